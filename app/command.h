@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace mscope {
+
+struct Option {
+  std::string names;       ///< "--size", "-o,--output", or "FILE" for a positional argument.
+  std::string value_name;  ///< Empty for a switch.
+  std::string help;
+  std::function<void(const std::string& value)> set;  ///< Throws InputError for a bad value.
+  bool repeatable = false;
+};
+
+/// A command's options and action share state that their closures own.
+struct Command {
+  std::string name;  ///< Empty for the window.
+  std::string summary;
+  std::string examples;
+  std::vector<Option> options;
+  std::function<int()> run;  ///< Returns the exit status.
+};
+
+Command window_command();
+Command render_command();
+Command video_command();
+Command devices_command();
+Command doctor_command();
+Command bench_command();
+
+}  // namespace mscope

@@ -1,0 +1,1 @@
+mandelscope_library(base fmt::fmt Threads::Threads)

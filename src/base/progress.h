@@ -1,0 +1,19 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <string_view>
+
+namespace mscope {
+
+/// Told what a long job is doing ("reference orbit") and how much of that is done, from 0 to 1.
+/// May be empty.
+using Progress = std::function<void(std::string_view stage, double done)>;
+
+using Clock = std::chrono::steady_clock;
+
+inline double milliseconds_since(Clock::time_point start) {
+  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+}
+
+}  // namespace mscope

@@ -1,0 +1,146 @@
+#include "base/system.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstdlib>
+#include <fstream>
+#include <thread>
+
+#if defined(_WIN32)
+#include <windows.h>
+#else
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+#endif
+#if defined(__APPLE__)
+#include <mach-o/dyld.h>
+#include <pthread.h>
+#include <sys/sysctl.h>
+#elif defined(__linux__)
+#include <sched.h>
+#endif
+
+namespace mscope {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+fs::path own_folder(const char* variable, const char* under_home) {
+  const char* base = std::getenv(variable);
+  if (base != nullptr && fs::path(base).is_absolute()) return fs::path(base) / "mandelscope";
+  const char* home = std::getenv("HOME");
+  return (home != nullptr ? fs::path(home) : fs::temp_directory_path()) / under_home /
+         "mandelscope";
+}
+
+}  // namespace
+
+#if defined(_WIN32)
+
+fs::path cache_folder() { return own_folder("LOCALAPPDATA", "cache"); }
+fs::path config_folder() { return own_folder("APPDATA", "config"); }
+
+fs::path executable_path() {
+  std::wstring path(32768, L'\0');
+  path.resize(GetModuleFileNameW(nullptr, path.data(), static_cast<DWORD>(path.size())));
+  return path;
+}
+
+std::string processor_name() {
+  std::array<char, 256> name{"CPU"};
+  DWORD size = name.size();
+  RegGetValueA(HKEY_LOCAL_MACHINE, R"(HARDWARE\DESCRIPTION\System\CentralProcessor\0)",
+               "ProcessorNameString", RRF_RT_REG_SZ, nullptr, name.data(), &size);
+  return name.data();
+}
+
+void lower_thread_priority() { SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_LOWEST); }
+
+void flush_to_disk(const fs::path& file) {
+  HANDLE handle = CreateFileW(file.c_str(), GENERIC_WRITE, 0, nullptr, OPEN_EXISTING, 0, nullptr);
+  if (handle == INVALID_HANDLE_VALUE) return;
+  FlushFileBuffers(handle);
+  CloseHandle(handle);
+}
+
+#else
+
+void flush_to_disk(const fs::path& file) {
+  const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return;
+  fsync(descriptor);
+  close(descriptor);
+}
+
+#endif
+
+#if defined(__APPLE__)
+
+fs::path cache_folder() { return own_folder("XDG_CACHE_HOME", "Library/Caches"); }
+fs::path config_folder() { return own_folder("XDG_CONFIG_HOME", "Library/Application Support"); }
+
+fs::path executable_path() {
+  std::array<char, 4096> path{};
+  uint32_t size = path.size();
+  _NSGetExecutablePath(path.data(), &size);
+  return path.data();
+}
+
+std::string processor_name() {
+  std::array<char, 256> name{"CPU"};
+  size_t size = name.size();
+  sysctlbyname("machdep.cpu.brand_string", name.data(), &size, nullptr, 0);
+  return name.data();
+}
+
+void lower_thread_priority() { pthread_set_qos_class_self_np(QOS_CLASS_UTILITY, 0); }
+
+#endif
+
+#if defined(__linux__)
+
+fs::path cache_folder() { return own_folder("XDG_CACHE_HOME", ".cache"); }
+fs::path config_folder() { return own_folder("XDG_CONFIG_HOME", ".config"); }
+
+fs::path executable_path() { return fs::read_symlink("/proc/self/exe"); }
+
+std::string processor_name() {
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line);) {
+    const size_t colon = line.find(": ");
+    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+  }
+  return "CPU";
+}
+
+int processor_threads() {
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+  return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+}
+
+// On Linux a nice value belongs to a thread, and 0 means the calling one.
+void lower_thread_priority() { setpriority(PRIO_PROCESS, 0, 19); }
+
+void prefer_large_pages(void* memory, size_t bytes) {
+  const size_t page = sysconf(_SC_PAGESIZE);
+  const size_t skipped = page - reinterpret_cast<std::uintptr_t>(memory) % page;
+  if (bytes > skipped)
+    madvise(static_cast<char*>(memory) + skipped, bytes - skipped, MADV_HUGEPAGE);
+}
+
+#else
+
+int processor_threads() {
+  return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+}
+
+void prefer_large_pages(void* /*memory*/, size_t /*bytes*/) {}
+
+#endif
+
+}  // namespace mscope

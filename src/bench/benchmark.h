@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "base/progress.h"
+#include "bench/report.h"
+#include "bench/scenes.h"
+#include "present/gl_context.h"
+#include "probe/machine.h"
+
+namespace mscope {
+
+struct BenchPlan {
+  std::vector<BenchScene> scenes;
+  Size size{960, 540};
+  Wish wish;  ///< "auto" measures every usable device, and an absent route every route.
+  Precision precision = Precision::automatic;  ///< `automatic` measures both.
+  bool best_only = false;  ///< One row a device and scene: its best route, at automatic precision.
+  bool shortcuts = true;
+  bool baseline = false;
+  bool transfers = true;
+  double row_budget_ms = 500;
+};
+
+/// Times one row at a time. `context` is current on the calling thread, or null to leave routes
+/// out. After a stop it returns the rows that it has.
+BenchReport run_benchmark(const BenchPlan& plan, const Machine& machine, GlContext* context,
+                          const Progress& progress = {}, const std::stop_token& stop = {});
+
+}  // namespace mscope

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/geometry.h"
+
+namespace mscope {
+
+/// One device, route and precision on one scene. Times are medians.
+struct BenchRow {
+  std::string scene;
+  bool deep = false;
+  std::string device;  ///< The id.
+  std::string device_name;
+  std::string route;  ///< "none" with no display.
+  std::string precision;
+  Size size;
+  int64_t iterations = 0;
+  int runs = 0;
+  double frame_ms = 0;
+  double p99_ms = 0;
+  double spread = 0;  ///< The range between the quartiles of frame_ms, over its median.
+  double kernel_ms = 0;
+  double event_ms = 0;  ///< kernel_ms by the driver's clock.
+  double handover_ms = 0;
+  double reference_ms = 0;
+  double speedup = 0;      ///< Over the native engine's best row for the scene; 0 without one.
+  double peak_share = 0;   ///< Of the fma peak, at 4 instructions a step; only without shortcuts.
+  bool checked = false;    ///< Its picture was right. Other rows count for nothing.
+  std::string limited_by;  ///< A sentence.
+  std::vector<std::string>
+      warnings;  ///< Clocks that disagree, a failure, a size cut to fit the budget.
+};
+
+struct TransferRow {
+  std::string device;
+  std::string direction;  ///< "host-to-device", "device-to-host" or "on-device".
+  std::string memory;     ///< "pageable", "pinned" or "device".
+  size_t bytes = 0;
+  double gb_per_s = 0;
+  std::string warning;
+};
+
+struct BenchDevice {
+  std::string id;
+  std::string name;
+  std::string driver;
+  std::string note;  ///< Such as "the same processor as cpu".
+  double f32_gflops = 0;
+  double f64_gflops = 0;
+};
+
+struct BenchReport {
+  std::string display;  ///< The GL renderer; empty with no display.
+  std::vector<BenchDevice> devices;
+  std::vector<BenchRow> results;
+  std::vector<TransferRow> transfers;
+  std::vector<std::string> notes;
+};
+
+/// A sentence each for shallow and deep views, naming the fastest device.
+std::vector<std::string> verdict(const BenchReport& report);
+
+std::string to_text(const BenchReport& report);
+std::string to_markdown(const BenchReport& report);
+std::string to_csv(const BenchReport& report);
+std::string to_json(const BenchReport& report);
+
+/// The rows that `report` shares with an earlier to_json(), and how each changed.
+/// Throws InputError.
+std::string compare_with(const BenchReport& report, std::string_view old_json);
+
+}  // namespace mscope

@@ -1,0 +1,1 @@
+mandelscope_library(colour ms::base ms::fractal)

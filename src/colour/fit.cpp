@@ -1,0 +1,67 @@
+#include "colour/fit.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace mscope {
+
+namespace {
+
+/// Orders `values` around two ranks, and returns the mean between them. It moves far less from one
+/// view to the next than a single quantile does, which is what keeps a dive from flickering.
+double mean_between(std::vector<double>& values, double from, double to) {
+  const auto rank = [&](double share) {
+    return values.begin() + static_cast<ptrdiff_t>(share * static_cast<double>(values.size() - 1));
+  };
+  std::nth_element(values.begin(), rank(to), values.end());
+  std::nth_element(values.begin(), rank(from), rank(to));
+  return std::accumulate(rank(from), rank(to) + 1, 0.0) /
+         static_cast<double>(rank(to) - rank(from) + 1);
+}
+
+}  // namespace
+
+Fit fit_to(const EscapeData& samples) {
+  std::vector<double> values;
+  values.reserve(samples.counts.size());
+  for (size_t i = 0; i < samples.counts.size(); ++i) {
+    if (samples.counts[i] < 0) continue;
+    values.push_back(static_cast<double>(samples.counts[i]) + samples.fractions[i]);
+  }
+  Fit fit;
+  if (values.empty()) return fit;
+
+  const double middle = mean_between(values, 0.3, 0.8);
+  fit.low = mean_between(values, 0, 0.05);
+  // The floor keeps an almost flat picture calm, instead of stretching rounding errors into bands.
+  fit.spread = std::hypot(middle - fit.low, 3.0);
+
+  // Each sample is shared between two bins, so that the curve moves smoothly too.
+  std::array<float, Fit::bins + 2> weights{};
+  for (const double value : values) {
+    const auto distance = static_cast<float>((value - fit.low) / fit.spread);
+    const float level = std::copysign(std::log2(1 + std::abs(distance)), distance);
+    const float place = std::clamp((level - Fit::first_level) * Fit::bins_per_level + 0.5F, 0.F,
+                                   static_cast<float>(Fit::bins));
+    const auto bin = static_cast<size_t>(place);
+    weights[bin] += 1 - (place - static_cast<float>(bin));
+    weights[bin + 1] += place - static_cast<float>(bin);
+  }
+  float sum = 0;
+  for (size_t i = 0; i < fit.share_below.size(); ++i) {
+    sum += weights[i];
+    fit.share_below[i] = sum / static_cast<float>(values.size());
+  }
+  return fit;
+}
+
+Fit blend(const Fit& a, const Fit& b, double t) {
+  Fit fit{std::lerp(a.low, b.low, t), a.spread * std::pow(b.spread / a.spread, t)};
+  for (size_t i = 0; i < fit.share_below.size(); ++i) {
+    fit.share_below[i] = std::lerp(a.share_below[i], b.share_below[i], static_cast<float>(t));
+  }
+  return fit;
+}
+
+}  // namespace mscope

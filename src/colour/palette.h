@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mscope {
+
+/// sRGB.
+struct Rgb {
+  uint8_t r = 0;
+  uint8_t g = 0;
+  uint8_t b = 0;
+
+  bool operator==(const Rgb&) const = default;
+};
+
+struct ColourStop {
+  float position = 0;  ///< From 0 up to, but not including, 1.
+  Rgb colour;
+
+  bool operator==(const ColourStop&) const = default;
+};
+
+/// A gradient that wraps around.
+struct Palette {
+  std::string name;
+  std::vector<ColourStop> stops;  ///< At least one, in order of position.
+
+  /// Blends the neighbouring stops with sine easing. Any position is allowed.
+  Rgb at(double position) const;
+
+  static Palette evenly_spaced(std::string name, const std::vector<Rgb>& colours);
+
+  bool operator==(const Palette&) const = default;
+};
+
+struct BuiltInPalette {
+  Palette palette;
+  bool colour_blind_safe = false;
+};
+
+/// The first is the default.
+const std::vector<BuiltInPalette>& built_in_palettes();
+
+/// By name, in any case; null when there is none.
+const Palette* find_palette(std::string_view name);
+
+Palette random_palette(uint32_t seed);
+
+}  // namespace mscope

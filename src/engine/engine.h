@@ -1,0 +1,92 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <stop_token>
+
+#include "base/geometry.h"
+#include "colour/shading.h"
+#include "device/facts.h"
+#include "fractal/escape_data.h"
+#include "fractal/job.h"
+
+struct _cl_mem;  // NOLINT(bugprone-reserved-identifier): OpenCL's own name
+
+namespace mscope {
+
+/// A part of the frame. With a stride above 1, one pixel of each stride x stride block is
+/// computed and fills the block.
+struct Tile {
+  Rect rect;
+  int stride = 1;  ///< A power of two.
+};
+
+/// A texture that a kernel can write.
+class ImageTarget {
+ public:
+  virtual ~ImageTarget() = default;
+  /// Takes the image from GL, on the engine's queue.
+  virtual _cl_mem* acquire() = 0;
+  /// Gives it back, and waits until GL may use it.
+  virtual void release() = 0;
+};
+
+/// Receives finished rows from the top down, as bytes R, G, B, A. They last until it returns.
+using RowSink = std::function<void(int first_row, int rows, const uint32_t* pixels)>;
+
+/// Time spent in kernels, by two clocks.
+struct KernelTime {
+  double wall_ms = 0;
+  double event_ms = 0;  ///< As the driver tells it. The native engine repeats the wall clock.
+};
+
+/// Turns a Job into escape data, which stays on the device, and escape data into pixels.
+/// One thread uses it at a time. Any call may throw DeviceError, after which it must be destroyed.
+class Engine {
+ public:
+  virtual ~Engine() = default;
+
+  virtual const DeviceFacts& device() const = 0;
+
+  /// The largest frame, in pixels, that the device's memory allows.
+  virtual size_t max_frame_area() const = 0;
+
+  /// Sets the frame's size. Its contents are undefined after a change.
+  virtual void resize(Size size) = 0;
+  virtual Size size() const = 0;
+
+  /// Fills the tile with escape data. Throws Cancelled within milliseconds of a stop.
+  /// Layer 0 is the picture; layer 1 holds one anti-aliasing sample at a time.
+  virtual void compute(const Job& job, const Tile& tile, int layer,
+                       const std::stop_token& stop) = 0;
+
+  /// Moves layer 0 by whole pixels. What it uncovers is pending.
+  virtual void shift(int dx, int dy) = 0;
+
+  /// Copies every `step`-th pixel of a rectangle of layer 0 into `data`, resizing that.
+  virtual void read(Rect rect, int step, EscapeData& data) = 0;
+  /// Replaces a rectangle of layer 0.
+  virtual void write(int x, int y, const EscapeData& data) = 0;
+
+  /// Colours a layer and adds it, in linear light, to the sum that paint() shows when its Shading
+  /// has `samples` set. Layer 0 starts the sum afresh.
+  virtual void accumulate(const Shading& shading, int layer) = 0;
+
+  virtual void paint(const Shading& shading, const RowSink& sink) = 0;
+  /// For OpenCL engines whose context shares with GL.
+  virtual void paint(const Shading& shading, ImageTarget& target) = 0;
+
+  /// The time in compute, accumulate and paint kernels since the last call.
+  virtual KernelTime take_kernel_time() = 0;
+
+  /// Measures fused multiply-adds a second, for about that long.
+  virtual double measure_fma_rate(bool doubles, double milliseconds) = 0;
+};
+
+/// The native engine, or an OpenCL engine with a context of its own.
+std::unique_ptr<Engine> make_engine(const DeviceFacts& device);
+
+/// Facts about this machine's native engine.
+DeviceFacts native_device();
+
+}  // namespace mscope

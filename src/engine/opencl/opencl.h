@@ -1,0 +1,44 @@
+#pragma once
+
+#include <CL/opencl.hpp>
+#include <memory>
+#include <string>
+
+#include "base/error.h"
+#include "engine/engine.h"
+
+namespace mscope {
+
+/// "CL_INVALID_CONTEXT (-34)", or "unknown error (-9999)".
+std::string describe_cl_code(int code);
+
+/// "clCreateContext failed with CL_INVALID_CONTEXT (-34)", with the parts kept in its fields.
+DeviceError cl_failure(const std::string& call, int code, const std::string& device);
+
+/// Runs `work`, and turns the bindings' exceptions into DeviceError.
+template <class Work>
+auto with_cl_errors(const std::string& device, Work&& work) {
+  try {
+    return work();
+  } catch (const cl::Error& error) {
+    throw cl_failure(error.what(), error.err(), device);
+  }
+}
+
+/// The handle for the facts' platform and device indices. Throws DeviceError.
+cl::Device find_cl_device(const DeviceFacts& device);
+
+/// One device with the context and the in-order profiling queue that an engine works on.
+struct ClSession {
+  /// Makes a plain context when `shared_context` is null. Throws DeviceError.
+  explicit ClSession(const DeviceFacts& device_facts, const cl::Context& shared_context = {});
+
+  DeviceFacts facts;
+  cl::Device device;
+  cl::Context context;
+  cl::CommandQueue queue;
+};
+
+std::unique_ptr<Engine> make_opencl_engine(const ClSession& session);
+
+}  // namespace mscope

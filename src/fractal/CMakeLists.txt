@@ -1,0 +1,1 @@
+mandelscope_library(fractal ms::base PkgConfig::MPFR)

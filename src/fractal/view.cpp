@@ -1,0 +1,106 @@
+#include "fractal/view.h"
+
+#include <fmt/core.h>
+
+#include <numbers>
+
+#include "base/error.h"
+
+namespace mscope {
+
+namespace {
+
+constexpr double max_coordinate = 1e6;
+constexpr double min_radius_log10 = -1e6;
+
+std::complex<double> turn(const View& view) {
+  return std::polar(1.0, std::fmod(view.rotation, 360) * std::numbers::pi / 180);
+}
+
+/// A centre keeps its digits down to a millionth of a pixel of a very large picture.
+FloatExp centre_resolution(FloatExp radius) { return radius * 1e-11; }
+
+View moved(View view, ComplexExp offset, FloatExp resolution) {
+  const auto move = [&](Decimal& coordinate, FloatExp step) {
+    if ((coordinate.approximate() + step).abs() <= max_coordinate) {
+      coordinate = coordinate.plus(step, resolution);
+    }
+  };
+  move(view.re, offset.real());
+  move(view.im, offset.imag());
+  return view;
+}
+
+void validate_size(const Decimal& number, std::string_view name) {
+  if (number.approximate().abs() > max_coordinate) {
+    throw InputError(
+        fmt::format("{} {} is too large: the set lies within 2 of 0, and the limit is {}", name,
+                    Decimal::from(number.approximate(), 6).text(), max_coordinate));
+  }
+}
+
+}  // namespace
+
+void validate(const View& view) {
+  validate_size(view.re, "re");
+  validate_size(view.im, "im");
+  validate_size(view.radius, "radius");
+  if (view.julia) {
+    validate_size(view.julia->re, "the Julia constant's real part");
+    validate_size(view.julia->im, "the Julia constant's imaginary part");
+  }
+  const FloatExp radius = view.radius.approximate();
+  if (radius.mantissa <= 0 || radius.log10() < min_radius_log10 - 1e-3) {
+    throw InputError(fmt::format("radius {} must be positive, and at least 1e{}",
+                                 Decimal::from(radius, 6).text(), min_radius_log10));
+  }
+  if (!std::isfinite(view.rotation))
+    throw InputError("rotation must be a finite number of degrees");
+  if (view.iterations && (*view.iterations < 1 || *view.iterations > max_iterations)) {
+    throw InputError(
+        fmt::format("iterations {} must be from 1 to {}", *view.iterations, max_iterations));
+  }
+}
+
+FloatExp pixel_size(const View& view, Size size) {
+  return view.radius.approximate() * 2.0 / size.height;
+}
+
+ComplexExp pixel_step(const View& view, Size size, double dx, double dy) {
+  const std::complex<double> step = turn(view) * std::complex(dx, view.reflected ? dy : -dy);
+  return ComplexExp(step.real(), step.imag()) * pixel_size(view, size);
+}
+
+ComplexExp offset_of(const View& view, Size size, Point point) {
+  return pixel_step(view, size, point.x - size.width / 2.0, point.y - size.height / 2.0);
+}
+
+Point point_at(const View& view, Size size, ComplexExp offset) {
+  const std::complex<double> step = (offset / pixel_step(view, size, 1, 0)).to_double();
+  return {size.width / 2.0 + step.real(),
+          size.height / 2.0 + (view.reflected ? step.imag() : -step.imag())};
+}
+
+ComplexExp centre_offset(const View& from, const View& to) {
+  return {to.re.minus(from.re), to.im.minus(from.im)};
+}
+
+View moved(const View& view, ComplexExp offset) {
+  return moved(view, offset, centre_resolution(view.radius.approximate()));
+}
+
+View panned(const View& view, Size size, double dx, double dy) {
+  return moved(view, pixel_step(view, size, -dx, -dy));
+}
+
+View zoomed(const View& view, Size size, Point anchor, FloatExp factor) {
+  const FloatExp radius = view.radius.approximate();
+  const FloatExp smallest = FloatExp::exp2(min_radius_log10 / std::log10(2.0));
+  View result = view;
+  result.radius = Decimal::from(std::clamp(radius / factor, smallest, FloatExp(max_coordinate)));
+  const FloatExp new_radius = result.radius.approximate();
+  const ComplexExp offset = offset_of(view, size, anchor) * (FloatExp(1) - new_radius / radius);
+  return moved(result, offset, centre_resolution(std::min(radius, new_radius)));
+}
+
+}  // namespace mscope

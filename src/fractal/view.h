@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+
+#include "base/geometry.h"
+#include "fractal/decimal.h"
+#include "fractal/float_exp.h"
+
+namespace mscope {
+
+constexpr int64_t max_iterations = int64_t{1} << 62;
+
+/// The constant of a Julia set.
+struct Julia {
+  Decimal re;
+  Decimal im;
+
+  bool operator==(const Julia&) const = default;
+};
+
+/// What is being looked at. The default is the whole Mandelbrot set.
+struct View {
+  Decimal re = Decimal::parse("-0.75");
+  Decimal im;
+  Decimal radius = Decimal::parse("1.25");  ///< Half the picture's height.
+  double rotation = 0;                      ///< Degrees, anticlockwise, applied to the offset.
+  bool reflected = false;                   ///< Conjugates the offset before it is rotated.
+  std::optional<int64_t> iterations;        ///< The limit; automatic when absent.
+  std::optional<Julia> julia;               ///< Absent for the Mandelbrot set.
+
+  bool operator==(const View&) const = default;
+};
+
+/// Throws InputError when the view cannot be drawn: a radius that is not positive, say.
+void validate(const View& view);
+
+FloatExp pixel_size(const View& view, Size size);
+
+/// How far, in the complex plane, a move of (dx, dy) pixels goes. y grows downward.
+ComplexExp pixel_step(const View& view, Size size, double dx, double dy);
+
+/// From the view's centre to a point of its picture.
+ComplexExp offset_of(const View& view, Size size, Point point);
+
+/// Where a point that is `offset` from the view's centre appears.
+Point point_at(const View& view, Size size, ComplexExp offset);
+
+/// From the centre of `from` to the centre of `to`.
+ComplexExp centre_offset(const View& from, const View& to);
+
+/// The view with its centre moved by `offset`.
+View moved(const View& view, ComplexExp offset);
+
+/// The view after dragging its picture by (dx, dy) pixels.
+View panned(const View& view, Size size, double dx, double dy);
+
+/// The view magnified by `factor` (above 1 goes in), with `anchor` staying where it is.
+/// The radius stops at the limits of validate().
+View zoomed(const View& view, Size size, Point anchor, FloatExp factor);
+
+}  // namespace mscope

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/progress.h"
+#include "colour/colouring.h"
+#include "device/choice.h"
+#include "fractal/escape_data.h"
+#include "fractal/reference_cache.h"
+#include "fractal/view.h"
+#include "present/gl_context.h"
+#include "present/texture.h"
+
+namespace mscope {
+
+struct LiveRequest {
+  View view;
+  Colouring colouring;
+  Size size;    ///< In framebuffer pixels.
+  Point focus;  ///< Detail arrives from here outward, and a new reference orbit starts here.
+  int supersample = 1;  ///< A finished picture goes on to N x N samples a pixel.
+  bool moving = false;  ///< More views are about to follow, so freshness beats detail.
+  bool keep_escape_data = false;
+};
+
+struct FrameTime {
+  double frame_ms = 0;  ///< From the start of work to the finished picture, less the reference.
+  double kernel_ms = 0;
+  double handover_ms = 0;
+  double reference_ms = 0;
+};
+
+/// A texture and what it shows. Alpha is 255 for a finished pixel, 255 - 32 k for one that stands
+/// for a block of 2^k x 2^k, and 0 for one that is not computed yet.
+struct LivePicture {
+  std::shared_ptr<const Texture>
+      texture;  ///< Hold it until the draw calls that use it have finished.
+  View view;
+  bool complete = false;        ///< Every pixel is computed; anti-aliasing may still follow.
+  Clock::time_point requested;  ///< When its view was asked for.
+};
+
+enum class Phase { starting, reference, computing, smoothing, done, stopped, failed };
+
+struct LiveStatus {
+  Phase phase = Phase::starting;               ///< Of the latest request.
+  double progress = 0;                         ///< Of the phase, from 0 to 1.
+  std::string problem;                         ///< Why the phase is `failed`.
+  std::optional<Choice> choice;                ///< What is in use.
+  std::vector<Fallback> fallbacks;             ///< Since the last use().
+  Precision precision = Precision::automatic;  ///< f32 or f64, once a picture has started.
+  std::string method;  ///< "direct", "perturbation" or "perturbation, extended exponent".
+  int64_t limit = 0;
+  Fit fit;
+  /// About 64 samples across the newest picture, from its top left pixel, `survey_step` apart.
+  std::shared_ptr<const EscapeData> survey;
+  int survey_step = 1;
+  /// All of the last complete picture, when the request asks for it.
+  std::shared_ptr<const EscapeData> escape_data;
+  uint64_t frames = 0;  ///< Counts the pictures whose escape data was completed.
+  FrameTime time;       ///< Of the last of them.
+  bool reused = false;  ///< That picture was a pan, so its time is not that of a whole frame.
+  double recolour_ms = 0;
+};
+
+/// Draws for a window, on a thread of its own. No call waits for a picture or a driver.
+/// All calls are for the main thread.
+class LiveRenderer {
+ public:
+  /// `wake` is called from the worker whenever the picture or the status has changed.
+  LiveRenderer(GlContext& window_context, std::shared_ptr<ReferenceCache> references,
+               std::function<void()> wake);
+  /// Waits for the worker. Where a driver may hang, call retire() and destroy it once has_ended().
+  ~LiveRenderer();
+
+  /// Switches to the first choice that works, and draws the last request again.
+  void use(std::vector<Choice> choices, Precision precision);
+
+  /// Cancels older work. It computes only what the change needs: nothing for a new colouring, and
+  /// a strip for a pan by whole pixels. A request that differs only in its focus is ignored.
+  void show(const LiveRequest& request);
+
+  /// Abandons the request. The next show(), even of the same request, starts work again.
+  void stop();
+
+  void retire();
+  bool has_ended() const;
+
+  /// The newest picture; its texture is null before the first.
+  LivePicture picture() const;
+  LiveStatus status() const;
+
+ private:
+  class Worker;
+  std::unique_ptr<Worker> worker_;
+};
+
+}  // namespace mscope
