@@ -62,3 +62,11 @@ function(mandelscope_require found what package)
                         "sudo apt-get install ${package}. For other systems see docs/building.md.")
   endif()
 endfunction()
+
+# mandelscope_pytest(NAME)
+# Runs the current folder's end-to-end tests against the built program.
+function(mandelscope_pytest name)
+  add_test(NAME ${name} COMMAND ${PYTEST} -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT
+    "MANDELSCOPE=${PROJECT_BINARY_DIR}/mandelscope;MANDELSCOPE_BUILD=${PROJECT_BINARY_DIR}")
+endfunction()
