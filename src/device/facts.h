@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 
 namespace mscope {
@@ -22,7 +23,8 @@ struct DeviceFacts {
   std::string id;  ///< "cpu", or "cl:P.D".
   std::string name;
   DeviceType type = DeviceType::cpu;
-  int platform_index = -1;  ///< In the loader's order; -1 for the native engine.
+  /// In the order of this process's loader, which may leave drivers out; -1 for the native engine.
+  int platform_index = -1;
   int device_index = -1;
   bool fp64 = true;
   /// Measured fused multiply-adds a second; 0 when not measured.
@@ -31,7 +33,33 @@ struct DeviceFacts {
   /// The driver ends long loops early, with no error, so launches must stay short.
   bool truncates_loops = false;
 
+  std::string vendor;
+  std::string driver;  ///< The platform's name.
+  std::string driver_version;
+  std::string clock_problem;  ///< How event times disagreed with the wall clock, when they did.
+  /// In hexadecimal, and empty when the driver does not tell.
+  std::string uuid;
+  std::string luid;
+  std::string pci_address;  ///< "0000:01:00.0".
+
   bool is_native() const { return platform_index < 0; }
 };
+
+/// Whether the two run on one processor or card: the native engine and PoCL, or a GPU that two
+/// platforms list. Names play no part, since twins share theirs.
+bool same_hardware(const DeviceFacts& a, const DeviceFacts& b);
+
+/// Plain facts about a GL context.
+struct DisplayFacts {
+  std::string vendor;
+  std::string renderer;
+  std::string version;
+  std::string binding;  ///< "GLX", "EGL", "WGL" or "CGL".
+  std::string uuid;
+  std::string luid;
+};
+
+/// Hexadecimal digits for a UUID or LUID; empty when all of its bytes are zero.
+std::string identity_text(std::span<const uint8_t> bytes);
 
 }  // namespace mscope

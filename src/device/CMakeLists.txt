@@ -1,0 +1,1 @@
+mandelscope_library(device ms::base)
