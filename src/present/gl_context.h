@@ -1,6 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <string>
+
+#include "device/facts.h"
 
 struct GLFWwindow;
 
@@ -20,8 +24,11 @@ class GlContext {
                                                 GlApi api);
 
   /// For commands: a hidden window, or with no display and GlApi::egl a surfaceless context, made
-  /// current. Null when there is no display.
-  static std::unique_ptr<GlContext> open_hidden(GlApi api);
+  /// current. Null when there is no display, with the cause in `why_not`.
+  static std::unique_ptr<GlContext> open_hidden(GlApi api, std::string* why_not = nullptr);
+
+  /// About the context that this process opened last, if any. For any thread.
+  static std::optional<DisplayFacts> display();
 
   /// A hidden context that shares textures with this one, for a worker thread. Not current.
   virtual std::unique_ptr<GlContext> make_shared_context() = 0;

@@ -21,10 +21,19 @@ class Texture {
 
   void upload(int first_row, int rows, const uint32_t* pixels);
   std::vector<uint32_t> download() const;
+  std::vector<uint32_t> download_row(int row) const;
+
+ protected:
+  /// Leaves the texture bound and without storage, for a subclass to supply.
+  struct NoStorage {};
+  Texture(Size size, NoStorage);
 
  private:
   unsigned name_ = 0;
   Size size_;
 };
+
+/// Throws DeviceError when GL has recorded an error, and clears the record.
+void check_gl(const char* call);
 
 }  // namespace mscope
