@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,14 +19,24 @@ struct Location {
   bool operator==(const Location&) const = default;
 };
 
+/// How a location was made into a picture.
+struct PictureFormat {
+  Size size;
+  int supersample = 1;
+
+  bool operator==(const PictureFormat&) const = default;
+};
+
 struct LoadedLocation {
   Location location;
   bool has_colouring = false;      ///< False when the file says nothing about colours.
   std::vector<std::string> notes;  ///< What could not be reproduced, for the user to read.
+  std::optional<PictureFormat> picture;
 };
 
 /// Our own format: TOML, with a format version.
-std::string location_to_text(const Location& location);
+std::string location_to_text(const Location& location,
+                             const std::optional<PictureFormat>& picture = {});
 
 /// Reads our own text, or that of a .kfr or .f3.toml file. `source` names it in messages.
 /// Throws InputError.
@@ -34,10 +45,29 @@ LoadedLocation location_from_text(std::string_view text, std::string_view source
 /// Reads any of those, also from inside a PNG or EXR. Throws InputError.
 LoadedLocation load_location(const std::filesystem::path& path);
 
+enum class LocationFormat { own, kalles, fraktaler };
+
+/// By the name's ending: .toml, .kfr or .f3.toml. Throws InputError for any other.
+LocationFormat location_format_of(const std::filesystem::path& path);
+
 /// Writes the format that the name asks for, atomically. Returns notes on what it cannot hold.
-std::vector<std::string> save_location(const std::filesystem::path& path, const Location& location);
+/// The other programs have no automatic limit, so pass the limit in use where it is known.
+std::vector<std::string> save_location(const std::filesystem::path& path, const Location& location,
+                                       const std::optional<PictureFormat>& picture = {});
+
+/// Whether the name ends in .kfp, .map or .gpl.
+bool is_palette_file(const std::filesystem::path& path);
 
 /// Reads .kfp, .map or .gpl. Throws InputError.
 Palette load_palette(const std::filesystem::path& path);
+
+/// The same from bytes. `path` gives the format and the palette's name.
+Palette palette_from_text(std::string_view bytes, const std::filesystem::path& path);
+
+/// "smooth", "log" or "histogram", in any case. Throws InputError, starting with `what`.
+Mapping parse_mapping(std::string_view text, std::string_view what);
+
+/// "#rrggbb". Throws InputError, starting with `what`.
+Rgb parse_colour(std::string_view text, std::string_view what);
 
 }  // namespace mscope

@@ -1,0 +1,207 @@
+#include "io/exr_file.h"
+
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfIO.h>
+#include <ImfIntAttribute.h>
+#include <ImfOutputFile.h>
+#include <ImfStringAttribute.h>
+#include <ImfThreading.h>
+#include <half.h>
+
+#include <array>
+#include <climits>
+#include <cmath>
+#include <cstddef>
+#include <numbers>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "base/system.h"
+#include "io/embedded_text.h"
+#include "io/output_file.h"
+
+namespace mscope {
+
+namespace {
+
+constexpr int64_t count_bias = 1024;
+/// Enough rows for every core to compress some, in bounded memory.
+constexpr size_t pixels_per_write = 1 << 20;
+
+struct Texel {
+  std::array<Imath::half, 3> colour{};
+  uint32_t low = UINT32_MAX;
+  uint32_t high = UINT32_MAX;
+  float fraction = 0;
+  float distance_x = 0;
+  float distance_y = 0;
+};
+
+struct Row {
+  std::vector<uint32_t> pixels;
+  std::vector<int64_t> counts;
+  std::vector<float> fractions;
+
+  bool escaped(size_t x) const { return x < counts.size() && counts[x] >= 0; }
+};
+
+class Stream : public Imf::OStream {
+ public:
+  explicit Stream(const std::filesystem::path& path)
+      : Imf::OStream(path.string().c_str()), file(path) {}
+
+  void write(const char* bytes, int count) override {
+    file.write({bytes, static_cast<size_t>(count)});
+  }
+  uint64_t tellp() override { return file.position(); }
+  void seekp(uint64_t position) override { file.seek(position); }
+
+  OutputFile file;
+};
+
+const std::array<Imath::half, 256>& linear_light() {
+  static const auto table = [] {
+    std::array<Imath::half, 256> values{};
+    for (size_t i = 0; i < values.size(); ++i) {
+      const float v = static_cast<float>(i) / 255;
+      values[i] = v <= 0.04045F ? v / 12.92F : std::pow((v + 0.055F) / 1.055F, 2.4F);
+    }
+    return values;
+  }();
+  return table;
+}
+
+/// The slope of count + fraction at a pixel, from whichever of two opposite neighbours escaped.
+double slope(const Row& here, size_t x, const Row& before, size_t before_x, const Row& after,
+             size_t after_x) {
+  const auto rise = [&](const Row& row, size_t at) {
+    if (!row.escaped(at)) return 0.0;
+    return static_cast<double>(row.counts[at] - here.counts[x]) + row.fractions[at] -
+           here.fractions[x];
+  };
+  const bool both = before.escaped(before_x) && after.escaped(after_x);
+  return (rise(after, after_x) - rise(before, before_x)) / (both ? 2 : 1);
+}
+
+Texel texel_at(const Row& above, const Row& row, const Row& below, size_t x) {
+  Texel texel;
+  for (int c = 0; c < 3; ++c) texel.colour[c] = linear_light()[row.pixels[x] >> 8 * c & 255];
+  if (!row.escaped(x)) return texel;
+  const auto biased = static_cast<uint64_t>(row.counts[x] + count_bias);
+  texel.low = static_cast<uint32_t>(biased);
+  texel.high = static_cast<uint32_t>(biased >> 32);
+  texel.fraction = row.fractions[x];
+  // The distance to the set is about 1 / (ln 2 * |gradient|) pixels, and points down the slope.
+  const double right = slope(row, x, row, x - 1, row, x + 1);
+  const double down = slope(row, x, above, x, below, x);
+  if (const double norm = right * right + down * down; norm > 0) {
+    texel.distance_x = static_cast<float>(-right / (std::numbers::ln2 * norm));
+    texel.distance_y = static_cast<float>(down / (std::numbers::ln2 * norm));
+  }
+  return texel;
+}
+
+struct ChannelLayout {
+  const char* name;
+  Imf::PixelType type;
+  size_t offset;
+};
+
+std::vector<ChannelLayout> channels_for(int64_t limit) {
+  const bool wide = limit + count_bias >= UINT32_MAX - 1;
+  std::vector<ChannelLayout> channels{{"R", Imf::HALF, 0},
+                                      {"G", Imf::HALF, sizeof(Imath::half)},
+                                      {"B", Imf::HALF, 2 * sizeof(Imath::half)},
+                                      {wide ? "N0" : "N", Imf::UINT, offsetof(Texel, low)},
+                                      {"NF", Imf::FLOAT, offsetof(Texel, fraction)},
+                                      {"DEX", Imf::FLOAT, offsetof(Texel, distance_x)},
+                                      {"DEY", Imf::FLOAT, offsetof(Texel, distance_y)}};
+  if (wide) channels.push_back({"N1", Imf::UINT, offsetof(Texel, high)});
+  return channels;
+}
+
+}  // namespace
+
+class ExrWriter::Work {
+ public:
+  Work(const std::filesystem::path& path, Size size, int64_t limit, std::string_view location_text)
+      : stream_(path), width_(size.width), channels_(channels_for(limit)) {
+    Imf::Header header(size.width, size.height);
+    for (const auto& channel : channels_) header.channels().insert(channel.name, channel.type);
+    header.insert(embedded_text_key, Imf::StringAttribute(std::string(location_text)));
+    header.insert("IterationsBias", Imf::IntAttribute(count_bias));
+    // The other programs expect a limit beyond an int as text.
+    if (limit + count_bias < INT_MAX - 1) {
+      header.insert("Iterations", Imf::IntAttribute(static_cast<int>(limit)));
+    } else {
+      header.insert("Iterations", Imf::StringAttribute(std::to_string(limit)));
+    }
+    Imf::setGlobalThreadCount(processor_threads());
+    exr_.emplace(stream_, header);
+  }
+
+  /// A row is converted when the one below it arrives, which its distances need.
+  void add_row(Row below) {
+    for (size_t x = 0; x < row_.counts.size(); ++x)
+      texels_.push_back(texel_at(above_, row_, below, x));
+    above_ = std::exchange(row_, std::move(below));
+    if (texels_.size() >= pixels_per_write) write_texels();
+  }
+
+  void commit() {
+    add_row({});
+    write_texels();
+    exr_.reset();
+    stream_.file.commit();
+  }
+
+  size_t width() const { return width_; }
+
+ private:
+  void write_texels() {
+    if (texels_.empty()) return;
+    const auto rows = static_cast<int>(texels_.size() / width_);
+    Imf::FrameBuffer buffer;
+    for (const auto& [name, type, offset] : channels_) {
+      buffer.insert(
+          name, Imf::Slice::Make(type, reinterpret_cast<char*>(texels_.data()) + offset,
+                                 {0, exr_->currentScanLine()}, static_cast<int64_t>(width_), rows,
+                                 sizeof(Texel), sizeof(Texel) * width_));
+    }
+    exr_->setFrameBuffer(buffer);
+    exr_->writePixels(rows);
+    texels_.clear();
+  }
+
+  Stream stream_;
+  size_t width_;
+  std::vector<ChannelLayout> channels_;
+  std::optional<Imf::OutputFile> exr_;
+  Row above_;
+  Row row_;
+  std::vector<Texel> texels_;
+};
+
+ExrWriter::ExrWriter(const std::filesystem::path& path, Size size, int64_t limit,
+                     std::string_view location_text)
+    : work_(std::make_unique<Work>(path, size, limit, location_text)) {}
+
+ExrWriter::~ExrWriter() = default;
+
+void ExrWriter::add_rows(std::span<const uint32_t> pixels, std::span<const int64_t> counts,
+                         std::span<const float> fractions) {
+  const size_t width = work_->width();
+  for (size_t start = 0; start < counts.size(); start += width) {
+    const auto row_of = [&](auto values) {
+      return std::vector(&values[start], &values[start] + width);
+    };
+    work_->add_row({row_of(pixels), row_of(counts), row_of(fractions)});
+  }
+}
+
+void ExrWriter::commit() { work_->commit(); }
+
+}  // namespace mscope

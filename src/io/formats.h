@@ -1,0 +1,43 @@
+#pragma once
+
+// The readers and writers behind io/location.h.
+
+#include "io/fields.h"
+#include "io/location.h"
+
+namespace mscope {
+
+constexpr size_t max_palette_colours = 4096;
+
+struct LocationText {
+  std::string text;
+  std::vector<std::string> notes;
+};
+
+bool is_own_format(const Fields& fields);
+LoadedLocation read_own_format(const Fields& fields);
+/// The tables `view` and `colouring`, whose keys start with `prefix`.
+Location read_own_tables(const Fields& fields, const std::string& prefix);
+
+/// Whether any line starts with a key that Kalles Fraktaler writes, and a colon.
+bool is_kalles_text(std::string_view plain_text);
+Fields kalles_fields(std::string_view plain_text, std::string_view source);
+LoadedLocation read_kalles(const Fields& fields);
+Palette read_kalles_palette(const Fields& fields, std::string name);
+LocationText write_kalles(const Location& location);
+
+bool is_fraktaler(const Fields& fields);
+LoadedLocation read_fraktaler(const Fields& fields);
+LocationText write_fraktaler(const Location& location, const std::optional<PictureFormat>& picture);
+
+/// Both programs give a zoom, which is 2 / radius. Missing, it is 1.
+Decimal radius_from_zoom(const Fields& fields, std::string_view key);
+Decimal zoom_of(const View& view);
+
+/// The limit for a program that has no automatic one. Refuses a view that `program` cannot draw.
+int64_t foreign_limit(const View& view, std::string_view program, std::vector<std::string>& notes);
+
+/// The keys `width` and `height` of a table.
+Size read_size(const Fields& fields, const std::string& table, Size fallback);
+
+}  // namespace mscope

@@ -1,0 +1,199 @@
+// Kalles Fraktaler's .kfr and .kfp files.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "io/formats.h"
+#include "io/text.h"
+
+namespace mscope {
+
+namespace {
+
+constexpr int table_entries = 1024;
+
+bool is_main_key(std::string_view key) {
+  constexpr std::array<std::string_view, 9> keys{"re",          "im",          "zoom",
+                                                 "iterations",  "colors",      "power",
+                                                 "fractaltype", "rotateangle", "imagpointsup"};
+  return key.size() < 20 && std::ranges::find(keys, lower_case(key)) != keys.end();
+}
+
+std::string formula_name(int64_t type) {
+  constexpr std::array<std::string_view, 10> names{"Mandelbrot",
+                                                   "Burning Ship",
+                                                   "Buffalo",
+                                                   "Celtic",
+                                                   "Mandelbar",
+                                                   "Mandelbar Celtic",
+                                                   "Perpendicular Mandelbrot",
+                                                   "Perpendicular Burning Ship",
+                                                   "Perpendicular Celtic",
+                                                   "Perpendicular Buffalo"};
+  return type < std::ssize(names) ? std::string(names[type]) : fmt::format("number {}", type);
+}
+
+void refuse_what_we_lack(const Fields& fields) {
+  const auto refuse = [&](std::string_view key, const std::string& what) {
+    throw fields.refusal(key, fmt::format("asks for {}, which Mandelscope does not draw", what));
+  };
+  if (const int64_t type = fields.integer("FractalType", 0, 1'000'000).value_or(0); type != 0) {
+    refuse("FractalType", "the formula " + formula_name(type));
+  }
+  if (const double power = fields.number("Power").value_or(2); power != 2) {
+    refuse("Power", fmt::format("the Mandelbrot formula of power {}", power));
+  }
+  if (fields.flag("UseHybridFormula")) refuse("UseHybridFormula", "a hybrid formula");
+  for (const char* key : {"SeedR", "SeedI"}) {
+    if (fields.number(key).value_or(0) != 0) refuse(key, "a formula with a seed other than 0");
+  }
+  if (fields.number("StretchAmount").value_or(0) != 0) refuse("StretchAmount", "a stretched view");
+  if (fields.flag("ExponentialMap")) refuse("ExponentialMap", "an exponential map");
+}
+
+std::vector<Rgb> read_colours(const Fields& fields, std::string_view key) {
+  const std::string text = fields.text(key).value_or("");
+  const std::string what = fields.describe(key);
+  const auto numbers = split(text, ", \t");
+  if (numbers.size() % 3 != 0 || numbers.size() > 3 * max_palette_colours) {
+    throw fields.refusal(key,
+                         fmt::format("has {} numbers; it needs three for each of up to {} colours",
+                                     numbers.size(), max_palette_colours));
+  }
+  const auto byte = [&](size_t i) {
+    return static_cast<uint8_t>(parse_integer(numbers[i], what, 0, 255));
+  };
+  std::vector<Rgb> colours;
+  for (size_t i = 0; i < numbers.size(); i += 3)
+    colours.push_back({byte(i + 2), byte(i + 1), byte(i)});
+  return colours;
+}
+
+std::string colour_text(Rgb colour) {
+  return fmt::format("{},{},{},", colour.b, colour.g, colour.r);
+}
+
+void read_view(const Fields& fields, LoadedLocation& loaded) {
+  View& view = loaded.location.view;
+  view.re = fields.decimal("Re").value_or(Decimal());
+  view.im = fields.decimal("Im").value_or(Decimal());
+  view.radius = radius_from_zoom(fields, "Zoom");
+  view.iterations = fields.integer("Iterations", 1, max_iterations);
+  view.reflected = !fields.flag("ImagPointsUp");
+  view.rotation = fields.number("RotateAngle").value_or(0);
+
+  for (const char* key : {"Re", "Im", "Zoom"}) {
+    if (!fields.has(key)) {
+      loaded.notes.push_back(fields.describe(key) + " is missing, so its default was used");
+    }
+  }
+  if (!view.reflected && view.rotation != 0) {
+    loaded.notes.push_back(fields.describe("RotateAngle") +
+                           " with ImagPointsUp turns the view as Fraktaler 3 does; Kalles "
+                           "Fraktaler may turn it the other way");
+  }
+  if (fields.number("Rotate").value_or(0) != 0 && !fields.has("RotateAngle")) {
+    loaded.notes.push_back(fields.describe("Rotate") +
+                           " is an old key, ignored here as in Kalles Fraktaler 2.15");
+  }
+  if (fields.number("Ratio").value_or(360) != 360 && !fields.has("StretchAmount")) {
+    loaded.notes.push_back(fields.describe("Ratio") +
+                           " is an old key, ignored here as in Kalles Fraktaler 2.15");
+  }
+}
+
+void read_colouring(const Fields& fields, LoadedLocation& loaded) {
+  const std::vector<Rgb> colours = read_colours(fields, "Colors");
+  if (colours.empty()) return;
+  Colouring& colouring = loaded.location.colouring;
+  loaded.has_colouring = true;
+  colouring.palette = Palette::evenly_spaced("Kalles Fraktaler", colours);
+  if (const auto interior = read_colours(fields, "InteriorColor"); !interior.empty()) {
+    colouring.interior = interior.front();
+  }
+  if (fields.flag("Slopes")) colouring.lighting = 0.5F;
+  loaded.notes.push_back(fields.source() +
+                         ": its colours are used, but fitted to the view instead of by ColorMethod "
+                         "and IterDiv");
+}
+
+/// The file's colours are evenly spaced, so uneven stops are sampled.
+std::string palette_text(const Palette& palette) {
+  std::vector<Rgb> colours;
+  for (const ColourStop& stop : palette.stops) colours.push_back(stop.colour);
+  const bool even = palette == Palette::evenly_spaced(palette.name, colours);
+  const size_t count = even ? std::min<size_t>(colours.size(), table_entries) : table_entries;
+  std::string text;
+  for (size_t i = 0; i < count; ++i) {
+    text += colour_text(palette.at(static_cast<double>(i) / static_cast<double>(count)));
+  }
+  return text;
+}
+
+}  // namespace
+
+bool is_kalles_text(std::string_view plain_text) {
+  return std::ranges::any_of(lines_of(plain_text), [](const Line& line) {
+    const size_t colon = line.text.find(':');
+    return colon != std::string_view::npos && is_main_key(trimmed(line.text.substr(0, colon)));
+  });
+}
+
+Fields kalles_fields(std::string_view plain_text, std::string_view source) {
+  Fields fields(source);
+  for (const auto& [number, text] : lines_of(plain_text)) {
+    const size_t colon = text.find(':');
+    if (colon != std::string_view::npos) {
+      fields.add(trimmed(text.substr(0, colon)), trimmed(text.substr(colon + 1)), number);
+    } else if (text.find_first_not_of("0123456789+-.,eE") == std::string_view::npos &&
+               text.find_first_of("0123456789") != std::string_view::npos) {
+      // Ignoring it would silently cut a coordinate that a mail program wrapped.
+      throw InputError(fmt::format("{}: {} has no key; if a long line was wrapped, join it again",
+                                   place_of(source, number), in_quotes(text)));
+    } else if (is_main_key(text.substr(0, text.find_first_of(" \t=;,")))) {
+      throw InputError(fmt::format("{}: {} needs a colon after its key", place_of(source, number),
+                                   in_quotes(text)));
+    }
+  }
+  return fields;
+}
+
+LoadedLocation read_kalles(const Fields& fields) {
+  refuse_what_we_lack(fields);
+  LoadedLocation loaded;
+  read_view(fields, loaded);
+  read_colouring(fields, loaded);
+  return loaded;
+}
+
+Palette read_kalles_palette(const Fields& fields, std::string name) {
+  const std::vector<Rgb> colours = read_colours(fields, "Colors");
+  if (colours.empty()) throw fields.refusal("Colors", "is missing or empty");
+  return Palette::evenly_spaced(std::move(name), colours);
+}
+
+LocationText write_kalles(const Location& location) {
+  LocationText file;
+  View view = location.view;
+  const int64_t limit = foreign_limit(view, "Kalles Fraktaler", file.notes);
+  if (!view.reflected && view.rotation != 0) {
+    // Programs disagree on an angle with ImagPointsUp. The set's symmetry avoids the question.
+    view.im = -view.im;
+    view.rotation = -view.rotation;
+    view.reflected = true;
+    file.notes.emplace_back(
+        "the file holds the mirror image of this place, with Im negated, which gives the same "
+        "picture in every program");
+  }
+  file.text = fmt::format(
+      "Re: {}\r\nIm: {}\r\nZoom: {}\r\nIterations: {}\r\nRotateAngle: {}\r\nImagPointsUp: {:d}\r\n"
+      "FractalType: 0\r\nPower: 2\r\nSmooth: 1\r\nColors: {}\r\nInteriorColor: {}\r\n",
+      view.re.text(), view.im.text(), zoom_of(view).text(), limit, view.rotation, !view.reflected,
+      palette_text(location.colouring.palette), colour_text(location.colouring.interior));
+  file.notes.emplace_back("a .kfr file keeps the palette, but not how it is mapped and shaded");
+  return file;
+}
+
+}  // namespace mscope

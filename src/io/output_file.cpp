@@ -1,0 +1,69 @@
+#include "io/output_file.h"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+
+#ifdef __linux__
+#include <fcntl.h>
+#endif
+#ifdef _WIN32
+#define ftello _ftelli64
+#define fseeko _fseeki64
+#endif
+
+#include "base/error.h"
+
+namespace mscope {
+
+namespace fs = std::filesystem;
+
+void check_destination(const fs::path& path) {
+  std::error_code ignored;
+  const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
+  if (!fs::is_directory(folder, ignored)) {
+    throw InputError(
+        fmt::format("cannot write {}: there is no folder {}", path.string(), folder.string()));
+  }
+  if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
+    throw InputError(fmt::format("cannot write {}: it is not an ordinary file", path.string()));
+  }
+}
+
+OutputFile::OutputFile(const fs::path& destination)
+    : destination_(destination),
+      pending_(destination),
+      file_(std::fopen(pending_.path().string().c_str(), "wb"), &std::fclose) {
+  if (!file_) fail();
+}
+
+void OutputFile::reserve([[maybe_unused]] uint64_t bytes) {
+#ifdef __linux__
+  // Not every file system can, and then the writes find out.
+  if (fallocate(fileno(file_.get()), 0, 0, static_cast<off_t>(bytes)) != 0 && errno == ENOSPC)
+    fail();
+#endif
+}
+
+void OutputFile::write(std::string_view bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail();
+}
+
+uint64_t OutputFile::position() { return ftello(file_.get()); }
+
+void OutputFile::seek(uint64_t position) {
+  if (fseeko(file_.get(), static_cast<int64_t>(position), SEEK_SET) != 0) fail();
+}
+
+void OutputFile::commit(bool durable) {
+  // A library may have swallowed the exception of an earlier failure.
+  if (std::ferror(file_.get()) != 0 || std::fclose(file_.release()) != 0) fail();
+  pending_.commit(durable);
+}
+
+void OutputFile::fail() const {
+  const std::string cause = std::generic_category().message(errno);
+  throw std::runtime_error(fmt::format("cannot write {}: {}", destination_.string(), cause));
+}
+
+}  // namespace mscope

@@ -1,0 +1,185 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "io/formats.h"
+#include "io/text.h"
+
+namespace mscope {
+
+namespace {
+
+constexpr std::string_view format_name = "mandelscope-location";
+constexpr int format_version = 1;
+constexpr std::array<std::string_view, 3> mapping_names{"smooth", "log", "histogram"};
+
+template <class T>
+T required(std::optional<T> value, const Fields& fields, const std::string& key) {
+  if (!value) throw fields.refusal(key, "is missing");
+  return *value;
+}
+
+View read_view(const Fields& fields, const std::string& table) {
+  const auto decimal = [&](const char* key) {
+    return required(fields.decimal(table + key), fields, table + key);
+  };
+  View view{decimal("re"), decimal("im"), decimal("radius")};
+  view.rotation = fields.number(table + "rotation").value_or(0);
+  view.reflected = fields.flag(table + "reflected");
+  view.iterations = fields.integer(table + "iterations", 1, max_iterations);
+  if (fields.has(table + "julia")) view.julia = Julia{decimal("julia.re"), decimal("julia.im")};
+  return view;
+}
+
+Palette read_palette(const Fields& fields, const std::string& table) {
+  const auto name = fields.text(table + "palette");
+  if (!fields.has(table + "stops")) {
+    if (!name) return Colouring().palette;
+    if (const Palette* palette = find_palette(*name)) return *palette;
+    throw fields.refusal(table + "palette",
+                         in_quotes(*name) + " is not built in, and has no stops");
+  }
+  Palette palette{name.value_or("custom")};
+  for (size_t i = 0; i == 0 || fields.has(fmt::format("{}stops.{}", table, i)); ++i) {
+    const std::string stop = fmt::format("{}stops.{}.", table, i);
+    if (i == max_palette_colours) {
+      throw fields.refusal(table + "stops", fmt::format("has more than {} colours", i));
+    }
+    const double position = required(fields.number(stop + "0", 0, 1), fields, stop + "0");
+    const std::string colour = required(fields.text(stop + "1"), fields, stop + "1");
+    palette.stops.push_back(
+        {static_cast<float>(position), parse_colour(colour, fields.describe(stop + "1"))});
+  }
+  std::ranges::stable_sort(palette.stops, {}, &ColourStop::position);
+  return palette;
+}
+
+Fit read_fit(const Fields& fields, const std::string& table) {
+  const auto number = [&](const std::string& key, double least, double most) {
+    return required(fields.number(table + key, least, most), fields, table + key);
+  };
+  Fit fit{number("low", -1e19, 1e19), number("spread", 1e-9, 1e19)};
+  for (size_t i = 0; i < fit.share_below.size(); ++i) {
+    // A sum of floats may end a little above 1.
+    fit.share_below[i] = static_cast<float>(number(fmt::format("share_below.{}", i), 0, 2));
+  }
+  return fit;
+}
+
+Colouring read_colouring(const Fields& fields, const std::string& table) {
+  Colouring colouring{read_palette(fields, table)};
+  const auto read = [&](float& value, const char* key, double least, double most) {
+    value = static_cast<float>(fields.number(table + key, least, most).value_or(value));
+  };
+  if (const auto mapping = fields.text(table + "mapping")) {
+    colouring.mapping = parse_mapping(*mapping, fields.describe(table + "mapping"));
+  }
+  read(colouring.density, "density", 1e-6, 1e6);
+  read(colouring.offset, "offset", -1e6, 1e6);
+  read(colouring.edges, "edges", 0, 1);
+  read(colouring.lighting, "lighting", 0, 1);
+  read(colouring.light_angle, "light_angle", -1e6, 1e6);
+  if (const auto interior = fields.text(table + "interior")) {
+    colouring.interior = parse_colour(*interior, fields.describe(table + "interior"));
+  }
+  if (fields.has(table + "fit")) colouring.locked_fit = read_fit(fields, table + "fit.");
+  return colouring;
+}
+
+std::string view_text(const View& view) {
+  std::string text = fmt::format(
+      "\n[view]\nre = \"{}\"\nim = \"{}\"\nradius = \"{}\"\nrotation = {}\nreflected = {}\n",
+      view.re.text(), view.im.text(), view.radius.text(), view.rotation, view.reflected);
+  if (view.iterations) text += fmt::format("iterations = {}\n", *view.iterations);
+  if (view.julia) {
+    text += fmt::format("julia.re = \"{}\"\njulia.im = \"{}\"\n", view.julia->re.text(),
+                        view.julia->im.text());
+  }
+  return text;
+}
+
+std::string colour_text(Rgb colour) {
+  return fmt::format("\"#{:02x}{:02x}{:02x}\"", colour.r, colour.g, colour.b);
+}
+
+std::string colouring_text(const Colouring& colouring) {
+  std::string text = fmt::format(
+      "\n[colouring]\nmapping = \"{}\"\ndensity = {}\noffset = {}\nedges = {}\nlighting = {}\n"
+      "light_angle = {}\ninterior = {}\npalette = {}\nstops = [\n",
+      mapping_names.at(static_cast<size_t>(colouring.mapping)), colouring.density, colouring.offset,
+      colouring.edges, colouring.lighting, colouring.light_angle, colour_text(colouring.interior),
+      toml_string(colouring.palette.name));
+  for (const ColourStop& stop : colouring.palette.stops) {
+    text += fmt::format("  [{}, {}],\n", stop.position, colour_text(stop.colour));
+  }
+  text += "]\n";
+  if (const auto& fit = colouring.locked_fit) {
+    text += fmt::format("\n[colouring.fit]\nlow = {}\nspread = {}\nshare_below = [{}]\n", fit->low,
+                        fit->spread, fmt::join(fit->share_below, ", "));
+  }
+  return text;
+}
+
+}  // namespace
+
+Mapping parse_mapping(std::string_view text, std::string_view what) {
+  const auto found = std::ranges::find(mapping_names, lower_case(text));
+  if (found == mapping_names.end()) {
+    throw InputError(fmt::format("{} {} must be one of {}", what, in_quotes(text),
+                                 fmt::join(mapping_names, ", ")));
+  }
+  return static_cast<Mapping>(found - mapping_names.begin());
+}
+
+Rgb parse_colour(std::string_view text, std::string_view what) {
+  const std::string_view digits = text.substr(text.starts_with('#') ? 1 : 0);
+  const char* end = digits.data() + digits.size();
+  uint32_t hex = 0;
+  if (digits.size() != 6 || std::from_chars(&digits.front(), end, hex, 16).ptr != end) {
+    throw InputError(fmt::format("{} {} is not a colour such as #1e90ff", what, in_quotes(text)));
+  }
+  return {static_cast<uint8_t>(hex >> 16), static_cast<uint8_t>(hex >> 8),
+          static_cast<uint8_t>(hex)};
+}
+
+bool is_own_format(const Fields& fields) {
+  return lower_case(fields.text("format").value_or("")) == format_name;
+}
+
+Location read_own_tables(const Fields& fields, const std::string& prefix) {
+  return {read_view(fields, prefix + "view."), read_colouring(fields, prefix + "colouring.")};
+}
+
+LoadedLocation read_own_format(const Fields& fields) {
+  const int64_t version = required(fields.integer("version", 1, 1'000'000), fields, "version");
+  if (version > format_version) {
+    throw fields.refusal("version", fmt::format("{} needs a newer Mandelscope; this one reads {}",
+                                                version, format_version));
+  }
+  LoadedLocation loaded{read_own_tables(fields, ""), fields.has("colouring")};
+  if (fields.has("picture")) {
+    loaded.picture = {read_size(fields, "picture", {}),
+                      static_cast<int>(fields.integer("picture.supersample", 1, 8).value_or(1))};
+  }
+  if (const auto unread = fields.unread(); !unread.empty()) {
+    loaded.notes.push_back(fmt::format("{}: the key {} is unknown, and was ignored{}",
+                                       fields.source(), in_quotes(unread.front()),
+                                       unread.size() > 1 ? " with others" : ""));
+  }
+  return loaded;
+}
+
+std::string location_to_text(const Location& location,
+                             const std::optional<PictureFormat>& picture) {
+  std::string text = fmt::format("format = \"{}\"\nversion = {}\n", format_name, format_version) +
+                     view_text(location.view) + colouring_text(location.colouring);
+  if (picture) {
+    text += fmt::format("\n[picture]\nwidth = {}\nheight = {}\nsupersample = {}\n",
+                        picture->size.width, picture->size.height, picture->supersample);
+  }
+  return text;
+}
+
+}  // namespace mscope

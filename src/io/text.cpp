@@ -1,0 +1,135 @@
+#include "io/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "base/error.h"
+#include "fractal/big_float.h"
+
+namespace mscope {
+
+namespace {
+
+/// Keeps every 64-bit integer exact, and tells it from its neighbours with a fraction.
+constexpr mpfr_prec_t number_bits = 192;
+
+template <class Number>
+[[noreturn]] void refuse_range(std::string_view text, std::string_view what, Number least,
+                               Number most) {
+  throw InputError(fmt::format("{} {} must be from {} to {}", what, in_quotes(text), least, most));
+}
+
+}  // namespace
+
+std::string plain_text(std::string_view bytes, std::string_view source) {
+  if (bytes.size() > max_text_bytes) {
+    throw InputError(
+        fmt::format("{} has {} bytes; the limit is {}", source, bytes.size(), max_text_bytes));
+  }
+  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+  if (bytes.ends_with('\x1A')) bytes.remove_suffix(1);  // Files from DOS end in Ctrl-Z.
+  if (bytes.find('\0') != std::string_view::npos) {
+    throw InputError(
+        fmt::format("{} has zero bytes in it, so it is not UTF-8 text. If it was saved as UTF-16 "
+                    "(\"Unicode\"), save it again as UTF-8",
+                    source));
+  }
+  std::string text;
+  text.reserve(bytes.size());
+  bool after_return = false;
+  for (const char byte : bytes) {
+    if (byte != '\n' || !after_return) text += byte == '\r' ? '\n' : byte;
+    after_return = byte == '\r';
+  }
+  if (trimmed(text).empty()) throw InputError(fmt::format("{} is empty", source));
+  return text;
+}
+
+std::vector<Line> lines_of(std::string_view text) {
+  std::vector<Line> lines;
+  for (int number = 1; !text.empty(); ++number) {
+    const size_t end = std::min(text.find('\n'), text.size() - 1) + 1;
+    const std::string_view line = trimmed(text.substr(0, end));
+    if (!line.empty()) lines.push_back({number, line});
+    text.remove_prefix(end);
+  }
+  return lines;
+}
+
+std::string place_of(std::string_view source, int line) {
+  return fmt::format("{}, line {}", source, line);
+}
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view space = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(space), text.size()));
+  return text.substr(0, text.find_last_not_of(space) + 1);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<uint8_t>(letter)));
+  return lower;
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> parts;
+  for (size_t start = 0; start < text.size();) {
+    const size_t end = std::min(text.find_first_of(separators, start), text.size());
+    if (end > start) parts.push_back(text.substr(start, end - start));
+    start = end + 1;
+  }
+  return parts;
+}
+
+std::string in_quotes(std::string_view text) {
+  constexpr size_t longest = 60;
+  std::string start(text.substr(0, longest));
+  std::ranges::replace_if(start, [](uint8_t byte) { return byte < ' ' || byte == 127; }, '?');
+  return fmt::format("\"{}{}\"", start, text.size() > longest ? "..." : "");
+}
+
+std::string extension_of(const std::filesystem::path& path) {
+  return lower_case(path.extension().string());
+}
+
+double parse_number(std::string_view text, std::string_view what, double least, double most) {
+  const BigFloat exact(Decimal::parse(text, what), number_bits);
+  const double value = mpfr_get_d(exact.get(), MPFR_RNDN);
+  if (value < least || value > most) refuse_range(text, what, least, most);
+  return value;
+}
+
+int64_t parse_integer(std::string_view text, std::string_view what, int64_t least, int64_t most) {
+  text = trimmed(text);
+  // 60.000 is sixty in one country and sixty thousand in the next.
+  const bool grouped = text.size() > 4 && text[text.size() - 4] == '.' &&
+                       text.find_first_of("eE") == std::string_view::npos;
+  const auto refusal = [&] {
+    return InputError(fmt::format("{} {} is not a whole number in plain digits, such as 5000", what,
+                                  in_quotes(text)));
+  };
+  if (grouped || text.find_first_not_of("0123456789+-.eE") != std::string_view::npos) {
+    throw refusal();
+  }
+  const BigFloat exact(Decimal::parse(text, what), number_bits);
+  if (!mpfr_integer_p(exact.get())) throw refusal();
+  const int64_t value = mpfr_get_sj(exact.get(), MPFR_RNDN);
+  if (!mpfr_fits_intmax_p(exact.get(), MPFR_RNDN) || value < least || value > most) {
+    refuse_range(text, what, least, most);
+  }
+  return value;
+}
+
+void validate_picture_size(Size size, std::string_view what) {
+  if (std::min(size.width, size.height) < 1 ||
+      std::max(size.width, size.height) > max_picture_side || size.area() > max_picture_area) {
+    throw InputError(
+        fmt::format("{} {}x{} must have from 1 to {} pixels a side, and at most {} in all", what,
+                    size.width, size.height, max_picture_side, max_picture_area));
+  }
+}
+
+}  // namespace mscope
