@@ -23,9 +23,14 @@ struct Command {
   std::function<int()> run;  ///< Returns the exit status.
 };
 
+/// Picks the command that the arguments name, sets its options and runs it; or prints the help or
+/// the version. The first of `commands` is the one with no name. Throws InputError.
+int run_command_line(const std::vector<Command>& commands, std::vector<std::string> arguments);
+
 Command window_command();
 Command render_command();
 Command video_command();
+Command convert_command();
 Command devices_command();
 Command doctor_command();
 Command bench_command();

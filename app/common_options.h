@@ -27,16 +27,36 @@ class PictureOptions {
 
   std::optional<Size> size;
   std::optional<int> supersample;
+
+  /// The size and supersampling for a file: the options', else those of FILE, else 1920x1080.
+  PictureFormat format(const LoadedLocation& loaded) const;
+
+ private:
+  void add_view_options(std::vector<Option>& options);
+  void add_colour_options(std::vector<Option>& options);
+
+  std::optional<std::filesystem::path> file_;
+  const Location* named_ = nullptr;
+  bool has_coordinate_ = false;
+  bool has_julia_ = false;
+  std::vector<std::function<void(View&)>> view_changes_;
+  std::vector<std::function<void(Colouring&)>> colour_changes_;
 };
 
 /// --device, --route, --gl-api, --precision and --keep-display-free.
 struct DeviceOptions {
   void add_to(std::vector<Option>& options);
 
+  /// For `render` and `video`: the devices to try, in order. Prints what was passed over.
+  std::vector<Choice> choices_without_display() const;
+
   Wish wish;
   GlApi gl_api = GlApi::automatic;
   Precision precision = Precision::automatic;
 };
+
+/// A switch that sets `value`.
+Option switch_option(std::string names, std::string help, bool& value);
 
 /// Reads "1920x1080". Throws InputError.
 Size parse_size(const std::string& text);

@@ -1,0 +1,10 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(mandelscope ${sources})
+target_link_libraries(mandelscope PRIVATE mandelscope_options CLI11::CLI11)
+foreach(library base fractal colour device engine io present probe render export bench)
+  if(TARGET ms::${library})
+    target_link_libraries(mandelscope PRIVATE ms::${library})
+  endif()
+endforeach()
+
+include(ui/ui.cmake OPTIONAL)

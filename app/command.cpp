@@ -1,0 +1,120 @@
+#include "app/command.h"
+
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <filesystem>
+
+#include "base/error.h"
+
+namespace mscope {
+
+namespace {
+
+std::string invocation(const Command& command) {
+  return command.name.empty() ? "mandelscope" : "mandelscope " + command.name;
+}
+
+/// Breaks lines between words, so that no line of help is wider than a terminal.
+std::string wrapped(const std::string& text, size_t width) {
+  std::string result = text;
+  for (size_t start = 0; result.size() - start > width;) {
+    const size_t space = result.rfind(' ', start + width);
+    if (space == std::string::npos || space < start) break;
+    result[space] = '\n';
+    start = space + 1;
+  }
+  return result;
+}
+
+std::string footer(const Command& command, const std::vector<Command>& commands) {
+  std::string text;
+  if (command.name.empty()) {
+    text += "Commands (each has its own --help):\n";
+    for (const Command& other : commands) {
+      if (!other.name.empty()) text += fmt::format("  {:<10}{}\n", other.name, other.summary);
+    }
+    text += "\n";
+  }
+  if (!command.examples.empty()) {
+    text += "Examples:\n";
+    for (const std::string& line : CLI::detail::split(command.examples, '\n')) {
+      text += "  " + CLI::detail::trim_copy(line) + "\n";
+    }
+    text += "\n";
+  }
+  return text + "Exit status: 0 done, 1 failed while running, 2 bad arguments or a bad file.";
+}
+
+CLI::Option* declare(CLI::App& app, const Option& option) {
+  const std::string help = wrapped(option.help, 68);
+  if (option.value_name.empty() && option.names.starts_with('-')) {
+    return app.add_flag(option.names)->description(help)->disable_flag_override();
+  }
+  CLI::Option* declared = app.add_option(option.names)->description(help);
+  if (option.names.starts_with('-')) declared->type_name(option.value_name);
+  return declared->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+/// A word that is neither a command nor a file would otherwise be reported as a missing file.
+void refuse_unknown_command(const std::vector<Command>& commands,
+                            const std::vector<std::string>& arguments) {
+  if (arguments.empty()) return;
+  const std::string& word = arguments.front();
+  std::error_code ignored;
+  if (word.starts_with('-') || word.find_first_of("./\\") != std::string::npos ||
+      std::filesystem::exists(word, ignored)) {
+    return;
+  }
+  std::string names;
+  for (const Command& command : commands) names += (names.empty() ? "" : ", ") + command.name;
+  throw InputError(fmt::format("\"{}\" is neither a file nor a command ({})", word, names));
+}
+
+}  // namespace
+
+int run_command_line(const std::vector<Command>& commands, std::vector<std::string> arguments) {
+  if (!arguments.empty() && arguments.front() == "help") {
+    arguments.erase(arguments.begin());
+    arguments.emplace_back("--help");
+  }
+  auto command = std::ranges::find(commands, arguments.empty() ? "" : arguments[0], &Command::name);
+  if (command == commands.end() || command->name.empty()) {
+    command = commands.begin();
+    refuse_unknown_command(commands, arguments);
+  } else {
+    arguments.erase(arguments.begin());
+  }
+
+  CLI::App app(command->summary, invocation(*command));
+  app.allow_windows_style_options(false);
+  app.set_help_flag("-h,--help", "Print this help");
+  app.set_version_flag("-V,--version", "mandelscope " MANDELSCOPE_VERSION, "Print the version");
+  app.footer([&] { return footer(*command, commands); });
+  std::vector<const CLI::Option*> declared;
+  declared.reserve(command->options.size());
+  for (const Option& option : command->options) declared.push_back(declare(app, option));
+  try {
+    std::ranges::reverse(arguments);  // CLI11 takes them from the back.
+    app.parse(arguments);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    throw InputError(fmt::format("{}\nSee {} --help", error.what(), invocation(*command)));
+  }
+
+  for (size_t i = 0; i < declared.size(); ++i) {
+    const Option& option = command->options[i];
+    const std::vector<std::string>& values = declared[i]->results();
+    // Of repeated options the last one wins, so that a script can override its own defaults.
+    for (size_t k = 0; k < values.size(); ++k) {
+      if (option.repeatable || k + 1 == values.size()) option.set(values[k]);
+    }
+  }
+  return command->run();
+}
+
+}  // namespace mscope

@@ -1,0 +1,38 @@
+#include <cstdio>
+
+#include "app/command.h"
+#include "app/console.h"
+#include "base/error.h"
+#include "probe/machine.h"
+
+namespace {
+
+int fail(const char* message, int status) {
+  std::fprintf(stderr, "mandelscope: %s\n", message);
+  return status;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  using namespace mscope;
+  try {
+    if (const auto status = start_probe_support(argc, argv)) return *status;
+    const int status =
+        run_command_line({window_command(), render_command(), convert_command(),
+                          devices_command(), doctor_command(), bench_command()},
+                         {argv + 1, argv + argc});
+    const bool printed = std::fflush(stdout) == 0 && std::ferror(stdout) == 0;
+    return printed ? status : fail("cannot write to standard output", 1);
+  } catch (const InputError& error) {
+    return fail(error.what(), 2);
+  } catch (const Cancelled&) {
+    fail("interrupted", 1);
+    ConsoleJob::pass_on_signal();
+    return 1;
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory", 1);
+  } catch (const std::exception& error) {
+    return fail(error.what(), 1);
+  }
+}

@@ -1,0 +1,1 @@
+mandelscope_library(export ms::io $<TARGET_NAME_IF_EXISTS:ms::render>)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <stop_token>
+
+#include "base/progress.h"
+#include "io/location.h"
+#include "render/still_renderer.h"
+
+namespace mscope {
+
+/// One picture of any size. The name's ending chooses .png, .exr or .npy.
+struct PictureJob {
+  Location location;
+  Size size{1920, 1080};
+  int supersample = 1;
+  Precision precision = Precision::automatic;
+  std::filesystem::path output;
+};
+
+/// Throws InputError for a job that cannot be done. Quick, and needs no device.
+void validate(const PictureJob& job);
+
+/// Renders in bounded memory, and replaces the output only when the picture is whole.
+/// Throws InputError, Cancelled, or std::runtime_error.
+StillReport save_picture(StillRenderer& renderer, const PictureJob& job,
+                         const Progress& progress = {}, const std::stop_token& stop = {});
+
+/// About how long save_picture() will take, from timing small renders. It may need the view's
+/// reference orbit first, so call it off the window's thread. The output's name is not used.
+double estimate_seconds(StillRenderer& renderer, const PictureJob& job,
+                        const std::stop_token& stop = {});
+
+}  // namespace mscope

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <filesystem>
+#include <stop_token>
+
+#include "base/progress.h"
+#include "io/location.h"
+#include "render/still_renderer.h"
+
+namespace mscope {
+
+constexpr double max_video_seconds = 86'400;
+constexpr int max_video_fps = 240;
+
+/// The `index`-th of `count` shares of a video, counted from 1.
+struct Shard {
+  int index = 1;
+  int count = 1;
+};
+
+/// A zoom from the whole set to a location. The name's ending chooses .mp4, through ffmpeg, or
+/// uncompressed .y4m. The name "-" sends .y4m to standard output.
+struct VideoJob {
+  Location location;
+  Size size{1920, 1080};  ///< Both even.
+  double seconds = 30;
+  int fps = 60;
+  int supersample = 1;  ///< On top of the keyframes' own 2 x 2.
+  Precision precision = Precision::automatic;
+  std::filesystem::path output;
+  bool restart = false;  ///< Discards the parts that an earlier job left, instead of resuming.
+};
+
+/// Throws InputError for a job that cannot be done, and std::runtime_error when it needs ffmpeg and
+/// there is none. Quick, and needs no device.
+void validate(const VideoJob& job);
+
+/// Makes the parts that are not yet in the folder OUTPUT.parts, joins them, and removes the folder.
+/// After Cancelled or any failure the finished parts stay, and the same job resumes from them.
+void save_video(StillRenderer& renderer, const VideoJob& job, const Progress& progress = {},
+                const std::stop_token& stop = {});
+
+/// Makes only one shard's parts. Shards may run at the same time, on hosts that share the folder.
+void save_video_shard(StillRenderer& renderer, const VideoJob& job, Shard shard,
+                      const Progress& progress = {}, const std::stop_token& stop = {});
+
+/// The last step after all shards. Throws std::runtime_error, naming any parts that are missing.
+void join_video(const std::filesystem::path& output, const Progress& progress = {},
+                const std::stop_token& stop = {});
+
+/// About how long save_video() will take, from small trials. Call it off the window's thread.
+double estimate_seconds(StillRenderer& renderer, const VideoJob& job,
+                        const std::stop_token& stop = {});
+
+}  // namespace mscope
