@@ -8,37 +8,19 @@
 
 #include "device/choice.h"
 #include "device/facts.h"
+#include "device/ranking.h"
 #include "present/gl_context.h"
+#include "probe/findings.h"
 
 namespace mscope {
-
-/// What the user asked for with --device and --route.
-struct Wish {
-  std::string device = "auto";  ///< "auto", "cpu", "cl:P.D", "all", or a part of a name.
-  std::optional<Route> route;   ///< Absent for auto.
-  bool keep_display_free = false;
-
-  bool operator==(const Wish&) const = default;
-};
-
-/// A device as `devices` and the panel list it.
-struct DeviceEntry {
-  DeviceFacts facts;
-  bool usable = false;
-  bool drives_display = false;
-  std::vector<Route> routes;  ///< Those that work, best first; empty with no display.
-  std::string reason;
-};
-
-struct Ranking {
-  std::vector<Choice> choices;      ///< Best first. The native engine is always among them.
-  std::vector<Fallback> fallbacks;  ///< What was wished for, or would have led, and cannot be had.
-  bool wish_granted = true;         ///< False when a named device or route is not the first choice.
-};
 
 /// The first call of main(), before any thread starts. Returns an exit status when this process is
 /// a probe's child and has done its work.
 std::optional<int> start_probe_support(int argc, char** argv);
+
+/// The last call of main(). Returns `status`, and ends the process with it should a driver hang in
+/// its exit handlers.
+int guard_exit(int status);
 
 /// What the probe learnt about this machine's drivers and devices. A value, safe to copy between
 /// threads.
@@ -49,22 +31,41 @@ class Machine {
 
   /// Lists and tries every device in child processes, or reads the cache. With `display`, routes
   /// are tried too. May take seconds, on any thread. OpenCL must not be called before it returns.
-  static Machine probe(std::optional<GlApi> display, const std::stop_token& stop = {});
+  /// After a stop it returns native_only().
+  static Machine probe(std::optional<GlApi> display, const std::stop_token& stop = {},
+                       Retest retest = Retest::nothing);
 
-  const std::vector<DeviceEntry>& devices() const;
+  /// The native engine comes first.
+  const std::vector<DeviceEntry>& devices() const { return report_->devices; }
+  const std::optional<DisplayFacts>& display() const { return report_->display; }
+  /// Drivers that were left out or gave nothing, and GPUs that OpenCL lacks.
+  const std::vector<Problem>& problems() const { return report_->problems; }
+
+  /// Whether the display's GPU could be kept free, with another GPU to do the work.
+  bool has_spare_gpu() const;
 
   Ranking rank(const Wish& wish) const;
 
+  /// The text of `devices`.
+  std::string summary() const;
   /// The text of `doctor`.
   std::string diagnosis() const;
+  /// The JSON of `devices`, or with `details` that of `doctor`.
+  std::string to_json(bool details) const;
+
+ private:
+  explicit Machine(MachineReport report);
+
+  std::shared_ptr<const MachineReport> report_;
 };
 
 /// For commands with no display: probes only as much as the wish needs (nothing for "cpu"). For a
 /// named device the list holds it alone; one that does not exist is an InputError, and one that
-/// does not work a std::runtime_error.
+/// does not work a std::runtime_error. The process can then use only the devices on the list.
 Ranking choose_without_display(const Wish& wish);
 
-/// Notes a measured time for a whole frame, which later rankings on this machine use.
+/// Notes a measured time for a whole frame, which later rankings on this machine use. Devices are
+/// compared on equal `scene` strings, so those should tell views and sizes apart.
 void record_frame_time(const DeviceFacts& device, Route route, const std::string& scene,
                        double nanoseconds_per_pixel);
 

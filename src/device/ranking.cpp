@@ -1,0 +1,238 @@
+#include "device/ranking.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <map>
+
+#include "device/match.h"
+
+namespace mscope {
+
+namespace {
+
+/// A smaller lead is within the noise of a few frames, and `auto` should not flap.
+constexpr double clear_lead = 1.1;
+
+struct Candidate {
+  const DeviceEntry* entry;
+  std::vector<Route> routes;  ///< Never empty.
+  std::string reason;
+};
+
+using Candidates = std::vector<Candidate>;
+
+bool has_route(const DeviceEntry& entry, Route route) {
+  if (entry.routes.empty()) return route == Route::copy;
+  return std::ranges::count(entry.routes, route) > 0;
+}
+
+std::vector<Route> routes_to_try(const DeviceEntry& entry, const Wish& wish) {
+  if (entry.routes.empty()) return {Route::copy};
+  std::vector<Route> routes = entry.routes;
+  std::ranges::stable_partition(routes, [&](Route route) { return route == wish.route; });
+  return routes;
+}
+
+/// Where a device stands before anything is timed, from the best to the worst.
+enum class Tier { sharing_gpu, gpu, native, opencl_cpu, other };
+
+Tier tier_of(const Candidate& candidate, const Wish& wish) {
+  const DeviceFacts& device = candidate.entry->facts;
+  if (device.is_native()) return Tier::native;
+  if (device.type == DeviceType::cpu) return Tier::opencl_cpu;
+  if (device.type == DeviceType::other) return Tier::other;
+  // With every device at work, most pixels should start on the one that gathers them.
+  const bool shares = candidate.routes.front() != Route::copy && wish.device != "all";
+  return shares ? Tier::sharing_gpu : Tier::gpu;
+}
+
+const char* reason_for(Tier tier) {
+  switch (tier) {
+    case Tier::sharing_gpu:
+      return "it drives the display and writes the texture itself";
+    case Tier::gpu:
+      return "GPUs come before the CPU, in order of measured arithmetic";
+    case Tier::native:
+      return "the native engine needs no driver, and is the fastest way to use the CPU";
+    case Tier::opencl_cpu:
+      return "it runs on the same processor as the native engine";
+    case Tier::other:
+      break;
+  }
+  return "it is neither a GPU nor a CPU, and may be an emulator";
+}
+
+std::map<std::string, double> times_of(const Candidate& candidate,
+                                       std::span<const FrameRecord> records) {
+  const std::string key = record_key(candidate.entry->facts);
+  std::map<std::string, double> times;
+  for (const FrameRecord& record : records) {
+    // With no display there is no hand-over, and the best route's time is nearest the truth.
+    const bool route_fits =
+        candidate.entry->routes.empty() || record.route == candidate.routes.front();
+    if (record.device != key || !route_fits || !(record.nanoseconds_per_pixel > 0)) continue;
+    double& time = times.try_emplace(record.scene, record.nanoseconds_per_pixel).first->second;
+    time = std::min(time, record.nanoseconds_per_pixel);
+  }
+  return times;
+}
+
+/// How many times faster `a` was, in the geometric mean over the scenes that both drew; 1 for none.
+double measured_lead(const Candidate& a, const Candidate& b, std::span<const FrameRecord> records) {
+  const std::map<std::string, double> theirs = times_of(b, records);
+  double sum = 0;
+  int scenes = 0;
+  for (const auto& [scene, time] : times_of(a, records)) {
+    if (!theirs.contains(scene)) continue;
+    sum += std::log(theirs.at(scene) / time);
+    ++scenes;
+  }
+  return scenes > 0 ? std::exp(sum / scenes) : 1;
+}
+
+/// Leads are not transitive when devices drew different scenes, so this cannot be a sort.
+void promote_by_measurement(Candidates& candidates, std::span<const FrameRecord> records) {
+  for (auto place = candidates.begin(); place != candidates.end(); ++place) {
+    auto best = place;
+    for (auto rival = place + 1; rival != candidates.end(); ++rival) {
+      const double lead = measured_lead(*rival, *best, records);
+      if (lead < clear_lead) continue;
+      rival->reason =
+          fmt::format("it drew frames {:.1f} times as fast as {}", lead, best->entry->facts.name);
+      best = rival;
+    }
+    std::rotate(place, best, best + 1);
+  }
+}
+
+bool is_display_gpu(const Candidate& candidate) {
+  return candidate.entry->drives_display && candidate.entry->facts.type == DeviceType::gpu;
+}
+
+Candidates order_candidates(std::span<const DeviceEntry> devices, const Wish& wish,
+                            std::span<const FrameRecord> records) {
+  Candidates candidates;
+  for (const DeviceEntry& entry : devices) {
+    if (!entry.usable) continue;
+    Candidate& candidate = candidates.emplace_back(Candidate{&entry, routes_to_try(entry, wish)});
+    candidate.reason = reason_for(tier_of(candidate, wish));
+  }
+  std::ranges::stable_sort(candidates, {}, [&](const Candidate& candidate) {
+    return std::pair(tier_of(candidate, wish), -candidate.entry->facts.f32_rate);
+  });
+  promote_by_measurement(candidates, records);
+
+  if (wish.route) {
+    std::ranges::stable_partition(
+        candidates, [&](const Candidate& one) { return has_route(*one.entry, *wish.route); });
+  }
+  if (wish.keep_display_free) {
+    for (Candidate& spared :
+         std::ranges::stable_partition(candidates, std::not_fn(is_display_gpu))) {
+      spared.reason = "it is kept free for the display";
+    }
+  }
+  return candidates;
+}
+
+/// Moves the named device to the front, or says why it cannot be had.
+void grant_device(std::span<const DeviceEntry> devices, const Wish& wish, Candidates& candidates,
+                  Ranking& ranking) {
+  const auto named = std::ranges::find_if(
+      candidates, [&](const Candidate& one) { return answers_to(one.entry->facts, wish.device); });
+  if (named != candidates.end()) {
+    named->reason = "it was asked for";
+    std::rotate(candidates.begin(), named, named + 1);
+    return;
+  }
+  ranking.wish_granted = false;
+  const auto broken = std::ranges::find_if(
+      devices, [&](const DeviceEntry& entry) { return answers_to(entry.facts, wish.device); });
+  const char* route = wish.route ? name_of(*wish.route) : "auto";
+  if (broken != devices.end()) {
+    ranking.fallbacks.push_back({broken->facts.id, route, broken->reason});
+  } else {
+    ranking.fallbacks.push_back(
+        {wish.device, route, fmt::format("no device is called \"{}\"", wish.device)});
+  }
+}
+
+void explain_route(const Candidate& leader, const Wish& wish, Ranking& ranking) {
+  const DeviceEntry& entry = *leader.entry;
+  const Route taken = leader.routes.front();
+  if (wish.route == taken) return;
+  if (wish.route) ranking.wish_granted = false;
+  if (wish.route && entry.routes.empty()) {
+    ranking.fallbacks.push_back({entry.facts.id, name_of(*wish.route), "there is no display"});
+  }
+  for (const Route route : {Route::gl_sharing, Route::external_memory, Route::copy}) {
+    // Copying is a CPU's normal route, and no fallback.
+    const bool passed_over = route < taken && entry.facts.type != DeviceType::cpu;
+    if (!passed_over && route != wish.route) continue;
+    const auto refusal = std::ranges::find(entry.refused_routes, name_of(route), &Fallback::route);
+    if (refusal != entry.refused_routes.end()) ranking.fallbacks.push_back(*refusal);
+  }
+}
+
+/// The candidates after `leader`, each piece of hardware once.
+std::vector<DeviceFacts> helpers_for(const Candidates& candidates, size_t leader,
+                                     const Wish& wish) {
+  std::vector<DeviceFacts> team{candidates[leader].entry->facts};
+  for (const Candidate& candidate : std::span(candidates).subspan(leader + 1)) {
+    const DeviceFacts& device = candidate.entry->facts;
+    const auto is_it = [&](const DeviceFacts& member) { return same_hardware(member, device); };
+    if (wish.keep_display_free && is_display_gpu(candidate)) continue;
+    // Intel's FPGA emulator is the usual one of these, and would only take the CPU's time.
+    if (device.type == DeviceType::other) continue;
+    if (std::ranges::none_of(team, is_it)) team.push_back(device);
+  }
+  return {team.begin() + 1, team.end()};
+}
+
+}  // namespace
+
+std::string record_key(const DeviceFacts& device) {
+  return fmt::format("{} {} {}", device.id, device.name, device.driver_version);
+}
+
+bool answers_to(const DeviceFacts& device, const std::string& name) {
+  // Many OpenCL devices have "CPU" in their names, but "cpu" is the native engine's id.
+  const bool is_id = name.size() == 3 ? contains_ignoring_case(name, "cpu")
+                                      : contains_ignoring_case(name.substr(0, 3), "cl:");
+  if (is_id) return device.id.size() == name.size() && contains_ignoring_case(device.id, name);
+  return !name.empty() &&
+         (contains_ignoring_case(device.name, name) ||
+          contains_ignoring_case(device.driver, name) ||
+          // Its platform spells the name out, but this is what everybody calls it.
+          (device.driver == "Portable Computing Language" && contains_ignoring_case(name, "pocl")));
+}
+
+Ranking rank_devices(std::span<const DeviceEntry> devices, const Wish& wish,
+                     std::span<const FrameRecord> records) {
+  Ranking ranking;
+  Candidates candidates = order_candidates(devices, wish, records);
+  if (wish.names_a_device()) {
+    grant_device(devices, wish, candidates, ranking);
+  } else {
+    for (const DeviceEntry& entry : devices) {
+      if (entry.usable || entry.facts.type != DeviceType::gpu) continue;
+      ranking.fallbacks.push_back({entry.facts.id, "auto", entry.reason});
+    }
+  }
+  if (!candidates.empty()) explain_route(candidates.front(), wish, ranking);
+
+  for (size_t i = 0; i < candidates.size(); ++i) {
+    for (const Route route : candidates[i].routes) {
+      Choice choice{
+          .device = candidates[i].entry->facts, .route = route, .reason = candidates[i].reason};
+      if (wish.device == "all") choice.helpers = helpers_for(candidates, i, wish);
+      ranking.choices.push_back(std::move(choice));
+    }
+  }
+  return ranking;
+}
+
+}  // namespace mscope

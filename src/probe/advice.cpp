@@ -1,0 +1,134 @@
+#include "probe/advice.h"
+
+#include <fmt/core.h>
+
+namespace mscope {
+
+namespace {
+
+constexpr const char* retry_hint =
+    " What hung is not tried again until a driver changes, or until `mandelscope doctor --retry`.";
+
+const char* hint_for(Outcome outcome) { return outcome == Outcome::hang ? retry_hint : ""; }
+
+std::string advice_for_trial(const Verdict& verdict) {
+  if (verdict.call == "clBuildProgram") {
+    return "The driver's compiler failed: see the build log. If the log blames the compiler and "
+           "not a line of the kernel, restart the machine or update the driver.";
+  }
+  // CL_DEVICE_NOT_AVAILABLE, CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_RESOURCES and
+  // CL_OUT_OF_HOST_MEMORY.
+  if (verdict.code == -2 || (verdict.code <= -4 && verdict.code >= -6)) {
+    return "The device is busy or out of memory. Close other programs that use it, and run "
+           "`mandelscope doctor` again.";
+  }
+  return fmt::format("Update the device's driver; if that does not help, report this text.{}",
+                     hint_for(verdict.outcome));
+}
+
+std::string advice_for_route(const std::string& route, const Verdict& verdict,
+                             const DeviceEntry& entry, const DisplayFacts& display) {
+  const bool copies = entry.routes.empty() || entry.routes.front() == Route::copy;
+  if (verdict.call == "pattern test") {
+    return fmt::format(
+        "By {} the driver draws a wrong picture, so that route is not used. Update "
+        "the driver, and report this text to its maker.",
+        route);
+  }
+  if (verdict.outcome == Outcome::crash || verdict.outcome == Outcome::hang) {
+    return fmt::format("The driver fails on {}, so that route is not used. Update the driver.{}",
+                       route, hint_for(verdict.outcome));
+  }
+  if (!copies || !entry.drives_display || entry.facts.type != DeviceType::gpu) return "";
+  if (verdict.message.find("Vulkan") != std::string::npos || verdict.call.starts_with("vk")) {
+    return "For external-memory, install libvulkan1 and the GPU's Vulkan driver "
+           "(mesa-vulkan-drivers, or nvidia-vulkan-icd).";
+  }
+  if (route != name_of(Route::gl_sharing)) return "";
+  if (verdict.outcome == Outcome::absent) return "A newer driver may be able to share textures.";
+  if (display.binding == "GLX") return "Try --gl-api egl: some drivers share only through EGL.";
+  if (display.binding == "EGL") return "Try --gl-api glx: NVIDIA's driver shares only through GLX.";
+  return "Update the driver, which refused to share textures.";
+}
+
+std::string advice_for_foreign_display(const DeviceFacts& device, const DisplayFacts& display) {
+  if (maker_of(display) == Maker::software) {
+    return "OpenGL is drawn in software, so this GPU's pictures are copied. Install the GPU's "
+           "OpenGL driver, or run on a display that the GPU drives.";
+  }
+  const char* how = maker_of(device) == Maker::nvidia
+                        ? "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia"
+                        : "DRI_PRIME=1";
+  const bool on_linux = display.binding == "GLX" || display.binding == "EGL";
+  return fmt::format(
+      "It computes with --device {}, and its pictures are copied. For it to share them, {}. "
+      "After `mandelscope bench`, `auto` takes whichever GPU drew frames faster.",
+      device.id,
+      on_linux ? fmt::format("start the program with {}", how)
+               : "choose it for this program in the system's graphics settings");
+}
+
+}  // namespace
+
+std::string advice_for_no_driver() {
+  return "The native engine needs none. To use a GPU, install nvidia-opencl-icd for NVIDIA (on "
+         "Ubuntu, libnvidia-compute-VERSION), intel-opencl-icd for Intel, or mesa-opencl-icd or "
+         "ROCm for AMD. pocl-opencl-icd runs OpenCL on the CPU.";
+}
+
+std::string advice_for_left_out(const std::string& driver, Outcome outcome) {
+  return fmt::format(
+      "Update or remove the package that owns {}, which will trouble other OpenCL "
+      "programs too.{}",
+      driver, hint_for(outcome));
+}
+
+std::string advice_for_empty_driver(const std::string& library, bool gave_platform) {
+  if (contains_ignoring_case(library, "rusticl")) {
+    return "rusticl lists only the devices that RUSTICL_ENABLE names: radeonsi, iris, nouveau or "
+           "llvmpipe.";
+  }
+  if (contains_ignoring_case(library, "nvidia")) {
+    return "Check that nvidia-smi works. After an update of the driver, restart; after a suspend, "
+           "reload the nvidia_uvm module.";
+  }
+  if (!gave_platform)
+    return "Reinstall the driver, or remove its .icd file if the hardware is gone.";
+  return "This is harmless if the machine has no GPU for this driver. If it has, check that you "
+         "are in the groups render and video.";
+}
+
+std::string advice_for_missing_gpu(const SystemGpu& gpu) {
+  if (gpu.kernel_driver == "nvidia") {
+    return "Install nvidia-opencl-icd (on Ubuntu, libnvidia-compute-VERSION). A container or "
+           "CUDA_VISIBLE_DEVICES may also hide the card.";
+  }
+  if (gpu.maker == Maker::nvidia) {
+    return "Install NVIDIA's own driver with nvidia-opencl-icd, in a version that supports the "
+           "card.";
+  }
+  return fmt::format(
+      "Install {}, and check that you are in the group render.",
+      gpu.maker == Maker::intel
+          ? "intel-opencl-icd"
+          : "ROCm's OpenCL runtime, or mesa-opencl-icd with RUSTICL_ENABLE=radeonsi");
+}
+
+std::vector<std::string> advice_for_device(const DeviceEntry& entry, const DeviceDetails& details,
+                                           const std::optional<DisplayFacts>& display) {
+  if (details.trial && !details.trial->verdict.passed()) {
+    return {advice_for_trial(details.trial->verdict)};
+  }
+  std::vector<std::string> advice;
+  if (!display) return advice;
+  for (const auto& [route, verdict] : details.routes) {
+    if (!verdict.passed()) advice.push_back(advice_for_route(route, verdict, entry, *display));
+  }
+  if (entry.usable && entry.facts.type == DeviceType::gpu && !entry.drives_display) {
+    advice.push_back(advice_for_foreign_display(entry.facts, *display));
+  }
+  std::erase(advice, "");
+  return advice;
+}
+
+}  // namespace mscope

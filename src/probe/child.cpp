@@ -1,0 +1,126 @@
+// The child's side of an errand. Nothing here needs to survive.
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <thread>
+
+#include "engine/opencl/opencl.h"
+#include "engine/self_test.h"
+#include "present/cl_query.h"
+#include "present/presenter.h"
+#include "present/window_system.h"
+#include "probe/errand.h"
+#include "probe/host.h"
+#include "probe/inventory.h"
+#include "probe/wire.h"
+
+namespace mscope {
+
+namespace {
+
+void send(const Message& message) {
+  // The first line break ends whatever a driver has left unfinished.
+  const std::string line = fmt::format("\n{}{}\n", message_mark, encode(message));
+  std::fwrite(line.data(), 1, line.size(), stdout);
+  std::fflush(stdout);
+}
+
+void begin_step(const char* name) { send({.step = name}); }
+
+void start_watching() {
+  // The parent holds standard input open, so a hung child cannot outlive it.
+  std::thread([] {
+    while (std::getchar() != EOF) continue;
+    std::_Exit(1);
+  }).detach();
+  std::thread([] {
+    for (double reported = 0;;) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(500));
+      const double starved = milliseconds_starved();
+      if (starved > reported + 1) send({.starved_ms = starved - reported});
+      reported = starved;
+    }
+  }).detach();
+}
+
+void test_compute(const DeviceFacts& device, Trial& trial) {
+  begin_step("listing image formats");
+  trial.image_formats = image_formats(find_cl_device(device)());
+  const SelfTest test = run_self_test(device, begin_step);
+  trial.f32_rate = test.device.f32_rate;
+  trial.f64_rate = test.device.f64_rate;
+  trial.truncates_loops = test.device.truncates_loops;
+  trial.clock_problem = test.clock_problem;
+  trial.build_log = test.build_log;
+}
+
+/// Only a handle that the platform itself lists is believed.
+int index_of_display_device(const DeviceFacts& any_device) {
+  begin_step("being asked for the display's device");
+  const auto platform =
+      device_value<cl_platform_id>(find_cl_device(any_device)(), CL_DEVICE_PLATFORM);
+  const std::vector<cl_device_id> devices = devices_of(platform);
+  const auto found = std::ranges::find(devices, ask_for_display_device(platform));
+  return found != devices.end() ? static_cast<int>(found - devices.begin()) : -1;
+}
+
+void try_route(const Errand& errand, GlContext& context) {
+  begin_step("drawing the test pattern");
+  std::unique_ptr<Presenter> presenter = Presenter::open(errand.device, errand.route, context);
+  // Every switch of device will do this, so it must not crash either.
+  begin_step("closing the route");
+  presenter.reset();
+}
+
+void perform(const Errand& errand, GlContext* context, Answer& answer) {
+  if (errand.task != Task::read_display) begin_step("listing devices");
+  switch (errand.task) {
+    case Task::read_display:
+      answer.display = *GlContext::display();
+      break;
+    case Task::list:
+      answer.platforms = list_platforms();
+      break;
+    case Task::compute_test:
+      test_compute(errand.device, answer.trial);
+      break;
+    case Task::ask_for_display:
+      answer.device_index = index_of_display_device(errand.device);
+      break;
+    case Task::try_route:
+      try_route(errand, *context);
+      break;
+  }
+}
+
+}  // namespace
+
+void serve_errand(const Errand& errand) {
+  crash_quietly();
+  start_watching();
+  Answer answer;
+  std::unique_ptr<GlContext> context;
+  if (errand.with_gl) {
+    begin_step(opening_gl_step);
+    context = GlContext::open_hidden(errand.api, &answer.verdict.message);
+    answer.gl_failed = !context;
+  }
+  try {
+    if (answer.gl_failed) {
+      answer.verdict.outcome = Outcome::absent;
+    } else {
+      with_cl_errors(errand.device.name, [&] { perform(errand, context.get(), answer); });
+    }
+  } catch (const DeviceError& error) {
+    const bool refused = errand.task == Task::try_route && error.call.empty();
+    answer.verdict = {refused ? Outcome::absent : Outcome::error, error.what(), error.call,
+                      error.code};
+  } catch (const std::exception& error) {
+    answer.verdict = {Outcome::error, error.what()};
+  }
+  send({.finished = true, .answer = answer});
+  std::_Exit(0);  // Drivers hang in their exit handlers too.
+}
+
+}  // namespace mscope

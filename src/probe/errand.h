@@ -1,0 +1,65 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <span>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "present/gl_context.h"
+#include "probe/findings.h"
+
+// Whatever may crash or hang is an errand: one question, put to a child process.
+
+namespace mscope {
+
+enum class Task { read_display, list, compute_test, ask_for_display, try_route };
+
+/// How long one step of an errand may take. A driver that has hung once gets the shorter time, so
+/// that the two together stay under 15 s.
+constexpr int patient_ms = 11'000;
+constexpr int impatient_ms = 3'000;
+
+struct Errand {
+  Task task = Task::list;
+  std::vector<std::string> drivers;
+  bool with_gl = false;
+  GlApi api = GlApi::automatic;
+  DeviceFacts device;
+  Route route = Route::copy;
+  int step_ms = patient_ms;
+};
+
+/// Each task fills in its own part.
+struct Answer {
+  Verdict verdict;
+  bool gl_failed = false;  ///< The failure came before any OpenCL call.
+  DisplayFacts display;
+  std::vector<ListedPlatform> platforms;
+  Trial trial;
+  int device_index = -1;  ///< The one that the driver named as the display's.
+};
+
+/// A line from the child.
+struct Message {
+  std::string step;       ///< It has started this step.
+  double starved_ms = 0;  ///< It has waited this much longer for a processor.
+  bool finished = false;
+  Answer answer;
+};
+
+constexpr const char* child_flag = "--probe-child";
+/// Starts each message, since drivers write to standard output too.
+constexpr std::string_view message_mark = "@mandelscope ";
+constexpr const char* opening_gl_step = "opening OpenGL";
+
+/// Runs them all at once. Throws Cancelled after a stop, and std::system_error when no child
+/// starts.
+std::vector<Answer> run_errands(std::span<const Errand> errands, const std::stop_token& stop);
+Answer run_errand(const Errand& errand, const std::stop_token& stop);
+
+/// The child's side.
+[[noreturn]] void serve_errand(const Errand& errand);
+
+}  // namespace mscope

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "device/match.h"
+#include "probe/findings.h"
+
+// What the probe needs from the operating system. Only on Linux can drivers be told apart and left
+// out one by one; elsewhere the system's OpenCL counts as one driver.
+
+namespace mscope {
+
+struct Driver {
+  std::string name;  ///< "nvidia.icd".
+  std::string library;
+};
+
+/// Points this process's loader at a folder that load_only() chooses later. Before any thread.
+void take_over_loader();
+
+/// As they were when take_over_loader() ran.
+const std::vector<Driver>& installed_drivers();
+
+/// The variables that make a child's loader see only these drivers.
+std::map<std::string, std::string> environment_for(const std::vector<std::string>& drivers);
+
+/// Lets this process's loader see only the layout's drivers. A loader reads its folder once, so the
+/// first call decides, and every call returns what is in force.
+Layout load_only(const Layout& layout);
+
+/// Text that changes when the program, a driver, a GPU or a driver's setting does.
+std::string drivers_fingerprint();
+
+struct SystemGpu {
+  std::string pci_address;
+  Maker maker = Maker::unknown;
+  std::string vendor_id;  ///< "10de".
+  std::string device_id;
+  std::string kernel_driver;
+};
+
+/// AMD's, Intel's and NVIDIA's GPUs on the PCI bus.
+std::vector<SystemGpu> system_gpus();
+
+/// From the system's list of PCI names, when it has one.
+std::string name_of(const SystemGpu& gpu);
+
+/// Keeps a crash from writing a core file or opening a dialog.
+void crash_quietly();
+
+/// How long this process's busiest thread has stood in line for a processor; 0 when unknown.
+double milliseconds_starved();
+
+}  // namespace mscope

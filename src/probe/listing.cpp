@@ -1,0 +1,212 @@
+#include "probe/listing.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "probe/advice.h"
+#include "probe/errand.h"
+#include "probe/host.h"
+
+namespace mscope {
+
+namespace {
+
+using Names = std::vector<std::string>;
+
+Layout layout_of(const Names& drivers, const std::vector<ListedPlatform>& platforms) {
+  Layout layout{.drivers = drivers};
+  for (const ListedPlatform& platform : platforms)
+    layout.signatures.push_back(platform.signature());
+  return layout;
+}
+
+/// GPUs first, then devices of any kind.
+std::pair<int, int> worth(const Answer& answer) {
+  if (!answer.verdict.passed()) return {-1, -1};
+  std::pair<int, int> count;
+  for (const ListedPlatform& platform : answer.platforms) {
+    for (const ListedDevice& device : platform.devices) {
+      count.first += device.facts.type == DeviceType::gpu ? 1 : 0;
+      ++count.second;
+    }
+  }
+  return count;
+}
+
+Names without(Names names, const std::string& name) {
+  std::erase(names, name);
+  return names;
+}
+
+class Search {
+ public:
+  Search(Names drivers, std::optional<GlApi> gl, std::stop_token stop)
+      : drivers_(std::move(drivers)), gl_(gl), stop_(std::move(stop)) {}
+
+  Listing run() {
+    // Each driver is listed alone at the same time as all together, so that a hang is waited for
+    // only once. With GL they have all passed alone before, and one child is likely to be enough.
+    std::vector<Names> sets{drivers_};
+    if (!gl_ && drivers_.size() > 1) {
+      for (const std::string& driver : drivers_) sets.push_back({driver});
+    }
+    const std::vector<Answer> answers = list(sets);
+    Answer together = answers.front();
+    for (size_t i = 0; i < sets.size(); ++i) {
+      if (sets[i].size() == 1) alone_[sets[i].front()] = answers[i];
+    }
+    if (!together.verdict.passed()) together = recover(together);
+
+    listing_.layout = layout_of(drivers_, together.platforms);
+    listing_.platforms = together.platforms;
+    if (!gl_) credit_platforms();
+    return listing_;
+  }
+
+ private:
+  std::vector<Answer> list(const std::vector<Names>& sets) {
+    std::vector<Errand> errands;
+    errands.reserve(sets.size());
+    for (const Names& set : sets) {
+      errands.push_back({.task = Task::list,
+                         .drivers = set,
+                         .with_gl = gl_.has_value(),
+                         .api = gl_.value_or(GlApi::automatic),
+                         .step_ms = step_ms_});
+    }
+    std::vector<Answer> answers = run_errands(errands, stop_);
+    for (const Answer& answer : answers) {
+      if (answer.gl_failed) throw std::runtime_error("OpenGL failed: " + answer.verdict.message);
+      if (answer.verdict.outcome == Outcome::hang) step_ms_ = impatient_ms;
+    }
+    return answers;
+  }
+
+  void leave_out(const std::string& driver, const Verdict& verdict, const std::string& setting) {
+    listing_.problems.push_back(
+        {.driver = driver,
+         .outcome = verdict.outcome,
+         .message = fmt::format("left out, since {}{}{}", gl_ ? "once OpenGL was loaded " : "",
+                                verdict.message, setting),
+         .advice = advice_for_left_out(driver, verdict.outcome)});
+    drivers_ = without(drivers_, driver);
+  }
+
+  /// Drops drivers until the rest can be listed together.
+  Answer recover(Answer together) {
+    if (alone_.empty()) {
+      std::vector<Names> sets;
+      for (const std::string& driver : drivers_) sets.push_back({driver});
+      const std::vector<Answer> answers = list(sets);
+      for (size_t i = 0; i < sets.size(); ++i) alone_[drivers_[i]] = answers[i];
+    }
+    const size_t before = drivers_.size();
+    for (const auto& [driver, answer] : alone_) {
+      if (!answer.verdict.passed()) leave_out(driver, answer.verdict, "");
+    }
+    if (drivers_.empty()) return {};
+    if (drivers_.size() == 1) return alone_.at(drivers_.front());
+    if (drivers_.size() < before) together = list({drivers_}).front();
+    return together.verdict.passed() ? together : settle_quarrel(together.verdict);
+  }
+
+  /// Each is fine alone. Of those whose absence helps, the one that gives least goes; when no one
+  /// absence helps, only the best driver stays.
+  Answer settle_quarrel(const Verdict& verdict) {
+    const Names quarrelling = drivers_;
+    const auto blame = [&](const std::string& driver) {
+      leave_out(driver, verdict,
+                fmt::format(" beside {}, though it works alone",
+                            fmt::join(without(quarrelling, driver), ", ")));
+    };
+    if (quarrelling.size() > 2) {
+      std::vector<Names> sets;
+      for (const std::string& driver : quarrelling) sets.push_back(without(quarrelling, driver));
+      const std::vector<Answer> answers = list(sets);
+      const auto best = std::ranges::max_element(answers, {}, worth);
+      if (best->verdict.passed()) {
+        blame(quarrelling[best - answers.begin()]);
+        return *best;
+      }
+    }
+    const std::string keeper = *std::ranges::max_element(
+        quarrelling, {}, [&](const std::string& driver) { return worth(alone_.at(driver)); });
+    for (const std::string& driver : without(quarrelling, keeper)) blame(driver);
+    return alone_.at(keeper);
+  }
+
+  /// The loader does not say which driver a platform came from, but the lone listings do.
+  void credit_platforms() {
+    for (const std::string& driver : drivers_) {
+      const std::vector<ListedPlatform>& own = alone_.at(driver).platforms;
+      listing_.alone[driver] = layout_of({driver}, own);
+      for (const ListedPlatform& platform : own) {
+        const auto found = std::ranges::find_if(listing_.platforms, [&](const ListedPlatform& one) {
+          return one.driver.empty() && one.signature() == platform.signature();
+        });
+        if (found != listing_.platforms.end()) found->driver = driver;
+      }
+      note_if_empty(driver, own);
+    }
+  }
+
+  void note_if_empty(const std::string& driver, const std::vector<ListedPlatform>& platforms) {
+    const std::string library =
+        std::ranges::find(installed_drivers(), driver, &Driver::name)->library;
+    if (platforms.empty()) {
+      listing_.problems.push_back(
+          {driver, Outcome::absent,
+           fmt::format("gave no platform: {} is missing, or found no hardware", library),
+           advice_for_empty_driver(library, false)});
+    }
+    for (const ListedPlatform& platform : platforms) {
+      if (!platform.devices.empty()) continue;
+      const bool failed = !platform.error.empty();
+      listing_.problems.push_back({driver, failed ? Outcome::error : Outcome::absent,
+                                   fmt::format("its platform \"{}\" gave no device{}{}",
+                                               platform.name, failed ? ": " : "", platform.error),
+                                   advice_for_empty_driver(library, true)});
+    }
+  }
+
+  Names drivers_;
+  std::optional<GlApi> gl_;
+  std::stop_token stop_;
+  int step_ms_ = patient_ms;
+  std::map<std::string, Answer> alone_;
+  Listing listing_;
+};
+
+}  // namespace
+
+std::string ListedPlatform::signature() const {
+  std::string text = fmt::format("{}|{}", name, version);
+  for (const ListedDevice& device : devices) {
+    text +=
+        fmt::format("|{} {} {}", device.facts.name, device.facts.uuid, device.facts.pci_address);
+  }
+  return text;
+}
+
+Listing list_drivers(std::vector<std::string> drivers, std::optional<GlApi> gl,
+                     const std::stop_token& stop) {
+  // With nothing installed, a loader may still have a platform built in, as Oclgrind's has.
+  if (drivers.empty() && !installed_drivers().empty()) return {};
+  return Search(std::move(drivers), gl, stop).run();
+}
+
+int position_in(const Layout& layout, const Listing& listing, size_t platform) {
+  // A platform that is listed twice takes its copies in order, and the last when they run out.
+  const std::vector<std::string>& own = listing.layout.signatures;
+  auto earlier = std::count(own.begin(), own.begin() + static_cast<int>(platform), own[platform]);
+  int position = -1;
+  for (size_t i = 0; i < layout.signatures.size() && earlier >= 0; ++i) {
+    if (layout.signatures[i] != own[platform]) continue;
+    position = static_cast<int>(i);
+    --earlier;
+  }
+  return position;
+}
+
+}  // namespace mscope

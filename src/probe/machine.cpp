@@ -1,0 +1,246 @@
+#include "probe/machine.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <thread>
+
+#include "base/error.h"
+#include "probe/cache.h"
+#include "probe/errand.h"
+#include "probe/host.h"
+#include "probe/report.h"
+#include "probe/survey.h"
+#include "probe/wire.h"
+
+namespace mscope {
+
+namespace {
+
+bool can_start_children = false;
+
+Survey start_survey(Retest retest, const std::stop_token& stop) {
+  // A child of any other program would run that program again.
+  if (!can_start_children) throw std::logic_error("start_probe_support() was not called");
+  return {retest, stop};
+}
+
+/// From this process's own context, or else from a child's.
+std::optional<DisplayFacts> find_display(GlApi api, const std::stop_token& stop,
+                                         std::string& why_not) {
+  if (std::optional<DisplayFacts> own = GlContext::display()) return own;
+  const Answer answer = run_errand({.task = Task::read_display, .with_gl = true, .api = api}, stop);
+  if (answer.verdict.passed()) return answer.display;
+  why_not = answer.verdict.message;
+  return std::nullopt;
+}
+
+Problem probe_failure(const std::exception& error) {
+  return {"probe", Outcome::error, fmt::format("drivers could not be tried: {}", error.what()),
+          "Check that the cache folder or the temporary folder can be written, and try again."};
+}
+
+MachineReport report_on_everything(std::optional<GlApi> api, const std::stop_token& stop,
+                                   Retest retest) {
+  Survey survey = start_survey(retest, stop);
+  const Findings& findings = survey.findings();
+  std::vector<std::string> ids;
+  for (const DeviceFacts& device : facts_of(place_devices(findings, {}))) ids.push_back(device.id);
+  survey.test(ids);
+
+  std::string why_not = "none was asked for";
+  const std::optional<DisplayFacts> display =
+      api ? find_display(*api, stop, why_not) : std::nullopt;
+  const DisplayFindings* beside_gl = nullptr;
+  if (display) {
+    beside_gl = &survey.meet_display(*display, *api);
+    survey.try_routes(*display, *api);
+  }
+  const Layout layout = load_only(display ? beside_gl->layout : findings.listing.layout);
+  MachineReport report = make_report(findings, layout, display, beside_gl);
+  report.no_display_reason = why_not;
+  add_missing_gpus(report);
+  return report;
+}
+
+MachineReport native_report() { return make_report({}, {}, GlContext::display(), nullptr); }
+
+Ranking rank_report(const MachineReport& report, const Wish& wish) {
+  Ranking ranking = rank_devices(report.devices, wish, frame_records());
+  if (wish.names_a_device() && ranking.wish_granted) return ranking;
+  for (const Problem& problem : report.problems) {
+    if (problem.outcome == Outcome::absent) continue;
+    ranking.fallbacks.push_back({problem.driver, "auto", problem.message});
+  }
+  return ranking;
+}
+
+/// Cuts the list after the first choice that is all that a command needs: the named device, or the
+/// native engine, which no driver can fail.
+void keep_needed(Ranking& ranking, const Wish& wish) {
+  const auto last = std::ranges::find_if(ranking.choices, [&](const Choice& choice) {
+    return wish.names_a_device() || choice.device.is_native();
+  });
+  ranking.choices.erase(last + 1, ranking.choices.end());
+}
+
+std::vector<std::string> opencl_ids(const Ranking& ranking) {
+  std::vector<std::string> ids;
+  for (const Choice& choice : ranking.choices) {
+    if (!choice.device.is_native()) ids.push_back(choice.device.id);
+    for (const DeviceFacts& helper : choice.helpers) {
+      if (!helper.is_native()) ids.push_back(helper.id);
+    }
+  }
+  return ids;
+}
+
+/// Loading a driver takes tens of milliseconds, so when one serves all these devices it goes alone.
+const Layout& smallest_layout(const Listing& listing, const MachineReport& report,
+                              const std::vector<std::string>& ids) {
+  std::set<std::string> drivers;
+  for (const std::string& id : ids) drivers.insert(report.details.at(id).driver_file);
+  const bool one_serves = drivers.size() == 1 && listing.alone.contains(*drivers.begin());
+  return one_serves ? listing.alone.at(*drivers.begin()) : listing.layout;
+}
+
+void throw_unless_granted(const Ranking& ranking, const MachineReport& report, const Wish& wish) {
+  if (ranking.wish_granted) return;
+  std::string known;
+  for (const DeviceEntry& entry : report.devices) {
+    if (answers_to(entry.facts, wish.device)) {
+      throw std::runtime_error(fmt::format("{} ({}) cannot be used: {}. Try `mandelscope doctor`.",
+                                           entry.facts.id, entry.facts.name, entry.reason));
+    }
+    known += fmt::format("\n  {:8}{}", entry.facts.id, entry.facts.name);
+  }
+  for (const Problem& problem : report.problems) {
+    if (problem.outcome == Outcome::absent) continue;
+    known += fmt::format("\n  ({}: {})", problem.driver, problem.message);
+  }
+  throw InputError(
+      fmt::format("no device is called \"{}\". This machine has:{}", wish.device, known));
+}
+
+/// The ids of the devices that draw the display, if there is one.
+std::vector<std::string> display_devices(Survey& survey) {
+  std::string why_not;
+  const std::optional<DisplayFacts> display = find_display(GlApi::automatic, {}, why_not);
+  if (!display) return {};
+  const DisplayFindings& found = survey.meet_display(*display, GlApi::automatic);
+  const DisplayMatch match =
+      match_display(*display, facts_of(place_devices(survey.findings(), {})), found.answers);
+  return match.ambiguous ? std::vector<std::string>() : match.devices;
+}
+
+Ranking choose_among_drivers(const Wish& wish) {
+  Survey survey = start_survey(Retest::nothing, {});
+  const Listing& listing = survey.findings().listing;
+  const std::vector<std::string> spared =
+      wish.keep_display_free ? display_devices(survey) : std::vector<std::string>();
+  for (const DeviceFacts& device : facts_of(place_devices(survey.findings(), {}))) {
+    if (wish.names_a_device() && answers_to(device, wish.device)) survey.forget_error(device.id);
+  }
+
+  MachineReport report;
+  const auto rank_for = [&](const Layout& layout) {
+    report = make_report(survey.findings(), layout, std::nullopt, nullptr);
+    for (DeviceEntry& entry : report.devices) {
+      entry.drives_display = std::ranges::count(spared, entry.facts.id) > 0;
+    }
+    Ranking ranking = rank_report(report, wish);
+    throw_unless_granted(ranking, report, wish);
+    keep_needed(ranking, wish);
+    return ranking;
+  };
+  // Only devices that would be used are tested, and each failure may bring another forward.
+  Ranking ranking = rank_for(listing.layout);
+  while (survey.test(opencl_ids(ranking))) ranking = rank_for(listing.layout);
+
+  const std::vector<std::string> ids = opencl_ids(ranking);
+  if (!ids.empty()) {
+    ranking.choices = rank_for(load_only(smallest_layout(listing, report, ids))).choices;
+  }
+  return ranking;
+}
+
+}  // namespace
+
+std::optional<int> start_probe_support(int argc, char** argv) {
+  if (argc == 3 && std::string_view(argv[1]) == child_flag) {
+    Errand errand;
+    if (!decode(argv[2], errand)) return 2;
+    serve_errand(errand);
+  }
+  take_over_loader();
+  can_start_children = true;
+  return std::nullopt;
+}
+
+int guard_exit(int status) {
+  std::fflush(stdout);
+  std::thread([status] {
+    std::this_thread::sleep_for(std::chrono::seconds(5));
+    std::_Exit(status);
+  }).detach();
+  return status;
+}
+
+Machine::Machine(MachineReport report)
+    : report_(std::make_shared<const MachineReport>(std::move(report))) {}
+
+Machine Machine::native_only() { return Machine(native_report()); }
+
+Machine Machine::probe(std::optional<GlApi> display, const std::stop_token& stop, Retest retest) {
+  try {
+    return Machine(report_on_everything(display, stop, retest));
+  } catch (const Cancelled&) {
+    return native_only();
+  } catch (const std::runtime_error& error) {
+    MachineReport report = native_report();
+    report.problems.push_back(probe_failure(error));
+    return Machine(std::move(report));
+  }
+}
+
+bool Machine::has_spare_gpu() const {
+  const auto has_gpu = [&](bool drives_display) {
+    return std::ranges::any_of(devices(), [&](const DeviceEntry& entry) {
+      return entry.usable && entry.facts.type == DeviceType::gpu &&
+             entry.drives_display == drives_display;
+    });
+  };
+  return has_gpu(true) && has_gpu(false);
+}
+
+Ranking Machine::rank(const Wish& wish) const { return rank_report(*report_, wish); }
+
+std::string Machine::summary() const { return summary_text(*report_); }
+
+std::string Machine::diagnosis() const { return diagnosis_text(*report_, rank({})); }
+
+std::string Machine::to_json(bool details) const { return report_json(*report_, details); }
+
+Ranking choose_without_display(const Wish& wish) {
+  if (wish.route.value_or(Route::copy) != Route::copy) {
+    throw InputError(fmt::format("--route {} leads to a window, and this command opens none",
+                                 name_of(*wish.route)));
+  }
+  MachineReport native = make_report({}, {}, std::nullopt, nullptr);
+  if (wish.device == "cpu") return rank_devices(native.devices, wish);
+  try {
+    return choose_among_drivers(wish);
+  } catch (const std::system_error& error) {
+    if (wish.names_a_device()) throw;
+    native.problems.push_back(probe_failure(error));
+    return rank_report(native, wish);
+  }
+}
+
+void record_frame_time(const DeviceFacts& device, Route route, const std::string& scene,
+                       double nanoseconds_per_pixel) {
+  add_frame_record({record_key(device), route, scene, nanoseconds_per_pixel});
+}
+
+}  // namespace mscope

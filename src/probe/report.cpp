@@ -1,0 +1,179 @@
+#include "probe/report.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "device/match.h"
+#include "engine/engine.h"
+#include "probe/advice.h"
+#include "probe/host.h"
+#include "probe/survey.h"
+
+namespace mscope {
+
+namespace {
+
+constexpr Route all_routes[] = {Route::gl_sharing, Route::external_memory, Route::copy};
+
+template <class Map>
+typename Map::mapped_type value_or_empty(const Map& map, const std::string& key) {
+  return map.contains(key) ? map.at(key) : typename Map::mapped_type{};
+}
+
+DeviceEntry native_entry(bool with_display) {
+  DeviceEntry entry{.facts = native_device(), .usable = true, .reason = "needs no driver"};
+  if (!with_display) return entry;
+  entry.routes = {Route::copy};
+  for (const Route route : {Route::gl_sharing, Route::external_memory}) {
+    entry.refused_routes.push_back(
+        {entry.facts.id, name_of(route), "the native engine paints in host memory"});
+  }
+  return entry;
+}
+
+void sort_routes(DeviceEntry& entry, const DeviceDetails& details) {
+  for (const Route route : all_routes) {
+    const auto verdict = details.routes.find(name_of(route));
+    const bool tried = verdict != details.routes.end();
+    // Copying needs nothing of the display's, and is proven again when it is opened.
+    if (tried ? verdict->second.passed() : route == Route::copy) {
+      entry.routes.push_back(route);
+    } else {
+      entry.refused_routes.push_back(
+          {entry.facts.id, name_of(route), tried ? verdict->second.message : "it was not tried"});
+    }
+  }
+}
+
+DeviceEntry entry_for(const PlacedDevice& device, const DeviceDetails& details, bool with_display) {
+  DeviceEntry entry{.facts = device.listed.facts};
+  if (!device.present) {
+    entry.reason = "its driver was left out";
+  } else if (details.trial && !details.trial->verdict.passed()) {
+    entry.reason = "it failed the compute test: " + details.trial->verdict.message;
+  } else {
+    if (with_display) sort_routes(entry, details);
+    entry.usable = !with_display || !entry.routes.empty();
+    if (!entry.usable) entry.reason = "no route works: " + entry.refused_routes.back().reason;
+  }
+  return entry;
+}
+
+void mark_display_devices(std::vector<DeviceEntry>& entries, const DisplayMatch& match) {
+  for (DeviceEntry& entry : entries) {
+    // Where the evidence fits several cards, the one that can share is the one.
+    const bool shares = !entry.routes.empty() && entry.routes.front() != Route::copy;
+    entry.drives_display =
+        std::ranges::count(match.devices, entry.facts.id) > 0 && (!match.ambiguous || shares);
+  }
+}
+
+/// In a phrase, how a GPU compares with the display's.
+std::string comparison(const DeviceEntry& entry, const std::vector<DeviceEntry>& entries) {
+  const auto display = std::ranges::find_if(entries, [](const DeviceEntry& other) {
+    return other.drives_display && other.facts.type == DeviceType::gpu && other.facts.f32_rate > 0;
+  });
+  if (display == entries.end() || entry.drives_display || entry.facts.type != DeviceType::gpu)
+    return "";
+  return fmt::format("its arithmetic is {:.1f} times as fast as that of the display's GPU",
+                     entry.facts.f32_rate / display->facts.f32_rate);
+}
+
+std::string describe_usable(const DeviceEntry& entry, const std::vector<DeviceEntry>& entries,
+                            const DisplayMatch& match) {
+  std::vector<std::string> parts;
+  if (!entry.same_as.empty()) {
+    parts.push_back(fmt::format("the same {} as {}",
+                                entry.facts.type == DeviceType::cpu ? "processor" : "device",
+                                entry.same_as));
+  }
+  if (entry.drives_display) {
+    parts.push_back(fmt::format("drives the display ({})", match.ambiguous
+                                                               ? "it alone can share with it"
+                                                               : describe(match.evidence)));
+  }
+  std::string last_reason;
+  for (const Fallback& refusal : entry.refused_routes) {
+    const bool passed_over =
+        entry.routes.front() == Route::copy || refusal.route == name_of(Route::gl_sharing);
+    if (!passed_over || refusal.reason == last_reason) continue;
+    parts.push_back(fmt::format("no {}: {}", refusal.route, refusal.reason));
+    last_reason = refusal.reason;
+  }
+  parts.push_back(comparison(entry, entries));
+  if (!entry.facts.clock_problem.empty()) {
+    parts.emplace_back("its event times are wrong, so the wall clock is used");
+  }
+  std::erase(parts, "");
+  return parts.empty() ? "passed the compute test" : fmt::format("{}", fmt::join(parts, "; "));
+}
+
+}  // namespace
+
+MachineReport make_report(const Findings& findings, const Layout& layout,
+                          const std::optional<DisplayFacts>& display,
+                          const DisplayFindings* beside_gl) {
+  MachineReport report{.display = display, .problems = findings.listing.problems};
+  report.devices.push_back(native_entry(display.has_value()));
+  report.details[report.devices.front().facts.id] = {};
+
+  const std::vector<PlacedDevice> devices = place_devices(findings, layout);
+  for (const PlacedDevice& device : devices) {
+    const std::string& id = device.listed.facts.id;
+    DeviceDetails& details = report.details[id];
+    details = {.driver_file = device.driver_file, .properties = device.listed.properties};
+    if (findings.trials.contains(id)) details.trial = findings.trials.at(id);
+    if (beside_gl != nullptr) details.routes = value_or_empty(beside_gl->routes, id);
+
+    DeviceEntry entry = entry_for(device, details, display.has_value());
+    const auto twin = std::ranges::find_if(report.devices, [&](const DeviceEntry& earlier) {
+      return same_hardware(earlier.facts, entry.facts);
+    });
+    if (twin != report.devices.end()) entry.same_as = twin->facts.id;
+    report.devices.push_back(std::move(entry));
+  }
+
+  DisplayMatch match;
+  if (display && beside_gl != nullptr) {
+    match = match_display(*display, facts_of(devices), beside_gl->answers);
+    mark_display_devices(report.devices, match);
+    report.problems.insert(report.problems.end(), beside_gl->problems.begin(),
+                           beside_gl->problems.end());
+  }
+  for (DeviceEntry& entry : report.devices) {
+    if (entry.reason.empty()) entry.reason = describe_usable(entry, report.devices, match);
+    DeviceDetails& details = report.details.at(entry.facts.id);
+    details.advice = advice_for_device(entry, details, display);
+  }
+  if (findings.listed_at != 0 && installed_drivers().empty() && devices.empty()) {
+    report.problems.push_back({"OpenCL", Outcome::error,
+                               "no OpenCL driver is installed (CL_PLATFORM_NOT_FOUND_KHR, -1001)",
+                               advice_for_no_driver()});
+  }
+  return report;
+}
+
+void add_missing_gpus(MachineReport& report) {
+  // Old drivers give no address, so each of their GPUs accounts for one card of its maker.
+  std::map<Maker, int> unplaced;
+  for (const DeviceEntry& entry : report.devices) {
+    const DeviceFacts& device = entry.facts;
+    if (device.type == DeviceType::gpu && device.pci_address.empty() && entry.same_as.empty()) {
+      ++unplaced[maker_of(device)];
+    }
+  }
+  for (const SystemGpu& gpu : system_gpus()) {
+    const bool listed = std::ranges::any_of(report.devices, [&](const DeviceEntry& entry) {
+      return entry.facts.pci_address == gpu.pci_address;
+    });
+    if (listed || unplaced[gpu.maker]-- > 0) continue;
+    report.problems.push_back({gpu.kernel_driver.empty() ? "no kernel driver" : gpu.kernel_driver,
+                               Outcome::absent,
+                               fmt::format("the system has {} at {}, and OpenCL does not list it",
+                                           name_of(gpu), gpu.pci_address),
+                               advice_for_missing_gpu(gpu)});
+  }
+}
+
+}  // namespace mscope

@@ -1,0 +1,230 @@
+#include "probe/survey.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ctime>
+
+#include "device/match.h"
+#include "probe/cache.h"
+#include "probe/errand.h"
+#include "probe/host.h"
+#include "probe/listing.h"
+
+namespace mscope {
+
+namespace {
+
+/// A driver may give nothing or fail for a while only: after a suspend, or when another job fills
+/// the GPU. Such findings are checked again after this long.
+constexpr int64_t doubt_after_seconds = int64_t{6} * 60 * 60;
+
+bool is_doubtful(const Findings& findings) {
+  if (std::abs(std::time(nullptr) - findings.listed_at) < doubt_after_seconds) return false;
+  const auto may_pass = [](Outcome outcome) {
+    return outcome != Outcome::passed && outcome != Outcome::hang;
+  };
+  return std::ranges::any_of(findings.listing.problems, may_pass, &Problem::outcome) ||
+         std::ranges::any_of(findings.trials, [&](const auto& trial) {
+           return may_pass(trial.second.verdict.outcome);
+         });
+}
+
+std::vector<Problem> hangs_among(std::vector<Problem> problems) {
+  std::erase_if(problems, [](const Problem& problem) { return problem.outcome != Outcome::hang; });
+  return problems;
+}
+
+/// Lists the drivers, less those that are known to hang.
+Listing list_sparing(std::vector<std::string> drivers, const std::vector<Problem>& known,
+                     std::optional<GlApi> gl, const std::stop_token& stop) {
+  const std::vector<Problem> hangs = hangs_among(known);
+  for (const Problem& hang : hangs) std::erase(drivers, hang.driver);
+  Listing listing = list_drivers(drivers, gl, stop);
+  listing.problems.insert(listing.problems.begin(), hangs.begin(), hangs.end());
+  return listing;
+}
+
+std::string key_of(const DisplayFacts& display) {
+  return fmt::format("{}|{}|{}|{}|{}", display.binding, display.vendor, display.renderer,
+                     display.version, display.uuid);
+}
+
+/// Why a route is not worth trying, or nothing when it is.
+std::string reason_to_skip(Route route, const ListedDevice& device, const DisplayFacts& display,
+                           const DisplayMatch& match) {
+  if (route == Route::copy) return "";
+  if (std::ranges::count(match.devices, device.facts.id) == 0) {
+    return fmt::format("the display is drawn by {}, not by this device", display.renderer);
+  }
+  if (route == Route::gl_sharing) {
+    // NVIDIA's driver 580 shares without listing the extension, so strong evidence is enough.
+    const bool worth_trying = device.lists_gl_sharing || match.evidence >= Evidence::driver_answer;
+    return worth_trying ? "" : "the driver does not offer cl_khr_gl_sharing";
+  }
+  if (!display.uuid.empty() && display.uuid == device.facts.uuid) return "";
+  return device.lists_external_memory ? "the device's UUID is not the display's"
+                                      : "the driver does not offer cl_khr_external_memory";
+}
+
+}  // namespace
+
+std::vector<PlacedDevice> place_devices(const Findings& findings, const Layout& layout) {
+  std::vector<PlacedDevice> placed;
+  for (size_t index = 0; index < findings.listing.platforms.size(); ++index) {
+    const ListedPlatform& platform = findings.listing.platforms[index];
+    const int position = position_in(layout, findings.listing, index);
+    for (ListedDevice device : platform.devices) {
+      DeviceFacts& facts = device.facts;
+      if (position >= 0) facts.platform_index = position;
+      if (const auto trial = findings.trials.find(facts.id); trial != findings.trials.end()) {
+        facts.f32_rate = trial->second.f32_rate;
+        facts.f64_rate = trial->second.f64_rate;
+        facts.truncates_loops = trial->second.truncates_loops;
+        facts.clock_problem = trial->second.clock_problem;
+      }
+      placed.push_back({std::move(device), platform.driver, position >= 0});
+    }
+  }
+  return placed;
+}
+
+std::vector<DeviceFacts> facts_of(const std::vector<PlacedDevice>& devices) {
+  std::vector<DeviceFacts> facts;
+  facts.reserve(devices.size());
+  for (const PlacedDevice& device : devices) facts.push_back(device.listed.facts);
+  return facts;
+}
+
+Survey::Survey(Retest retest, std::stop_token stop) : stop_(std::move(stop)) {
+  if (retest != Retest::everything) findings_ = load_findings();
+  if (findings_.listed_at == 0 || retest != Retest::nothing || is_doubtful(findings_))
+    relist(retest);
+}
+
+void Survey::relist(Retest retest) {
+  std::vector<std::string> drivers;
+  for (const Driver& driver : installed_drivers()) drivers.push_back(driver.name);
+  Listing listing = list_sparing(drivers, findings_.listing.problems, std::nullopt, stop_);
+  if (listing.layout.signatures != findings_.listing.layout.signatures) findings_ = {};
+  findings_.listing = std::move(listing);
+  findings_.listed_at = std::time(nullptr);
+
+  const auto is_dropped = [&](const Verdict& verdict) {
+    return verdict.outcome != Outcome::hang && (retest != Retest::nothing || !verdict.passed());
+  };
+  std::erase_if(findings_.trials, [&](const auto& one) { return is_dropped(one.second.verdict); });
+  for (auto& [key, display] : findings_.displays) {
+    display.layout = {};
+    display.answers.clear();
+    for (auto& [id, routes] : display.routes) {
+      std::erase_if(routes, [&](const auto& route) { return is_dropped(route.second); });
+    }
+  }
+  save_findings(findings_);
+}
+
+bool Survey::test(const std::vector<std::string>& ids) {
+  const Layout& layout = findings_.listing.layout;
+  std::vector<Errand> errands;
+  for (const DeviceFacts& device : facts_of(place_devices(findings_, layout))) {
+    if (std::ranges::count(ids, device.id) == 0 || findings_.trials.contains(device.id)) continue;
+    errands.push_back({.task = Task::compute_test, .drivers = layout.drivers, .device = device});
+  }
+  if (errands.empty()) return false;
+  const std::vector<Answer> answers = run_errands(errands, stop_);
+  for (size_t i = 0; i < errands.size(); ++i) {
+    Trial& trial = findings_.trials[errands[i].device.id] = answers[i].trial;
+    trial.verdict = answers[i].verdict;
+    // A failed build's message goes on with its log, which is too long for a reason.
+    if (const size_t end = trial.verdict.message.find('\n'); end != std::string::npos) {
+      trial.build_log = trial.verdict.message.substr(end + 1);
+      trial.verdict.message.erase(trial.verdict.message.find_last_not_of(":\n", end) + 1);
+    }
+  }
+  save_findings(findings_);
+  return true;
+}
+
+void Survey::forget_error(const std::string& id) {
+  const auto trial = findings_.trials.find(id);
+  if (trial != findings_.trials.end() && trial->second.verdict.outcome == Outcome::error) {
+    findings_.trials.erase(trial);
+  }
+}
+
+const DisplayFindings& Survey::meet_display(const DisplayFacts& display, GlApi api) {
+  DisplayFindings& found = findings_.displays[key_of(display)];
+  if (!found.layout.signatures.empty() || findings_.listing.platforms.empty()) return found;
+  const Listing listing =
+      list_sparing(findings_.listing.layout.drivers, found.problems, api, stop_);
+  found.layout = listing.layout;
+  found.problems = listing.problems;
+  ask_drivers(display, api, found);
+  save_findings(findings_);
+  return found;
+}
+
+void Survey::ask_drivers(const DisplayFacts& display, GlApi api, DisplayFindings& found) {
+  const std::vector<PlacedDevice> devices = place_devices(findings_, found.layout);
+  if (match_display(display, facts_of(devices)).evidence == Evidence::identity) return;
+
+  std::vector<Errand> errands;
+  for (const PlacedDevice& device : devices) {
+    const DeviceFacts& facts = device.listed.facts;
+    const bool asked =
+        !errands.empty() && errands.back().device.platform_index == facts.platform_index;
+    const bool has_hung = found.routes[facts.id].contains(name_of(Route::gl_sharing)) &&
+                          !found.routes[facts.id][name_of(Route::gl_sharing)].passed();
+    if (asked || has_hung || !device.present || !device.listed.lists_gl_sharing ||
+        is_foreign(display, facts))
+      continue;
+    errands.push_back({Task::ask_for_display, found.layout.drivers, true, api, facts});
+  }
+  const std::vector<Answer> answers = run_errands(errands, stop_);
+  for (size_t i = 0; i < errands.size(); ++i) {
+    const Verdict& verdict = answers[i].verdict;
+    for (const PlacedDevice& device : devices) {
+      const DeviceFacts& facts = device.listed.facts;
+      if (!device.present || facts.platform_index != errands[i].device.platform_index) continue;
+      if (facts.device_index == answers[i].device_index) found.answers.insert(facts.id);
+      if (verdict.outcome == Outcome::hang)
+        found.routes[facts.id][name_of(Route::gl_sharing)] = verdict;
+    }
+  }
+}
+
+void Survey::try_routes(const DisplayFacts& display, GlApi api) {
+  DisplayFindings& found = findings_.displays[key_of(display)];
+  const std::vector<PlacedDevice> devices = place_devices(findings_, found.layout);
+  const DisplayMatch match = match_display(display, facts_of(devices), found.answers);
+
+  std::vector<Errand> errands;
+  for (const PlacedDevice& device : devices) {
+    const DeviceFacts& facts = device.listed.facts;
+    if (!device.present || !findings_.trials.at(facts.id).verdict.passed()) continue;
+    std::map<std::string, Verdict>& verdicts = found.routes[facts.id];
+    const bool has_hung = std::ranges::any_of(
+        verdicts, [](const auto& route) { return route.second.outcome == Outcome::hang; });
+    for (const Route route : {Route::gl_sharing, Route::external_memory, Route::copy}) {
+      if (verdicts.contains(name_of(route))) continue;
+      const std::string reason = reason_to_skip(route, device.listed, display, match);
+      if (reason.empty()) {
+        errands.push_back({Task::try_route, found.layout.drivers, true, api, facts, route,
+                           has_hung ? impatient_ms : patient_ms});
+      } else {
+        verdicts[name_of(route)] = {Outcome::absent, reason};
+      }
+    }
+  }
+  if (errands.empty()) return;
+  const std::vector<Answer> answers = run_errands(errands, stop_);
+  for (size_t i = 0; i < errands.size(); ++i) {
+    if (answers[i].gl_failed)
+      throw std::runtime_error("OpenGL failed: " + answers[i].verdict.message);
+    found.routes[errands[i].device.id][name_of(errands[i].route)] = answers[i].verdict;
+  }
+  save_findings(findings_);
+}
+
+}  // namespace mscope

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "probe/errand.h"
+#include "probe/findings.h"
+
+// The probe's values as JSON: for its children, its cache and its reports.
+
+namespace mscope {
+
+/// One line of ASCII. Defined for Errand, Message, Findings and std::vector<FrameRecord>.
+template <class Value>
+std::string encode(const Value& value);
+
+/// False, with `value` unchanged, for damaged text or another format version.
+template <class Value>
+bool decode(const std::string& text, Value& value);
+
+std::string report_json(const MachineReport& report, bool details);
+
+}  // namespace mscope
