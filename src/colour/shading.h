@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 
 #include "colour/colouring.h"
@@ -13,7 +12,6 @@ namespace mscope {
 /// kernels/shade.h.
 struct Shading {
   kernel::ShadeParameters parameters{};
-  /// The palette, then the histogram curve, then tables to and from linear light.
   kernel::ShadeTables tables{};
 
   /// Counts above `limit` are painted as inside.

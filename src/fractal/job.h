@@ -1,4 +1,64 @@
 #pragma once
+
+#include <complex>
+#include <memory>
+
+#include "fractal/view.h"
+
 namespace mscope {
-struct Job;
-}
+
+struct Reference;
+
+enum class Method {
+  direct,     ///< z -> z^2 + c on each pixel.
+  perturbed,  ///< Each pixel's difference from a reference orbit.
+  extended,   ///< The same, with an exponent of its own for the steps that are skipped.
+  textbook,   ///< The plain loop that benchmarks compare with.
+};
+
+/// How numbers are held while iterating.
+struct Arithmetic {
+  bool doubles = true;
+  Method method = Method::direct;
+
+  bool needs_reference() const { return method == Method::perturbed || method == Method::extended; }
+  bool operator==(const Arithmetic&) const = default;
+};
+
+/// The cheapest method that is right for the view in floats, or in doubles.
+Arithmetic arithmetic_for(const View& view, Size size, bool doubles);
+
+const char* name_of(Method method);
+
+/// A View reduced to the machine numbers that the engines iterate.
+struct Job {
+  Arithmetic arithmetic;
+  int64_t limit = 0;
+  bool shortcuts = true;  ///< False iterates every pixel in full.
+  bool julia = false;
+
+  /// Pixel (x, y) stands for (centre + (x + first.x) across + (y + first.y) down) 2^exponent: a
+  /// point for the direct method, and a difference from the reference's point for the others.
+  std::complex<double> centre, across, down;
+  Point first;
+  int32_t exponent = 0;
+
+  std::complex<double> c;  ///< The Julia constant, or the reference's c.
+  /// An orbit that comes back to within this of where it was is taken to be inside.
+  double cycle_tolerance = 0;
+
+  std::shared_ptr<const Reference> reference;
+  int32_t dc_exponent = 0;  ///< No pixel's dc has a larger one.
+  bool hands_off = false;   ///< Whether plain iteration may finish pixels; see handoff_exponent.
+
+  /// The job whose pixel (0, 0) is this one's (x, y), which need not be whole.
+  Job starting_at(double x, double y) const;
+  /// The job whose pixel (x, y) is this one's (step x, step y).
+  Job every(int step) const;
+};
+
+/// `reference` is needed when the arithmetic says so.
+Job make_job(const View& view, Size size, int64_t limit, Arithmetic arithmetic,
+             std::shared_ptr<const Reference> reference);
+
+}  // namespace mscope

@@ -1,8 +1,52 @@
 #pragma once
 
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <stop_token>
+#include <vector>
+
+#include "base/progress.h"
+#include "fractal/view.h"
+
 namespace mscope {
 
+class Orbit;
+struct Reference;
+
+struct ReferenceRequest {
+  View view;
+  Size size;
+  int64_t limit = 0;
+  /// Where the user is heading. With it, any orbit that serves is reused, and a new one starts here
+  /// with precision to spare for the dive. Without it, the result depends on the request alone.
+  std::optional<Point> focus;
+};
+
 /// Keeps the last reference orbit, for any number of threads to share.
-class ReferenceCache {};
+class ReferenceCache {
+ public:
+  ReferenceCache();
+  ~ReferenceCache();
+
+  /// Reuses, lengthens or replaces the orbit. Throws Cancelled, and keeps the steps made so far.
+  std::shared_ptr<const Reference> get(const ReferenceRequest& request, const Progress& progress = {},
+                                       const std::stop_token& stop = {});
+
+ private:
+  bool can_reuse(const ReferenceRequest& request) const;
+  void start_over(const ReferenceRequest& request);
+  void update(const ReferenceRequest& request, const Progress& progress, const std::stop_token& stop);
+
+  std::mutex mutex_;
+  std::condition_variable_any freed_;
+  bool busy_ = false;  // Whoever set it may use the members below.
+
+  View origin_;  // Its centre and Julia constant are the orbits'.
+  int64_t bits_ = 0;
+  std::vector<Orbit> orbits_;
+  std::shared_ptr<const Reference> reference_;
+};
 
 }  // namespace mscope

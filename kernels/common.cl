@@ -1,0 +1,109 @@
+// What the iteration kernels share. The host defines DOUBLES, HAS_FMA, LANES and BLOCK.
+// Literals are integers or floats, so that a device without doubles never meets one.
+
+#if DOUBLES
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef double real;
+typedef double2 real2;
+typedef double4 real4;
+typedef double8 real8;
+typedef double16 real16;
+#else
+typedef float real;
+typedef float2 real2;
+typedef float4 real4;
+typedef float8 real8;
+typedef float16 real16;
+#endif
+
+// Without the instruction, fma() is emulated at many times the cost.
+#if HAS_FMA
+#define MULTIPLY_ADD(a, b, c) fma(a, b, c)
+#else
+#define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
+#endif
+
+#define NORM(x, y) MULTIPLY_ADD(x, x, (y) * (y))
+
+// z -> z^2 + c in four instructions, for scalars or vectors.
+#define STEP(type, x, y, cx, cy)               \
+  {                                            \
+    const type rest = MULTIPLY_ADD(-y, y, cx); \
+    y = MULTIPLY_ADD(x + x, y, cy);            \
+    x = MULTIPLY_ADD(x, x, rest);              \
+  }
+
+// Written out, because not every compiler unrolls on request.
+#define TIMES_4(code) code code code code
+#define TIMES_16(code) TIMES_4(TIMES_4(code))
+#if BLOCK == 16
+#define TIMES_BLOCK(code) TIMES_16(code)
+#elif BLOCK == 32
+#define TIMES_BLOCK(code) TIMES_16(code code)
+#elif BLOCK == 64
+#define TIMES_BLOCK(code) TIMES_16(code code code code)
+#endif
+
+// One launch on one tile; see Launch in src/engine/opencl/iterator.cpp.
+typedef struct {
+  long limit;
+  long done;  // How much budget the earlier launches on this tile had.
+  real centre_x, centre_y, across_x, across_y, down_x, down_y, first_x, first_y;
+  real c_x, c_y, cycle_tolerance, handoff;
+  int left, top, right, bottom;
+  int columns, rows;  // Of samples: the tile's size over its stride.
+  int level;
+  int frame_width;
+  int budget;
+  int julia;
+  int shortcuts;
+  int exponent, dc_exponent, first_node;
+  int serial;  // Written to `unfinished` by any pixel that needs another launch.
+  int padding;
+} Launch;
+
+#define LAUNCH_PARAMETERS \
+  const Launch launch, __global long *counts, __global float *fractions, __global int *unfinished
+
+#define POINT_X(type, launch, u, v) \
+  MULTIPLY_ADD(u, (type)(launch).across_x, MULTIPLY_ADD(v, (type)(launch).down_x, (type)(launch).centre_x))
+#define POINT_Y(type, launch, u, v) \
+  MULTIPLY_ADD(u, (type)(launch).across_y, MULTIPLY_ADD(v, (type)(launch).down_y, (type)(launch).centre_y))
+
+MS_FUNCTION int2 pixel_of(const Launch* launch, int column, int row) {
+  return (int2)(launch->left + (column << launch->level), launch->top + (row << launch->level));
+}
+
+MS_FUNCTION real2 point_of(const Launch* launch, int2 pixel) {
+  const real u = pixel.x + launch->first_x;
+  const real v = pixel.y + launch->first_y;
+  return (real2)(POINT_X(real, *launch, u, v), POINT_Y(real, *launch, u, v));
+}
+
+MS_FUNCTION int index_of(const Launch* launch, int2 pixel) {
+  return pixel.y * launch->frame_width + pixel.x;
+}
+
+// Writes a sample to its pixel, or to its whole block.
+MS_FUNCTION void store(const Launch* launch, __global long* counts, __global float* fractions,
+                       int2 pixel, long count, float norm) {
+  const long kept = count > launch->limit ? COUNT_AT_LIMIT : count;
+  const float fraction = stored_fraction(kept < 0 ? 0x1p32f : norm, launch->level);
+  const int first = index_of(launch, pixel);
+  counts[first] = kept;
+  fractions[first] = fraction;
+  if (launch->level == 0 || count == COUNT_PENDING) return;
+  const int width = min(1 << launch->level, launch->right - pixel.x);
+  const int height = min(1 << launch->level, launch->bottom - pixel.y);
+  for (int y = 0; y < height; ++y) {
+    for (int x = 0; x < width; ++x) {
+      counts[first + y * launch->frame_width + x] = kept;
+      fractions[first + y * launch->frame_width + x] = fraction;
+    }
+  }
+}
+
+// Negative inside the main cardioid, and inside the period-2 bulb.
+#define CARDIOID(x, y) \
+  (NORM(x - 0.25f, y) * (NORM(x - 0.25f, y) + (x - 0.25f)) - 0.25f * (y) * (y))
+#define BULB(x, y) (NORM(x + 1.0f, y) - 0.0625f)

@@ -1,0 +1,119 @@
+// Direct iteration, one pixel to a work-item.
+
+// Most pixels of a wide view escape in their first few steps, which are therefore tested one by one.
+#define FIRST_STEPS 16
+
+typedef struct {
+  real x, y;
+  real saved_x, saved_y;  // Where the orbit was at the last power of two, to notice a cycle.
+} Point;
+
+// Returns how many of `most` steps it took to escape, or 0.
+MS_FUNCTION int steps_to_escape(Point* z, real2 c, int most, float* norm) {
+  for (int step = 1; step <= most; ++step) {
+    STEP(real, z->x, z->y, c.x, c.y)
+    const real size = NORM(z->x, z->y);
+    if (size > ESCAPE_NORM) {
+      *norm = (float)size;
+      return step;
+    }
+  }
+  return 0;
+}
+
+// Runs up to `blocks` blocks with no test inside them, of which `blocks_before` have been run.
+// Returns the steps to the escape, COUNT_INSIDE or COUNT_PENDING.
+MS_FUNCTION int run_blocks(Point* z, real2 c, uint blocks_before, int blocks, bool find_cycles,
+                           real tolerance, float* norm) {
+  int block = 0;
+  for (; block < blocks; ++block) {
+    real x = z->x;
+    real y = z->y;
+    TIMES_BLOCK(STEP(real, x, y, c.x, c.y))
+    if (!(NORM(x, y) <= ESCAPE_NORM)) break;
+    z->x = x;
+    z->y = y;
+    if (find_cycles) {
+      if (fabs(x - z->saved_x) + fabs(y - z->saved_y) < tolerance) return COUNT_INSIDE;
+      const uint number = blocks_before + block;
+      if ((number & (number + 1)) == 0) {
+        z->saved_x = x;
+        z->saved_y = y;
+      }
+    }
+  }
+  if (block == blocks) return COUNT_PENDING;
+  // Rolling back after the loop lets a GPU's lanes do it together. The extra steps cover a compiler
+  // that rounds the two loops differently.
+  const int steps = steps_to_escape(z, c, 2 * BLOCK, norm);
+  return block * BLOCK + (steps == 0 ? BLOCK : steps);
+}
+
+MS_FUNCTION long first_steps(const Launch* launch, Point* z, real2 c, float* norm) {
+  *norm = (float)NORM(z->x, z->y);
+  if (*norm > ESCAPE_NORM) return 0;
+  if (launch->shortcuts && !launch->julia && (CARDIOID(c.x, c.y) < 0 || BULB(c.x, c.y) < 0)) {
+    return COUNT_INSIDE;
+  }
+  const int steps = steps_to_escape(z, c, FIRST_STEPS, norm);
+  z->saved_x = z->x;
+  z->saved_y = z->y;
+  return steps == 0 ? COUNT_PENDING : steps;
+}
+
+__kernel void direct(LAUNCH_PARAMETERS, __global Point* states) {
+  const int column = get_global_id(0);
+  const int row = get_global_id(1);
+  if (column >= launch.columns || row >= launch.rows) return;
+  const int2 pixel = pixel_of(&launch, column, row);
+  const real2 point = point_of(&launch, pixel);
+  const real2 c = launch.julia ? (real2)(launch.c_x, launch.c_y) : point;
+
+  Point z = {launch.julia ? point.x : 0, launch.julia ? point.y : 0, 0, 0};
+  long count = COUNT_PENDING;
+  float norm = 0.0f;
+  if (launch.done == 0) {
+    count = first_steps(&launch, &z, c, &norm);
+  } else {
+    if (counts[index_of(&launch, pixel)] != COUNT_PENDING) return;
+    z = states[row * launch.columns + column];
+  }
+
+  if (count == COUNT_PENDING) {
+    const long before = launch.done + FIRST_STEPS;
+    const int blocks = (int)clamp(launch.limit - before + BLOCK - 1, 0L, (long)launch.budget) / BLOCK;
+    const uint blocks_before = (uint)(launch.done / BLOCK);
+    const int steps =
+        launch.shortcuts
+            ? run_blocks(&z, c, blocks_before, blocks, true, launch.cycle_tolerance, &norm)
+            : run_blocks(&z, c, blocks_before, blocks, false, 0, &norm);
+    count = steps < 0 ? steps : before + steps;
+    if (count == COUNT_PENDING && launch.done + launch.budget >= launch.limit) count = COUNT_AT_LIMIT;
+  }
+  if (count == COUNT_PENDING) {
+    states[row * launch.columns + column] = z;
+    *unfinished = launch.serial;
+  }
+  store(&launch, counts, fractions, pixel, count, norm);
+}
+
+// The loop of most samples and tutorials, for benchmarks to compare with.
+__kernel void textbook(LAUNCH_PARAMETERS) {
+  const int column = get_global_id(0);
+  const int row = get_global_id(1);
+  if (column >= launch.columns || row >= launch.rows) return;
+  const int2 pixel = pixel_of(&launch, column, row);
+  const real2 c = point_of(&launch, pixel);
+  const int limit = (int)launch.limit;
+  real x = 0;
+  real y = 0;
+  int count = 0;
+  while (count < limit && x * x + y * y <= ESCAPE_NORM) {
+    const real next_x = x * x - y * y + c.x;
+    y = 2 * x * y + c.y;
+    x = next_x;
+    ++count;
+  }
+  const float norm = (float)(x * x + y * y);
+  store(&launch, counts, fractions, pixel, norm > ESCAPE_NORM ? count : COUNT_AT_LIMIT, norm);
+}

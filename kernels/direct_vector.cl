@@ -1,0 +1,158 @@
+// Direct iteration for CPUs, whose compilers do not vectorise a loop that pixels leave at different
+// times. A work-item takes 16 pixels of a row as one vector.
+#if LANES == 16
+
+#if DOUBLES
+typedef long16 Mask;
+#else
+typedef int16 Mask;
+#endif
+
+typedef struct {
+  real16 x, y, cx, cy;
+  Mask live;
+  Mask count;  // From the start of this launch, or a negative outcome.
+  real16 norm;
+} Lanes;
+
+// Faster than any(), which some drivers compile to a test of each lane in turn.
+MS_FUNCTION bool any_lane(Mask mask) {
+  const ulong2 bytes = as_ulong2(convert_char16(mask));
+  return (bytes.x | bytes.y) != 0;
+}
+
+// A finished lane rests at 0, where it neither escapes nor overflows.
+MS_FUNCTION void rest_finished_lanes(Lanes* lanes) {
+  lanes->x = lanes->live ? lanes->x : (real16)(0);
+  lanes->y = lanes->live ? lanes->y : (real16)(0);
+  lanes->cx = lanes->live ? lanes->cx : (real16)(0);
+  lanes->cy = lanes->live ? lanes->cy : (real16)(0);
+}
+
+MS_FUNCTION void note_escapes(Lanes* lanes, int steps) {
+  const real16 size = NORM(lanes->x, lanes->y);
+  lanes->count = lanes->live ? (Mask)(steps) : lanes->count;
+  lanes->norm = lanes->live ? size : lanes->norm;
+  lanes->live &= size <= (real16)(ESCAPE_NORM);
+}
+
+MS_FUNCTION void tested_steps(Lanes* lanes, int before, int steps) {
+  for (int step = before; step < before + steps && any_lane(lanes->live);) {
+    TIMES_4(STEP(real16, lanes->x, lanes->y, lanes->cx, lanes->cy) note_escapes(lanes, ++step);)
+  }
+  rest_finished_lanes(lanes);
+}
+
+MS_FUNCTION void mark_inside(Lanes* lanes, Mask inside) {
+  lanes->count = (inside & lanes->live) ? (Mask)(COUNT_INSIDE) : lanes->count;
+  lanes->live &= ~inside;
+}
+
+MS_FUNCTION void store_lanes(const Launch* launch, __global long* counts, __global float* fractions,
+                             int column, int row, long16 count, float16 norm, Mask owned) {
+  long lane_counts[16];
+  float lane_norms[16];
+  vstore16(count, 0, lane_counts);
+  vstore16(norm, 0, lane_norms);
+  if (launch->level == 0 && !any_lane(~owned)) {
+    const int first = index_of(launch, pixel_of(launch, column, row));
+    vstore16(count, 0, counts + first);
+    float lane_fractions[16];
+    for (int i = 0; i < 16; ++i) lane_fractions[i] = stored_fraction(lane_norms[i], 0);
+    vstore16(vload16(0, lane_fractions), 0, fractions + first);
+    return;
+  }
+  int lane_owned[16];
+  vstore16(convert_int16(owned), 0, lane_owned);
+  for (int i = 0; i < 16; ++i) {
+    if (!lane_owned[i]) continue;
+    store(launch, counts, fractions, pixel_of(launch, column + i, row), lane_counts[i], lane_norms[i]);
+  }
+}
+
+// A work-item's state is four vectors, with x not a number in finished lanes.
+__kernel void direct_vector(LAUNCH_PARAMETERS, __global real16* states) {
+  const int column = 16 * get_global_id(0);
+  const int row = get_global_id(1);
+  if (column >= launch.columns || row >= launch.rows) return;
+  __global real16* state = states + 4 * (row * ((launch.columns + 15) / 16) + column / 16);
+  __global int* finished = (__global int*)(states + 4 * launch.rows * ((launch.columns + 15) / 16)) +
+                           (state - states) / 4;
+  if (launch.done != 0 && *finished) return;
+
+  const real16 lane = (real16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  const int2 pixel = pixel_of(&launch, column, row);
+  const real16 u = (lane * (real)(1 << launch.level) + (real)pixel.x) + launch.first_x;
+  const real16 v = (real16)(pixel.y + launch.first_y);
+  const real16 point_x = POINT_X(real16, launch, u, v);
+  const real16 point_y = POINT_Y(real16, launch, u, v);
+
+  Lanes lanes;
+  lanes.cx = launch.julia ? (real16)(launch.c_x) : point_x;
+  lanes.cy = launch.julia ? (real16)(launch.c_y) : point_y;
+  lanes.count = (Mask)(0);
+  lanes.norm = (real16)(0);
+  real16 saved_x;
+  real16 saved_y;
+  Mask owned;
+  if (launch.done == 0) {
+    lanes.x = launch.julia ? point_x : (real16)(0);
+    lanes.y = launch.julia ? point_y : (real16)(0);
+    owned = lanes.live = lane < (real16)(launch.columns - column);
+    note_escapes(&lanes, 0);
+    if (launch.shortcuts && !launch.julia) {
+      mark_inside(&lanes, (CARDIOID(point_x, point_y) < 0) | (BULB(point_x, point_y) < 0));
+    }
+    tested_steps(&lanes, 0, FIRST_STEPS);
+    saved_x = lanes.x;
+    saved_y = lanes.y;
+  } else {
+    lanes.x = state[0];
+    lanes.y = state[1];
+    saved_x = state[2];
+    saved_y = state[3];
+    owned = lanes.live = lanes.x == lanes.x;
+    rest_finished_lanes(&lanes);
+  }
+
+  const int steps = (int)clamp(launch.limit - launch.done - FIRST_STEPS, 0L, (long)launch.budget);
+  uint number = (uint)(launch.done / BLOCK);
+  for (int step = 0; step < steps && any_lane(lanes.live); step += BLOCK, ++number) {
+    real16 x = lanes.x;
+    real16 y = lanes.y;
+    TIMES_BLOCK(STEP(real16, x, y, lanes.cx, lanes.cy))
+    if (any_lane(~(NORM(x, y) <= (real16)(ESCAPE_NORM)))) {
+      tested_steps(&lanes, FIRST_STEPS + step, BLOCK);
+    } else {
+      lanes.x = x;
+      lanes.y = y;
+    }
+    if (!launch.shortcuts) continue;
+    mark_inside(&lanes,
+                fabs(lanes.x - saved_x) + fabs(lanes.y - saved_y) < (real16)(launch.cycle_tolerance));
+    if ((number & (number + 1)) == 0) {
+      saved_x = lanes.x;
+      saved_y = lanes.y;
+    }
+  }
+
+  const bool last = launch.done + launch.budget >= launch.limit;
+  if (!last) {
+    *finished = !any_lane(lanes.live);
+    if (any_lane(lanes.live)) {
+      state[0] = lanes.live ? lanes.x : (real16)(NAN);
+      state[1] = lanes.y;
+      state[2] = saved_x;
+      state[3] = saved_y;
+      *unfinished = launch.serial;
+    }
+  }
+  long16 count = convert_long16(lanes.count);
+  count = count < 0 ? count : count + launch.done;
+  count = count > launch.limit ? (long16)(COUNT_AT_LIMIT) : count;
+  count = convert_long16(lanes.live) ? (long16)(last ? COUNT_AT_LIMIT : COUNT_PENDING) : count;
+  const float16 norm = convert_int16(count < 0) ? (float16)(0x1p32f) : convert_float16(lanes.norm);
+  store_lanes(&launch, counts, fractions, column, row, count, norm, owned);
+}
+
+#endif

@@ -1,0 +1,56 @@
+// Kernels on a whole frame of escape data: colouring, anti-aliasing, panning and sampling.
+
+#define FRAME_PARAMETERS \
+  const int2 size, __global const long *counts, __global const float *fractions
+
+#define PAINT_PARAMETERS \
+  FRAME_PARAMETERS, const ShadeParameters parameters, __global const ShadeTables *tables
+
+#define PIXEL_OR_RETURN           \
+  const int x = get_global_id(0); \
+  const int y = get_global_id(1); \
+  if (x >= size.x || y >= size.y) return
+
+MS_FUNCTION uint painted(PAINT_PARAMETERS, __global const ulong* sums, int x, int y) {
+  if (parameters.pattern != 0) return pattern_colour(x, y, parameters.pattern);
+  if (parameters.samples != 0) return mean_colour(&parameters, tables, sums[y * size.x + x]);
+  return shade(&parameters, tables, counts, fractions, x, y, size.x, size.y);
+}
+
+__kernel void paint_buffer(PAINT_PARAMETERS, __global const ulong* sums, __global uint* pixels) {
+  PIXEL_OR_RETURN;
+  pixels[y * size.x + x] = painted(size, counts, fractions, parameters, tables, sums, x, y);
+}
+
+#if HAS_IMAGES
+// A driver may hold the texture as BGRA; write_imagef is right either way.
+__kernel void paint_image(PAINT_PARAMETERS, __global const ulong* sums, __write_only image2d_t image) {
+  PIXEL_OR_RETURN;
+  const uint colour = painted(size, counts, fractions, parameters, tables, sums, x, y);
+  const uint4 bytes = (uint4)(colour, colour >> 8, colour >> 16, colour >> 24) & (uint4)(255);
+  write_imagef(image, (int2)(x, y), convert_float4(bytes) * (1.0f / 255.0f));
+}
+#endif
+
+__kernel void accumulate(PAINT_PARAMETERS, __global ulong* sums, const int first) {
+  PIXEL_OR_RETURN;
+  const uint colour = shade(&parameters, tables, counts, fractions, x, y, size.x, size.y);
+  const int here = y * size.x + x;
+  sums[here] = (first ? 0 : sums[here]) + to_light(tables, colour);
+}
+
+// Fills a frame of `size` from the pixels (origin + step (x, y)) of another, or with pending ones
+// where that has none.
+__kernel void resample(FRAME_PARAMETERS, const int2 from_size, const int2 origin, const int step,
+                       __global long* new_counts, __global float* new_fractions) {
+  PIXEL_OR_RETURN;
+  const int2 from = origin + step * (int2)(x, y);
+  long count = COUNT_PENDING;
+  float fraction = 0.0f;
+  if (from.x >= 0 && from.y >= 0 && from.x < from_size.x && from.y < from_size.y) {
+    count = counts[from.y * from_size.x + from.x];
+    fraction = fractions[from.y * from_size.x + from.x];
+  }
+  new_counts[y * size.x + x] = count;
+  new_fractions[y * size.x + x] = fraction;
+}

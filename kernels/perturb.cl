@@ -1,0 +1,235 @@
+// Perturbation: each pixel follows its difference z from a reference orbit Z. It skips along the
+// nodes of src/fractal/skip_tree.h while it can, and takes plain steps where it cannot.
+
+// Two rebases that agree in this many bits show a cycle.
+#define CYCLE_BITS (DOUBLES ? 30 : 20)
+// No node can be taken by a difference whose norm is above this.
+#define TOO_LARGE_TO_SKIP 0x1p-10f
+// What a skip costs, in plain steps.
+#define SKIP_COST 8
+#define HANDED_OFF (-1)
+
+typedef struct {
+  real2 z, a, b, c;
+  int z_exponent, a_exponent, b_exponent, c_exponent;
+  int w_limit, dc_limit, length, next;
+  int start, leaf, padding[2];
+} Node;
+
+typedef struct {
+  long steps;
+  Wide z;      // After a hand-off, the whole value.
+  Wide saved;  // At the last rebase, or block, whose number was a power of two.
+  int node;
+  uint rebases;  // After a hand-off, blocks.
+} Pixel;
+
+typedef struct {
+  __global const real2* orbit;
+  __global const Node* nodes;
+  Wide dc;
+  int budget;
+  long count;  // COUNT_PENDING until the pixel is finished.
+  float norm;
+} Walk;
+
+// Starts again from the orbit's 0 with the whole value as the difference. That keeps the
+// difference the smaller of the two, which is why there are no glitches.
+MS_FUNCTION void rebase(bool extended, const Launch* launch, Pixel* pixel, Walk* walk, Wide whole) {
+  const Wide change =
+      wide_plus(extended, whole, as_wide(-mantissa_of(pixel->saved), pixel->saved.exponent));
+  const bool same = larger_part(change.x, change.y) == 0 ||
+                    magnitude(extended, change) < magnitude(extended, whole) - CYCLE_BITS;
+  if (same && pixel->rebases != 0 && launch->shortcuts) walk->count = COUNT_INSIDE;
+  if ((pixel->rebases & (pixel->rebases + 1)) == 0) pixel->saved = whole;
+  ++pixel->rebases;
+  pixel->z = whole;
+  pixel->node = 0;
+}
+
+MS_FUNCTION void hand_off(Pixel* pixel, real2 whole) {
+  pixel->z = pixel->saved = as_wide(whole, 0);
+  pixel->node = HANDED_OFF;
+  pixel->rebases = 0;
+}
+
+MS_FUNCTION bool has_escaped(const Pixel* pixel, Walk* walk, real norm) {
+  if (norm <= ESCAPE_NORM) return false;
+  walk->count = pixel->steps;
+  walk->norm = (float)norm;
+  return true;
+}
+
+MS_FUNCTION bool is_walking(const Launch* launch, const Pixel* pixel, const Walk* walk) {
+  return walk->count == COUNT_PENDING && pixel->node != HANDED_OFF && walk->budget > 0 &&
+         pixel->steps <= launch->limit;
+}
+
+// Takes the longest node that it can from the pixel's place. Returns true when there is none: the
+// pixel has then made the first step of a leaf, and must make the others itself.
+MS_FUNCTION bool skip(bool extended, const Launch* launch, Pixel* pixel, Walk* walk) {
+  __global const Node* node = walk->nodes + pixel->node;
+  const Wide reference = as_wide(node->z, node->z_exponent);
+  const Wide whole = wide_plus(extended, reference, pixel->z);
+  const real2 plain = narrowed(extended, whole);
+  walk->budget -= SKIP_COST;
+  if (has_escaped(pixel, walk, NORM(plain.x, plain.y))) return false;
+  const int size = magnitude(extended, pixel->z);
+  if (size >= exponent_of(launch->handoff)) {
+    hand_off(pixel, plain);
+    return false;
+  }
+  if (node->length == 0 || magnitude(extended, whole) < size) {
+    rebase(extended, launch, pixel, walk, whole);
+    return false;
+  }
+
+  const Wide w =
+      wide_plus(extended, wide_times(pixel->z, wide_plus(extended, reference, whole)), walk->dc);
+  const int w_size = magnitude(extended, w);
+  for (const int leaf = node->leaf; w_size >= node->w_limit || launch->dc_exponent >= node->dc_limit;
+       ++node, ++pixel->node, --walk->budget) {
+    if (pixel->node != leaf) continue;
+    pixel->z = w;
+    ++pixel->steps;
+    return true;
+  }
+  real2 bend = narrowed(extended, wide_times(as_wide(node->c, node->c_exponent), w));
+  bend.x += 1;
+  const Wide bent = as_wide(times(mantissa_of(w), bend), w.exponent);
+  pixel->z = wide_plus(extended, wide_times(as_wide(node->a, node->a_exponent), bent),
+                       wide_times(as_wide(node->b, node->b_exponent), walk->dc));
+  pixel->steps += node->length;
+  pixel->node = node->next;
+  return false;
+}
+
+// z -> z (2 Z + z) + dc
+MS_FUNCTION real2 plain_step(real2 z, real2 reference, real2 dc) {
+  const real2 sum = MULTIPLY_ADD((real2)(2), reference, z);
+  return (real2)(MULTIPLY_ADD(z.x, sum.x, MULTIPLY_ADD(-z.y, sum.y, dc.x)),
+                 MULTIPLY_ADD(z.x, sum.y, MULTIPLY_ADD(z.y, sum.x, dc.y)));
+}
+
+// While z is below the hand-off, it cannot escape within four steps, and doubles have the bits to
+// put off a rebase until the leaf's end.
+MS_FUNCTION void cross_leaf(bool extended, const Launch* launch, Pixel* pixel, Walk* walk) {
+  __global const Node* leaf = walk->nodes + pixel->node;
+  __global const real2* orbit = walk->orbit + leaf->start + 1;
+  const real2 dc = narrowed(extended, walk->dc);
+  const int steps = leaf->length - 1;
+  real2 z = narrowed(extended, pixel->z);
+  int step = 0;
+  while (step + 4 <= steps && larger_part(z.x, z.y) < launch->handoff) {
+    TIMES_4(z = plain_step(z, orbit[step++], dc);)
+  }
+  while (step < steps && larger_part(z.x, z.y) < launch->handoff) z = plain_step(z, orbit[step++], dc);
+  pixel->steps += step;
+  walk->budget -= step;
+  if (step < steps) {
+    const real2 whole = orbit[step] + z;
+    if (!has_escaped(pixel, walk, NORM(whole.x, whole.y))) hand_off(pixel, whole);
+  } else {
+    pixel->z = normalised(extended, z, 0);
+    ++pixel->node;
+  }
+}
+
+// Without a hand-off, every step is tested. A pixel stays here, across leaves and rebases, for as
+// long as it is too far from the reference to skip.
+MS_FUNCTION void step_with_care(bool extended, const Launch* launch, Pixel* pixel, Walk* walk) {
+  const real2 dc = narrowed(extended, walk->dc);
+  real2 z = narrowed(extended, pixel->z);
+  int index = walk->nodes[pixel->node].start + 1;
+  int end = index - 1 + walk->nodes[pixel->node].length;
+  ++pixel->node;
+  for (;; ++index, ++pixel->steps, --walk->budget) {
+    real2 reference = walk->orbit[index];
+    const real2 whole = reference + z;
+    const real whole_norm = NORM(whole.x, whole.y);
+    if (has_escaped(pixel, walk, whole_norm)) return;
+    real norm = NORM(z.x, z.y);
+    if (whole_norm < norm) {
+      rebase(extended, launch, pixel, walk, normalised(extended, whole, 0));
+      z = whole;
+      norm = whole_norm;
+      reference = (real2)(0);
+      index = end = 0;
+    }
+    if (index == end) {
+      pixel->node = norm > TOO_LARGE_TO_SKIP ? walk->nodes[pixel->node].leaf : pixel->node;
+      const int length = walk->nodes[pixel->node].length;
+      if (norm <= TOO_LARGE_TO_SKIP || length == 0 || !is_walking(launch, pixel, walk)) break;
+      end += length;
+      ++pixel->node;
+    }
+    z = plain_step(z, reference, dc);
+  }
+  pixel->z = normalised(extended, z, 0);
+}
+
+MS_FUNCTION void finish_directly(const Launch* launch, Pixel* pixel, Walk* walk, real2 c) {
+  Point z = {pixel->z.x, pixel->z.y, pixel->saved.x, pixel->saved.y};
+  const int blocks =
+      (int)clamp(launch->limit - pixel->steps + BLOCK, 0L, 4L * max(walk->budget, 0)) / BLOCK;
+  const int steps = run_blocks(&z, c, pixel->rebases, blocks, true,
+                               launch->shortcuts ? launch->cycle_tolerance : 0, &walk->norm);
+  walk->count = steps < 0 ? steps : pixel->steps + steps;
+  pixel->steps += blocks * BLOCK;
+  pixel->rebases += blocks;
+  pixel->z = as_wide((real2)(z.x, z.y), 0);
+  pixel->saved = as_wide((real2)(z.saved_x, z.saved_y), 0);
+}
+
+#define PERTURB_PARAMETERS \
+  LAUNCH_PARAMETERS, __global Pixel *states, __global const real2 *orbit, __global const Node *nodes
+
+MS_FUNCTION void perturb(bool extended, PERTURB_PARAMETERS) {
+  const int column = get_global_id(0);
+  const int row = get_global_id(1);
+  if (column >= launch.columns || row >= launch.rows) return;
+  const int2 place = pixel_of(&launch, column, row);
+  const Wide offset = normalised(extended, point_of(&launch, place), launch.exponent);
+  const Wide zero = normalised(extended, (real2)(0), 0);
+
+  Walk walk = {orbit, nodes, zero, launch.budget, COUNT_PENDING, 0.0f};
+  Pixel pixel = {0, zero, zero, launch.first_node, 0};
+  if (launch.julia) {
+    pixel.z = offset;
+  } else {
+    walk.dc = offset;
+  }
+  if (launch.done != 0) {
+    if (counts[index_of(&launch, place)] != COUNT_PENDING) return;
+    pixel = states[row * launch.columns + column];
+  }
+
+  while (is_walking(&launch, &pixel, &walk)) {
+    bool in_leaf = false;
+    while (!in_leaf && is_walking(&launch, &pixel, &walk)) in_leaf = skip(extended, &launch, &pixel, &walk);
+    if (!in_leaf) break;
+    if (DOUBLES && launch.handoff < 1) {
+      cross_leaf(extended, &launch, &pixel, &walk);
+    } else {
+      step_with_care(extended, &launch, &pixel, &walk);
+    }
+  }
+  if (DOUBLES && pixel.node == HANDED_OFF) {
+    finish_directly(&launch, &pixel, &walk, (real2)(launch.c_x, launch.c_y) + narrowed(extended, walk.dc));
+  }
+
+  if (walk.count == COUNT_PENDING && pixel.steps > launch.limit) walk.count = COUNT_AT_LIMIT;
+  if (walk.count == COUNT_PENDING) {
+    states[row * launch.columns + column] = pixel;
+    *unfinished = launch.serial;
+  }
+  store(&launch, counts, fractions, place, walk.count, walk.norm);
+}
+
+__kernel void perturbed(PERTURB_PARAMETERS) {
+  perturb(false, launch, counts, fractions, unfinished, states, orbit, nodes);
+}
+
+__kernel void perturbed_extended(PERTURB_PARAMETERS) {
+  perturb(true, launch, counts, fractions, unfinished, states, orbit, nodes);
+}

@@ -1,0 +1,89 @@
+#include "colour/shading.h"
+
+#include <numbers>
+
+namespace mscope {
+
+namespace {
+
+static_assert(Fit::bins == HISTOGRAM_BINS && count_inside == COUNT_INSIDE &&
+              count_at_limit == COUNT_AT_LIMIT && count_pending == COUNT_PENDING);
+
+uint32_t packed(Rgb colour) { return colour.r | colour.g << 8U | colour.b << 16U; }
+
+/// A pattern of 0 means none.
+uint32_t pattern_seed(uint32_t seed) { return 2 * seed + 1; }
+
+kernel::ShadeTables light_tables() {
+  kernel::ShadeTables tables{};
+  constexpr double white = (1 << LINEAR_BITS) - 1;
+  for (int i = 0; i < 256; ++i) {
+    const double value = i / 255.0;
+    const double light = value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+    tables.to_linear[i] = static_cast<uint32_t>(std::lround(light * white));
+  }
+  uint32_t nearest = 0;
+  for (uint32_t i = 0; i < std::size(tables.from_linear); ++i) {
+    const uint32_t twice_middle = ((2 * i + 1) << FROM_LINEAR_SHIFT) - 1;
+    while (nearest < 255 && tables.to_linear[nearest] + tables.to_linear[nearest + 1] < twice_middle) {
+      ++nearest;
+    }
+    tables.from_linear[i] = nearest;
+  }
+  return tables;
+}
+
+}  // namespace
+
+Shading Shading::of(const Colouring& colouring, const Fit& fit, int64_t limit) {
+  static const kernel::ShadeTables light = light_tables();
+  Shading shading{.tables = light};
+  for (int i = 0; i < PALETTE_SIZE; ++i) {
+    shading.tables.palette[i] = packed(colouring.palette.at(static_cast<double>(i) / PALETTE_SIZE));
+  }
+
+  kernel::ShadeParameters& p = shading.parameters;
+  const double low = std::clamp(fit.low, 0.0, static_cast<double>(max_iterations));
+  p.low = static_cast<int64_t>(low);
+  p.low_fraction = static_cast<float>(low - std::floor(low));
+  p.inverse_spread = static_cast<float>(1 / fit.spread);
+  p.limit = limit;
+  p.offset = colouring.offset - std::floor(colouring.offset);
+  p.first_level = Fit::first_level;
+  p.bins_per_level = Fit::bins_per_level;
+  // At density 1, the middle of a picture's counts falls about a fifth of the way round.
+  switch (colouring.mapping) {
+    case Mapping::smooth:
+      p.smooth_weight = 0.12F * colouring.density;
+      break;
+    case Mapping::log:
+      p.log_weight = 0.21F * colouring.density;
+      break;
+    case Mapping::histogram:
+      // The logarithm keeps some colour in the rare high counts, which the histogram would flatten.
+      p.histogram_weight = 0.5F * colouring.density;
+      p.log_weight = 0.08F * colouring.density;
+      std::ranges::copy(fit.share_below, shading.tables.histogram);
+      shading.tables.histogram[Fit::bins + 1] = fit.share_below.back();
+      break;
+  }
+  p.edges = std::clamp(colouring.edges, 0.F, 1.F);
+  p.lighting = std::clamp(colouring.lighting, 0.F, 1.F);
+  p.light_x = std::cos(colouring.light_angle * std::numbers::pi_v<float> / 180);
+  p.light_y = std::sin(colouring.light_angle * std::numbers::pi_v<float> / 180);
+  p.relief = p.edges > 0 || p.lighting > 0 ? 1 : 0;
+  p.interior = packed(colouring.interior);
+  return shading;
+}
+
+Shading Shading::test_pattern(uint32_t seed) {
+  Shading shading;
+  shading.parameters.pattern = pattern_seed(seed);
+  return shading;
+}
+
+uint32_t pattern_pixel(int x, int y, uint32_t seed) {
+  return kernel::pattern_colour(x, y, pattern_seed(seed));
+}
+
+}  // namespace mscope

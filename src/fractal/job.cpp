@@ -1,0 +1,90 @@
+#include "fractal/job.h"
+
+#include "fractal/reference.h"
+
+namespace mscope {
+
+namespace {
+
+/// How close neighbouring pixels' orbits can come. A Julia set squares distances near 0.
+FloatExp finest_detail(const View& view, Size size) {
+  const FloatExp pixel = pixel_size(view, size);
+  return view.julia ? pixel * std::min(view.radius.approximate(), FloatExp(1)) : pixel;
+}
+
+std::complex<double> to_complex(const Decimal& re, const Decimal& im) {
+  return {re.approximate().to_double(), im.approximate().to_double()};
+}
+
+void place_against_reference(Job& job, const View& view, Size size) {
+  const Reference& reference = *job.reference;
+  const ComplexExp centre(view.re.minus(reference.re), view.im.minus(reference.im));
+  const FloatExp farthest = centre.abs() + offset_of(view, size, {-1, -1}).abs();
+  if (job.arithmetic.method == Method::extended) job.exponent = static_cast<int32_t>(farthest.exponent);
+  job.centre = (centre * FloatExp(1, -job.exponent)).to_double();
+  job.dc_exponent = job.julia ? INT32_MIN : static_cast<int32_t>(farthest.exponent);
+  if (!job.julia) job.c = to_complex(reference.re, reference.im);
+
+  // At a hand-off, pixels are this far apart. Rounding must stay below a thousandth of that.
+  const double spacing = power_of_two(handoff_exponent) * (pixel_size(view, size) / farthest).to_double();
+  job.hands_off = job.arithmetic.doubles && 0x1p-53 * reference.rounding_gain < 0x1p-10 * spacing;
+  job.cycle_tolerance = 0x1p-44;
+}
+
+}  // namespace
+
+Arithmetic arithmetic_for(const View& view, Size size, bool doubles) {
+  const int64_t detail = finest_detail(view, size).exponent;
+  // Direct iteration is kept to where a pixel is 256 or more steps of the type wide.
+  if (detail >= (doubles ? -43 : -15)) return {doubles, Method::direct};
+  return {doubles, detail >= (doubles ? -900 : -80) ? Method::perturbed : Method::extended};
+}
+
+const char* name_of(Method method) {
+  switch (method) {
+    case Method::direct:
+      return "direct";
+    case Method::perturbed:
+      return "perturbation";
+    case Method::extended:
+      return "perturbation, extended exponent";
+    case Method::textbook:
+      break;
+  }
+  return "textbook";
+}
+
+Job Job::starting_at(double x, double y) const {
+  Job job = *this;
+  job.first = {first.x + x, first.y + y};
+  return job;
+}
+
+Job Job::every(int step) const {
+  Job job = *this;
+  job.across *= step;
+  job.down *= step;
+  job.first = {first.x / step, first.y / step};
+  return job;
+}
+
+Job make_job(const View& view, Size size, int64_t limit, Arithmetic arithmetic,
+             std::shared_ptr<const Reference> reference) {
+  Job job{.arithmetic = arithmetic, .limit = limit, .julia = view.julia.has_value()};
+  job.first = {0.5 - size.width / 2.0, 0.5 - size.height / 2.0};
+  if (view.julia) job.c = to_complex(view.julia->re, view.julia->im);
+  if (arithmetic.needs_reference()) {
+    job.reference = std::move(reference);
+    place_against_reference(job, view, size);
+  } else {
+    job.centre = to_complex(view.re, view.im);
+    // A pixel is mistaken for inside only within about this distance of the set.
+    job.cycle_tolerance = std::min(finest_detail(view, size).to_double() * 0x1p-10, 0x1p-18);
+  }
+  const FloatExp unit(1, -job.exponent);
+  job.across = (pixel_step(view, size, 1, 0) * unit).to_double();
+  job.down = (pixel_step(view, size, 0, 1) * unit).to_double();
+  return job;
+}
+
+}  // namespace mscope

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <complex>
+#include <map>
+#include <stop_token>
+#include <vector>
+
+#include "base/progress.h"
+#include "fractal/fixed_point.h"
+
+namespace mscope {
+
+/// How far an orbit is wanted.
+struct OrbitGoal {
+  int64_t steps = 0;
+  /// It may stop sooner, at the period of a minibrot that lies within 2^cut_exponent of c. Pixels
+  /// then start over from the orbit's beginning, which is exact whatever the distance, and loses no
+  /// precision while the minibrot is in view.
+  int64_t cut_exponent = 4 * zero_exponent;
+};
+
+/// One point's iterates, computed at full precision and kept rounded. It can be made longer later.
+class Orbit {
+ public:
+  /// About 7 GB with its tables.
+  static constexpr int64_t max_steps = int64_t{1} << 27;
+
+  enum class End {
+    open,
+    escaped,    ///< The last value is beyond 4.
+    attracted,  ///< It has settled on a cycle, so more of it would tell nothing.
+  };
+
+  /// It counts as attracted once differences stay shrunk by more than `settled_bits`.
+  Orbit(FixedPointIterator start, int64_t settled_bits);
+
+  /// Throws Cancelled, keeping the steps made, and std::runtime_error past max_steps.
+  void extend(OrbitGoal goal, const Progress& progress, const std::stop_token& stop);
+
+  bool reaches(OrbitGoal goal) const;
+  /// Whether a new orbit with this goal would have stopped earlier.
+  bool overshoots(OrbitGoal goal) const;
+
+  int64_t steps() const { return static_cast<int64_t>(values_.size()) - 1; }
+  End end() const { return end_; }
+
+  /// Values too small for a double are zero here.
+  const std::vector<std::complex<double>>& values() const { return values_; }
+  ComplexExp exact(int64_t index) const;
+
+ private:
+  void append(ComplexExp z);
+  bool has_settled(ComplexExp z);
+
+  FixedPointIterator iterator_;
+  std::vector<std::complex<double>> values_;
+  std::map<int64_t, ComplexExp> tiny_values_;
+  End end_ = End::open;
+
+  ComplexExp derivative_;  // dz/dc
+  // Exponents of the distance to a nucleus whose period is steps(), and to any of a lower period.
+  int64_t nucleus_exponent_ = INT64_MAX;
+  int64_t earlier_nucleus_exponent_ = INT64_MAX;
+
+  int64_t settled_bits_;
+  FloatExp contraction_ = 1;  // |dz_n/dz_1|^2
+  int64_t last_expanding_step_ = 0;
+};
+
+}  // namespace mscope

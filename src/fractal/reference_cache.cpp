@@ -1,0 +1,97 @@
+#include "fractal/reference_cache.h"
+
+#include "base/error.h"
+#include "fractal/reference.h"
+
+namespace mscope {
+
+namespace {
+
+constexpr int64_t guard_bits = 48;
+/// A dive goes 38 decades, or an eighth of its depth, before it needs a new orbit.
+constexpr int64_t spare_bits = 128;
+
+int64_t bits_needed(const ReferenceRequest& request) {
+  const int64_t depth = std::max<int64_t>(-pixel_size(request.view, request.size).exponent, 0);
+  // Near 0, and every point that leads to it, a Julia set squares the differences between pixels.
+  return divide_up<int64_t>((request.view.julia ? 2 * depth : depth) + guard_bits, 64) * 64;
+}
+
+/// Cuts the orbit at a minibrot within 2^cut_scale radii.
+OrbitGoal goal_of(const ReferenceRequest& request, int cut_scale) {
+  if (request.view.julia) return {request.limit};
+  return {request.limit, request.view.radius.approximate().exponent + cut_scale};
+}
+
+}  // namespace
+
+ReferenceCache::ReferenceCache() = default;
+ReferenceCache::~ReferenceCache() = default;
+
+std::shared_ptr<const Reference> ReferenceCache::get(const ReferenceRequest& request,
+                                                     const Progress& progress,
+                                                     const std::stop_token& stop) {
+  {
+    std::unique_lock lock(mutex_);
+    if (!freed_.wait(lock, stop, [&] { return !busy_; })) throw Cancelled();
+    busy_ = true;
+  }
+  const auto release = [](ReferenceCache* cache) {
+    const std::lock_guard lock(cache->mutex_);
+    cache->busy_ = false;
+    cache->freed_.notify_all();
+  };
+  const std::unique_ptr<ReferenceCache, decltype(release)> turn(this, release);
+  if (!can_reuse(request)) start_over(request);
+  update(request, progress, stop);
+  return reference_;
+}
+
+bool ReferenceCache::can_reuse(const ReferenceRequest& request) const {
+  const View& view = request.view;
+  if (orbits_.empty() || origin_.julia != view.julia) return false;
+  if (!request.focus) {
+    const auto overshoots = [&](const Orbit& orbit) { return orbit.overshoots(goal_of(request, 0)); };
+    return origin_.re == view.re && origin_.im == view.im && bits_ == bits_needed(request) &&
+           std::ranges::none_of(orbits_, overshoots);
+  }
+  // Farther off, a pixel's difference from the reference would crowd out its difference from the
+  // next pixel.
+  const FloatExp reach = offset_of(view, request.size, {0, 0}).abs() * 3.0;
+  return bits_ >= bits_needed(request) && centre_offset(view, origin_).abs() <= reach;
+}
+
+void ReferenceCache::start_over(const ReferenceRequest& request) {
+  reference_.reset();
+  orbits_.clear();
+  origin_ = request.view;
+  bits_ = bits_needed(request);
+  if (request.focus) {
+    const Point inside{std::clamp<double>(request.focus->x, 0, request.size.width),
+                       std::clamp<double>(request.focus->y, 0, request.size.height)};
+    origin_ = moved(origin_, offset_of(origin_, request.size, inside));
+    bits_ += std::max(spare_bits, bits_ / 8);
+  }
+  const Julia c = origin_.julia.value_or(Julia{origin_.re, origin_.im});
+  orbits_.emplace_back(FixedPointIterator({}, {}, c.re, c.im, bits_), 64);
+  if (origin_.julia) {
+    orbits_.emplace_back(FixedPointIterator(origin_.re, origin_.im, c.re, c.im, bits_), 3 * bits_);
+  }
+}
+
+void ReferenceCache::update(const ReferenceRequest& request, const Progress& progress,
+                            const std::stop_token& stop) {
+  // In a dive, the gap between the two goals lets one orbit last for many frames.
+  const OrbitGoal enough = goal_of(request, request.focus ? 2 : 0);
+  const OrbitGoal wanted = goal_of(request, request.focus ? -8 : 0);
+  for (Orbit& orbit : orbits_) {
+    if (orbit.reaches(enough)) continue;
+    reference_.reset();
+    orbit.extend(wanted, progress, stop);
+  }
+  if (!reference_) {
+    reference_ = std::make_shared<Reference>(make_reference(origin_.re, origin_.im, orbits_, stop));
+  }
+}
+
+}  // namespace mscope
