@@ -3,7 +3,7 @@
 
 // Two rebases that agree in this many bits show a cycle.
 #define CYCLE_BITS (DOUBLES ? 30 : 20)
-// No node can be taken by a difference whose norm is above this.
+// A difference whose norm is above this can take no node worth looking for.
 #define TOO_LARGE_TO_SKIP 0x1p-10f
 // What a skip costs, in plain steps.
 #define SKIP_COST 8

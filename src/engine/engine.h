@@ -65,8 +65,8 @@ class Engine {
 
   /// Copies every `step`-th pixel of a rectangle of layer 0 into `data`, resizing that.
   virtual void read(Rect rect, int step, EscapeData& data) = 0;
-  /// Replaces a rectangle of layer 0.
-  virtual void write(int x, int y, const EscapeData& data) = 0;
+  /// Replaces a rectangle of a layer.
+  virtual void write(int x, int y, const EscapeData& data, int layer) = 0;
 
   /// Colours a layer and adds it, in linear light, to the sum that paint() shows when its Shading
   /// has `samples` set. Layer 0 starts the sum afresh.

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "device/facts.h"
+#include "engine/engine.h"
 
 namespace mscope {
 
@@ -17,5 +17,9 @@ struct SelfTest {
 /// device. `step` is told the name of each step as it starts. Throws DeviceError; that of a failed
 /// build has the log in its message.
 SelfTest run_self_test(const DeviceFacts& device, void (*step)(const char* name) = nullptr);
+
+/// How a driver's event times disagree with the wall clock. Empty when they agree, or when the time
+/// is too short to tell.
+std::string clock_disagreement(const KernelTime& time);
 
 }  // namespace mscope

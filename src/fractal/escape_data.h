@@ -18,7 +18,14 @@ struct EscapeData {
   /// The least n with |z_n| > 256, or one of the negative values above.
   std::vector<int64_t> counts;
   /// From 0 to 1, such that count + fraction is continuous across the picture.
+  /// In a picture that is still coarse, k is added for a pixel that stands for 2^k x 2^k.
   std::vector<float> fractions;
+
+  void resize(Size new_size) {
+    size = new_size;
+    counts.resize(size.area());
+    fractions.resize(size.area());
+  }
 };
 
 }  // namespace mscope

@@ -1,0 +1,219 @@
+// Direct iteration. Pixels run in rounds with no test inside them; one that escaped in a round is
+// put back to the round's start and finished later, with others, in a loop that tests every step.
+#if defined(MANDELSCOPE_DIRECT_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef MANDELSCOPE_DIRECT_INL_H
+#undef MANDELSCOPE_DIRECT_INL_H
+#else
+#define MANDELSCOPE_DIRECT_INL_H
+#endif
+
+#include "base/error.h"
+#include "engine/cpu/pool-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace mscope::cpu::HWY_NAMESPACE {
+
+template <class V>
+HWY_INLINE void step(V& x, V& y, V cx, V cy) {
+  const V rest = hn::NegMulAdd(y, y, cx);
+  y = hn::MulAdd(hn::Add(x, x), y, cy);
+  x = hn::MulAdd(x, x, rest);
+}
+
+template <class T>
+class DirectIterator {
+ public:
+  using V = Vector<T>;
+
+  /// Takes a block's samples through their first steps, in which most of a wide view escapes.
+  void start(const Samples<T>& samples, Outcomes& outcomes) {
+    clear();
+    earliest_ = first_steps;
+    for (int row = 0; row < samples.rows; ++row) {
+      std::array<T, block_columns + 16> counts;
+      std::array<T, block_columns + 16> norms;
+      for (int column = 0; column < samples.columns; column += 2 * lanes<T>) {
+        start_vectors(samples, column, row, &counts[column], &norms[column]);
+      }
+      for (int column = 0; column < samples.columns; ++column) {
+        outcomes.counts[row * block_columns + column] = static_cast<int>(counts[column]);
+        outcomes.norms[row * block_columns + column] = static_cast<float>(norms[column]);
+      }
+    }
+  }
+
+  void clear() {
+    running_.resize(0);
+    escaping_.resize(0);
+    earliest_ = INT64_MAX;
+  }
+
+  /// Takes over a pixel that has made `steps` steps, which its count in the outcomes must hold.
+  void adopt(T x, T y, T cx, T cy, T sample, int64_t steps) {
+    running_.push({x, y, cx, cy, sample, x, y});
+    earliest_ = std::min(earliest_, steps);
+  }
+
+  void finish(const Job& job, Outcomes& outcomes, const std::stop_token& stop) {
+    const V tolerance = splat<T>(job.shortcuts ? job.cycle_tolerance : 0);
+    int64_t done = 0;
+    for (uint64_t round = 0; running_.size() > 0 && done < job.limit - earliest_; ++round) {
+      throw_if_stopped(stop);
+      const int steps = round < 8 ? 16 : round < 24 ? 32 : longest_round;
+      const bool save = (round & (round + 1)) == 0;
+      int index = 0;
+      for (; running_.size() - index > 2 * lanes<T>; index += in_flight * lanes<T>) {
+        run_round<in_flight>(index, steps, tolerance, save);
+      }
+      if (index < running_.size()) run_round<2>(index, steps, tolerance, save);
+      running_.remove_marked([&](int leaver) { sort_out(leaver, done, outcomes); });
+      done += steps;
+    }
+    for (int i = 0; i < running_.size(); ++i) {
+      outcomes.counts[static_cast<int>(running_.at(number, i))] = count_at_limit;
+    }
+    for (int i = 0; i < escaping_.size(); i += 2 * lanes<T>) count_escapes(i, outcomes);
+  }
+
+ private:
+  enum Field { z_x, z_y, c_x, c_y, number, saved_x, saved_y };
+  static constexpr int first_steps = 16;
+  static constexpr int longest_round = 64;
+
+  /// Two vectors whose every step is tested.
+  struct Tested {
+    std::array<V, 2> x, y, cx, cy, count, size;
+    std::array<Mask<T>, 2> live;
+
+    HWY_INLINE void begin(int k, Mask<T> held) {
+      count[k] = splat<T>(0);
+      size[k] = norm(x[k], y[k]);
+      live[k] = hn::And(held, hn::Le(size[k], splat<T>(ESCAPE_NORM)));
+    }
+
+    HWY_INLINE void run(int most) {
+      for (int done = 0; done < most && !hn::AllFalse(Tag<T>(), hn::Or(live[0], live[1]));) {
+        for (const int pause = done + 2; done < pause; ++done) {
+          for (int k = 0; k < 2; ++k) {
+            step(x[k], y[k], cx[k], cy[k]);
+            const V now = norm(x[k], y[k]);
+            count[k] = hn::IfThenElse(live[k], splat<T>(done + 1), count[k]);
+            size[k] = hn::IfThenElse(live[k], now, size[k]);
+            live[k] = hn::And(live[k], hn::Le(now, splat<T>(ESCAPE_NORM)));
+          }
+        }
+      }
+    }
+  };
+
+  static HWY_INLINE Mask<T> in_cardioid_or_bulb(V x, V y) {
+    const V from_cusp = hn::Sub(x, splat<T>(0.25));
+    const V q = norm(from_cusp, y);
+    return hn::Or(hn::Lt(hn::Mul(q, hn::Add(q, from_cusp)), hn::Mul(hn::Mul(y, y), splat<T>(0.25))),
+                  hn::Lt(norm(hn::Add(x, splat<T>(1)), y), splat<T>(0.0625)));
+  }
+
+  HWY_INLINE void start_vectors(const Samples<T>& samples, int column, int row, T* counts, T* norms) {
+    const Job& job = samples.job;
+    Tested z;
+    for (int k = 0; k < 2; ++k) {
+      samples.points(column + k * lanes<T>, row, z.cx[k], z.cy[k]);
+      z.x[k] = job.julia ? z.cx[k] : splat<T>(0);
+      z.y[k] = job.julia ? z.cy[k] : splat<T>(0);
+      z.begin(k, samples.held(std::min(column + k * lanes<T>, samples.columns)));
+      if (job.julia) {
+        z.cx[k] = splat<T>(job.c.real());
+        z.cy[k] = splat<T>(job.c.imag());
+      } else if (job.shortcuts) {
+        const Mask<T> inside = in_cardioid_or_bulb(z.cx[k], z.cy[k]);
+        z.count[k] = hn::IfThenElseZero(inside, splat<T>(count_inside));
+        z.live[k] = hn::AndNot(inside, z.live[k]);
+      }
+    }
+    z.run(first_steps);
+    for (int k = 0; k < 2; ++k) {
+      hn::StoreU(z.count[k], Tag<T>(), counts + k * lanes<T>);
+      hn::StoreU(z.size[k], Tag<T>(), norms + k * lanes<T>);
+      if (hn::AllFalse(Tag<T>(), z.live[k])) continue;
+      running_.push(z.live[k], {z.x[k], z.y[k], z.cx[k], z.cy[k],
+                                samples.numbers(column + k * lanes<T>, row), z.x[k], z.y[k]});
+    }
+  }
+
+  /// A pixel that escapes keeps its old z. One that has met its saved value gets an x beyond the
+  /// escape radius, which no running pixel has, to tell it apart.
+  template <int width>
+  HWY_INLINE void run_round(int first, int steps, V tolerance, bool save) {
+    std::array<V, width> x, y, cx, cy;
+    for (int k = 0; k < width; ++k) {
+      x[k] = running_.load(z_x, first + k * lanes<T>);
+      y[k] = running_.load(z_y, first + k * lanes<T>);
+      cx[k] = running_.load(c_x, first + k * lanes<T>);
+      cy[k] = running_.load(c_y, first + k * lanes<T>);
+    }
+    for (int done = 0; done < steps; ++done) {
+      for (int k = 0; k < width; ++k) step(x[k], y[k], cx[k], cy[k]);
+    }
+    HWY_UNROLL(8)
+    for (int k = 0; k < width; ++k) {
+      const int index = first + k * lanes<T>;
+      const Mask<T> bounded = hn::Le(norm(x[k], y[k]), splat<T>(ESCAPE_NORM));
+      const Mask<T> cycled = hn::Lt(hn::Add(hn::Abs(hn::Sub(x[k], running_.load(saved_x, index))),
+                                            hn::Abs(hn::Sub(y[k], running_.load(saved_y, index)))),
+                                    tolerance);
+      const V kept_x = hn::IfThenElse(bounded, x[k], running_.load(z_x, index));
+      running_.store(z_x, index, hn::IfThenElse(cycled, splat<T>(ESCAPE_NORM), kept_x));
+      running_.store(z_y, index, hn::IfThenElse(bounded, y[k], running_.load(z_y, index)));
+      if (save) {
+        running_.store(saved_x, index, x[k]);
+        running_.store(saved_y, index, y[k]);
+      }
+      const Mask<T> leaving = hn::Or(cycled, hn::Not(bounded));
+      if (!hn::AllFalse(Tag<T>(), leaving)) running_.mark(index, leaving);
+    }
+  }
+
+  HWY_INLINE void sort_out(int index, int64_t done, Outcomes& outcomes) {
+    const auto at = [&](Field field) { return running_.at(field, index); };
+    int64_t& count = outcomes.counts[static_cast<int>(at(number))];
+    if (at(z_x) == ESCAPE_NORM) {
+      count = count_inside;
+    } else {
+      count += done;
+      escaping_.push({at(z_x), at(z_y), at(c_x), at(c_y), at(number)});
+    }
+  }
+
+  HWY_INLINE void count_escapes(int first, Outcomes& outcomes) {
+    Tested z;
+    for (int k = 0; k < 2; ++k) {
+      const int index = first + k * lanes<T>;
+      z.x[k] = escaping_.load(z_x, index);
+      z.y[k] = escaping_.load(z_y, index);
+      z.cx[k] = escaping_.load(c_x, index);
+      z.cy[k] = escaping_.load(c_y, index);
+      z.begin(k, escaping_.held(index));
+    }
+    z.run(longest_round);
+    std::array<T, 32> counts;
+    std::array<T, 32> norms;
+    for (int k = 0; k < 2; ++k) {
+      hn::StoreU(z.count[k], Tag<T>(), &counts[k * lanes<T>]);
+      hn::StoreU(z.size[k], Tag<T>(), &norms[k * lanes<T>]);
+    }
+    for (int i = 0; i < std::min(2 * lanes<T>, escaping_.size() - first); ++i) {
+      const auto sample = static_cast<int>(escaping_.at(number, first + i));
+      outcomes.counts[sample] += static_cast<int>(counts[i]);
+      outcomes.norms[sample] = static_cast<float>(norms[i]);
+    }
+  }
+
+  Pool<T, 7> running_;
+  Pool<T, 5> escaping_;
+  int64_t earliest_ = 0;  // The fewest steps that a pixel had made when it joined.
+};
+
+}  // namespace mscope::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

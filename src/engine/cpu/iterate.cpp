@@ -1,0 +1,127 @@
+#include "engine/cpu/iterate.h"
+
+#include "engine/cpu/targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "engine/cpu/iterate.cpp"
+#include <hwy/foreach_target.h>
+
+#include "engine/cpu/perturb-inl.h"
+
+#if HWY_ARCH_X86
+#include <xmmintrin.h>
+#endif
+
+HWY_BEFORE_NAMESPACE();
+namespace mscope::cpu::HWY_NAMESPACE {
+
+/// Each thread keeps one of each iterator that it has used: they are too large for a stack.
+template <class Iterator>
+Iterator& workspace() {
+  thread_local const auto iterator = std::make_unique<Iterator>();
+  return *iterator;
+}
+
+template <class T>
+void iterate(const Samples<T>& samples, Outcomes& outcomes, const std::stop_token& stop) {
+  const Method method = samples.job.arithmetic.method;
+  if (method == Method::extended) {
+    workspace<PerturbedIterator<T, true>>().run(samples, outcomes, stop);
+  } else if (method == Method::perturbed) {
+    workspace<PerturbedIterator<T, false>>().run(samples, outcomes, stop);
+  } else {
+    auto& direct = workspace<DirectIterator<T>>();
+    direct.start(samples, outcomes);
+    direct.finish(samples.job, outcomes, stop);
+  }
+}
+
+void store_row(const int64_t* HWY_RESTRICT from_counts, const float* HWY_RESTRICT norms, int columns,
+               int64_t limit, int level, int64_t* HWY_RESTRICT counts, float* HWY_RESTRICT fractions) {
+  for (int i = 0; i < columns; ++i) {
+    const int64_t count = from_counts[i] > limit ? count_at_limit : from_counts[i];
+    const float norm = norms[i];
+    counts[i] = count;
+    fractions[i] = kernel::stored_fraction(count < 0 ? 0x1p32F : norm, level);
+  }
+}
+
+void store(const Outcomes& outcomes, int64_t limit, const Tile& block, const Frame& frame) {
+  const Rect& rect = block.rect;
+  const int level = std::countr_zero(static_cast<unsigned>(block.stride));
+  const int columns = divide_up(rect.width, block.stride);
+  for (int y = 0; y < rect.height; ++y) {
+    const size_t first = static_cast<size_t>(rect.y + y) * frame.size.width + rect.x;
+    int64_t* const counts = frame.counts + first;
+    float* const fractions = frame.fractions + first;
+    if (y % block.stride != 0) {
+      std::copy_n(counts - frame.size.width, rect.width, counts);
+      std::copy_n(fractions - frame.size.width, rect.width, fractions);
+      continue;
+    }
+    const int sample = (y >> level) * block_columns;
+    store_row(&outcomes.counts[sample], &outcomes.norms[sample], columns, limit, level, counts, fractions);
+    for (int x = rect.width - 1; level > 0 && x > 0; --x) {
+      counts[x] = counts[x >> level];
+      fractions[x] = fractions[x >> level];
+    }
+  }
+}
+
+void iterate_block(const Job& job, const Tile& block, const Frame& frame, const std::stop_token& stop) {
+#if HWY_ARCH_X86
+  // Differences underflow as a matter of course, and denormals cost a hundred cycles each.
+  constexpr unsigned flush_denormals = 0x8040;
+  _mm_setcsr(_mm_getcsr() | flush_denormals);
+#endif
+  auto& outcomes = workspace<Outcomes>();
+  if (job.arithmetic.doubles) {
+    iterate(Samples<double>(job, block), outcomes, stop);
+  } else {
+    iterate(Samples<float>(job, block), outcomes, stop);
+  }
+  store(outcomes, job.limit, block, frame);
+}
+
+template <class T>
+double multiply_adds(int rounds) {
+  constexpr int chains = 12;
+  volatile T opaque = 0.5;
+  const Vector<T> factor = splat<T>(opaque);
+  std::array<Vector<T>, chains> values;
+  for (int k = 0; k < chains; ++k) values[k] = splat<T>(k);
+  for (int round = 0; round < rounds; ++round) {
+    for (int k = 0; k < chains; ++k) values[k] = hn::MulAdd(values[k], factor, factor);
+  }
+  for (int k = 0; k < chains; ++k) opaque = hn::GetLane(values[k]);
+  return static_cast<double>(rounds) * chains * lanes<T>;
+}
+
+double run_multiply_adds(bool doubles, int rounds) {
+  return doubles ? multiply_adds<double>(rounds) : multiply_adds<float>(rounds);
+}
+
+const char* instruction_set() { return HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET); }
+
+}  // namespace mscope::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace mscope::cpu {
+
+HWY_EXPORT(iterate_block);
+HWY_EXPORT(run_multiply_adds);
+HWY_EXPORT(instruction_set);
+
+void iterate_block(const Job& job, const Tile& block, const Frame& frame, const std::stop_token& stop) {
+  HWY_DYNAMIC_DISPATCH(iterate_block)(job, block, frame, stop);
+}
+
+double run_multiply_adds(bool doubles, int rounds) {
+  return HWY_DYNAMIC_DISPATCH(run_multiply_adds)(doubles, rounds);
+}
+
+const char* instruction_set() { return HWY_DYNAMIC_DISPATCH(instruction_set)(); }
+
+}  // namespace mscope::cpu
+#endif

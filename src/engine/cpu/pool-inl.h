@@ -1,0 +1,153 @@
+// Pixels that are still being iterated, packed so that every vector is full.
+// Like the other -inl.h files, it is compiled once for each instruction set.
+#if defined(MANDELSCOPE_POOL_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef MANDELSCOPE_POOL_INL_H
+#undef MANDELSCOPE_POOL_INL_H
+#else
+#define MANDELSCOPE_POOL_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <array>
+#include <bit>
+
+#include "engine/cpu/iterate.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace mscope::cpu::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class T>
+using Tag = hn::CappedTag<T, 16>;
+template <class T>
+using Vector = hn::Vec<Tag<T>>;
+template <class T>
+using Mask = hn::Mask<Tag<T>>;
+template <class T>
+constexpr int lanes = static_cast<int>(hn::MaxLanes(Tag<T>()));
+
+/// Enough independent vectors to keep two multiply-add units busy.
+constexpr int in_flight = HWY_TARGET == HWY_AVX3 ? 6 : 4;
+
+template <class T, class Number>
+HWY_INLINE Vector<T> splat(Number value) {
+  return hn::Set(Tag<T>(), static_cast<T>(value));
+}
+
+template <class V>
+HWY_INLINE V norm(V x, V y) {
+  return hn::MulAdd(x, x, hn::Mul(y, y));
+}
+
+template <class T>
+HWY_INLINE uint32_t bits_of(Mask<T> mask) {
+  std::array<uint8_t, 8> bytes{};
+  hn::StoreMaskBits(Tag<T>(), mask, bytes.data());
+  return bytes[0] | bytes[1] << 8U;
+}
+
+/// What a block's samples came to, by their number: row * block_columns + column.
+struct Outcomes {
+  /// Until a sample is finished, the steps that it made before it joined its present pool.
+  std::array<int64_t, block_samples> counts;
+  std::array<float, block_samples> norms;
+};
+
+/// One array for each field. Loops may run past size(), over values that mean nothing.
+template <class T, int fields>
+class Pool {
+ public:
+  int size() const { return size_; }
+  void resize(int size) { size_ = size; }
+
+  T at(int field, int index) const { return values_[field][index]; }
+  Vector<T> load(int field, int index) const { return hn::LoadU(Tag<T>(), &values_[field][index]); }
+  void store(int field, int index, Vector<T> value) {
+    hn::StoreU(value, Tag<T>(), &values_[field][index]);
+  }
+
+  /// The lanes of the vector at `index` that hold pixels.
+  Mask<T> held(int index) const { return hn::FirstN(Tag<T>(), std::max(size_ - index, 0)); }
+
+  void push(const std::array<T, fields>& pixel) {
+    for (int field = 0; field < fields; ++field) values_[field][size_] = pixel[field];
+    ++size_;
+  }
+
+  void push(Mask<T> chosen, const std::array<Vector<T>, fields>& pixels) {
+    for (int field = 0; field < fields; ++field) {
+      store(field, size_, hn::Compress(pixels[field], chosen));
+    }
+    size_ += static_cast<int>(hn::CountTrue(Tag<T>(), chosen));
+  }
+
+  void append(const Pool& other) {
+    for (int field = 0; field < fields; ++field) {
+      std::copy_n(other.values_[field].begin(), other.size_, values_[field].begin() + size_);
+    }
+    size_ += other.size_;
+  }
+
+  /// Notes pixels of the vector at `index` for remove_marked(). Indices must rise between removals.
+  HWY_INLINE void mark(int index, Mask<T> leaving) {
+    for (uint32_t bits = bits_of<T>(hn::And(leaving, held(index))); bits != 0; bits &= bits - 1) {
+      marked_[marked_count_++] = index + std::countr_zero(bits);
+    }
+  }
+
+  /// Calls on_leave(index) for each marked pixel, and moves the last pixel into its place.
+  template <class OnLeave>
+  HWY_INLINE void remove_marked(const OnLeave& on_leave) {
+    while (marked_count_ > 0) {
+      const int index = marked_[--marked_count_];
+      on_leave(index);
+      --size_;
+      for (auto& field : values_) field[index] = field[size_];
+    }
+  }
+
+ private:
+  // The padding also keeps the fields from sharing cache sets.
+  alignas(64) std::array<std::array<T, block_samples + 16 * (in_flight + 1)>, fields> values_{};
+  std::array<int, block_samples> marked_{};
+  int size_ = 0;
+  int marked_count_ = 0;
+};
+
+/// The points, or differences from the reference, of a block's samples.
+template <class T>
+struct Samples {
+  Samples(const Job& whole_job, const Tile& tile)
+      : job(whole_job),
+        block(tile),
+        columns(divide_up(tile.rect.width, tile.stride)),
+        rows(divide_up(tile.rect.height, tile.stride)) {}
+
+  HWY_INLINE void points(int column, int row, Vector<T>& x, Vector<T>& y) const {
+    const auto pixel = hn::MulAdd(hn::Iota(Tag<T>(), static_cast<T>(column)), splat<T>(block.stride),
+                                  splat<T>(block.rect.x));
+    const auto u = hn::Add(pixel, splat<T>(job.first.x));
+    const auto v = splat<T>(block.rect.y + row * block.stride + job.first.y);
+    x = hn::MulAdd(u, splat<T>(job.across.real()),
+                   hn::MulAdd(v, splat<T>(job.down.real()), splat<T>(job.centre.real())));
+    y = hn::MulAdd(u, splat<T>(job.across.imag()),
+                   hn::MulAdd(v, splat<T>(job.down.imag()), splat<T>(job.centre.imag())));
+  }
+
+  Mask<T> held(int column) const { return hn::FirstN(Tag<T>(), columns - column); }
+  static Vector<T> numbers(int column, int row) {
+    return hn::Iota(Tag<T>(), static_cast<T>(row * block_columns + column));
+  }
+
+  const Job& job;
+  const Tile& block;
+  int columns;
+  int rows;
+};
+
+}  // namespace mscope::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

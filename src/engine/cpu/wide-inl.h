@@ -1,0 +1,91 @@
+// Vectors of complex numbers that may have an exponent of their own. Exponents are held in lanes of
+// the mantissa's type, which every instruction set can compare.
+#if defined(MANDELSCOPE_WIDE_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef MANDELSCOPE_WIDE_INL_H
+#undef MANDELSCOPE_WIDE_INL_H
+#else
+#define MANDELSCOPE_WIDE_INL_H
+#endif
+
+#include <limits>
+
+#include "engine/cpu/pool-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace mscope::cpu::HWY_NAMESPACE {
+
+/// Without `extended`, the exponent is unused and costs nothing.
+template <class T, bool extended>
+struct Wide {
+  using V = Vector<T>;
+  using Bits = hn::RebindToUnsigned<Tag<T>>;
+  static constexpr int mantissa_bits = std::numeric_limits<T>::digits - 1;
+  static constexpr int bias = std::numeric_limits<T>::max_exponent - 1;
+  /// Added to a small whole number, it leaves that number in the low bits.
+  static constexpr T shifter = static_cast<T>(uint64_t{1} << mantissa_bits);
+  static constexpr T of_zero = -0x1p29;
+
+  V x, y, exponent;
+
+  static HWY_INLINE Wide all(ComplexExp value) {
+    if constexpr (extended) {
+      return {splat<T>(value.re), splat<T>(value.im), splat<T>(value.exponent)};
+    }
+    // Capped so that it stays finite. A coefficient that large is only ever applied to 0.
+    const double scale = power_of_two(std::min<int64_t>(value.exponent, bias - 2));
+    return {splat<T>(value.re * scale), splat<T>(value.im * scale), splat<T>(0)};
+  }
+
+  static HWY_INLINE V two_to(V power) {
+    const V kept = hn::Min(hn::Max(power, splat<T>(-bias)), splat<T>(bias));
+    const auto bits = hn::BitCast(Bits(), hn::Add(kept, splat<T>(shifter + bias)));
+    return hn::BitCast(Tag<T>(), hn::ShiftLeft<mantissa_bits>(bits));
+  }
+
+  HWY_INLINE V larger_part() const { return hn::Max(hn::Abs(x), hn::Abs(y)); }
+
+  HWY_INLINE V mantissa_exponent() const {
+    const auto field = hn::ShiftRight<mantissa_bits>(hn::BitCast(Bits(), larger_part()));
+    return hn::Sub(hn::Or(hn::BitCast(Tag<T>(), field), splat<T>(shifter)), splat<T>(shifter + bias));
+  }
+
+  /// floor(log2) of the larger part of a normalised number.
+  HWY_INLINE V magnitude() const { return extended ? exponent : mantissa_exponent(); }
+
+  HWY_INLINE Wide normalised() const {
+    if constexpr (!extended) return *this;
+    const V shift = mantissa_exponent();
+    const V scale = two_to(hn::Neg(shift));
+    return {hn::Mul(x, scale), hn::Mul(y, scale),
+            hn::IfThenElse(hn::Eq(shift, splat<T>(-bias)), splat<T>(of_zero),
+                           hn::Max(hn::Add(exponent, shift), splat<T>(of_zero)))};
+  }
+
+  /// The same value with the exponent 0, which may underflow.
+  HWY_INLINE Wide narrowed() const {
+    if constexpr (!extended) return *this;
+    const V scale = two_to(exponent);
+    return {hn::Mul(x, scale), hn::Mul(y, scale), splat<T>(0)};
+  }
+
+  /// Not normalised: the sum that follows does that.
+  HWY_INLINE Wide times(const Wide& other) const {
+    return {hn::NegMulAdd(y, other.y, hn::Mul(x, other.x)), hn::MulAdd(x, other.y, hn::Mul(y, other.x)),
+            hn::Add(exponent, other.exponent)};
+  }
+
+  HWY_INLINE Wide plus(const Wide& other) const {
+    if constexpr (!extended) return {hn::Add(x, other.x), hn::Add(y, other.y), exponent};
+    const V top = hn::Max(exponent, other.exponent);
+    const V mine = two_to(hn::Sub(exponent, top));
+    const V theirs = two_to(hn::Sub(other.exponent, top));
+    return Wide{hn::MulAdd(x, mine, hn::Mul(other.x, theirs)),
+                hn::MulAdd(y, mine, hn::Mul(other.y, theirs)), top}
+        .normalised();
+  }
+};
+
+}  // namespace mscope::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

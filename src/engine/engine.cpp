@@ -1,0 +1,23 @@
+#include "engine/engine.h"
+
+#include <fmt/core.h>
+
+#include "base/system.h"
+#include "engine/cpu/cpu_engine.h"
+#include "engine/cpu/iterate.h"
+#include "engine/opencl/opencl.h"
+
+namespace mscope {
+
+std::unique_ptr<Engine> make_engine(const DeviceFacts& device) {
+  return device.is_native() ? make_cpu_engine(device) : make_opencl_engine(ClSession(device));
+}
+
+DeviceFacts native_device() {
+  DeviceFacts device{.id = "cpu", .name = processor_name() + " (native)", .type = DeviceType::cpu};
+  device.driver = fmt::format("native, {} on {} threads", cpu::instruction_set(), processor_threads());
+  device.driver_version = MANDELSCOPE_VERSION;
+  return device;
+}
+
+}  // namespace mscope

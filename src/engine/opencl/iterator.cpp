@@ -1,0 +1,135 @@
+#include "engine/opencl/iterator.h"
+
+#include "fractal/reference.h"
+
+namespace mscope {
+
+namespace {
+
+/// Launch in kernels/common.cl.
+template <class Real>
+struct Launch {
+  int64_t limit, done;
+  std::complex<Real> centre, across, down, first, c;
+  Real cycle_tolerance, handoff;
+  int32_t left, top, right, bottom, columns, rows, level, frame_width, budget, julia, shortcuts;
+  int32_t exponent, dc_exponent, first_node, serial, padding;
+};
+
+/// Enough for a paused sample of any kernel: Pixel in kernels/perturb.cl is the largest.
+constexpr size_t state_bytes = 64;
+constexpr size_t most_state_bytes = size_t{256} << 20;
+
+Size samples_of(const Tile& tile) {
+  return {divide_up(tile.rect.width, tile.stride), divide_up(tile.rect.height, tile.stride)};
+}
+
+template <class Real>
+Launch<Real> describe(const Job& job, const Tile& tile) {
+  using Complex = std::complex<Real>;
+  const Rect& rect = tile.rect;
+  return {.limit = job.limit,
+          .centre = Complex(job.centre),
+          .across = Complex(job.across),
+          .down = Complex(job.down),
+          .first = {static_cast<Real>(job.first.x), static_cast<Real>(job.first.y)},
+          .c = Complex(job.c),
+          .cycle_tolerance = static_cast<Real>(job.cycle_tolerance),
+          .handoff = static_cast<Real>(power_of_two(job.hands_off ? handoff_exponent : 64)),
+          .left = rect.x,
+          .top = rect.y,
+          .right = rect.x + rect.width,
+          .bottom = rect.y + rect.height,
+          .columns = samples_of(tile).width,
+          .rows = samples_of(tile).height,
+          .level = std::countr_zero(static_cast<unsigned>(tile.stride)),
+          .julia = job.julia,
+          .shortcuts = job.shortcuts,
+          .exponent = job.exponent,
+          .dc_exponent = job.dc_exponent,
+          .first_node = job.reference ? job.reference->first_node : 0};
+}
+
+}  // namespace
+
+Iterator::Iterator(Launcher& launcher)
+    : launcher_(launcher),
+      unfinished_(launcher.session.context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof(int32_t),
+                  std::array<int32_t, 1>{}.data()) {}
+
+template <class Real>
+double Iterator::launch(const Job& job, const Pass& pass, const DeviceFrame& frame) {
+  Launch<Real> launch = describe<Real>(job, pass.tile);
+  launch.done = pass.done;
+  launch.budget = pass.budget;
+  launch.frame_width = frame.size.width;
+  launch.serial = serial_ = serial_ % INT32_MAX + 1;
+
+  const auto [doubles, method] = job.arithmetic;
+  const Size samples = samples_of(pass.tile);
+  const auto states = [&](bool needed) {
+    const size_t padded = Size{samples.width + 15, samples.height}.area();
+    return states_.reserve(launcher_.session.context, state_bytes * (needed ? padded : 16));
+  };
+  const auto start = [&](const char* name, Size group, Size items, const auto&... more) {
+    launcher_.start(launcher_.programs.kernel(name, job.arithmetic.doubles, group), items, launch,
+                    frame.counts, frame.fractions, unfinished_, more...);
+  };
+  // A GPU's lanes finish together more often when they cover a compact patch.
+  const bool on_cpu = launcher_.session.facts.type == DeviceType::cpu;
+  Size group = on_cpu ? Size{32, 1} : Size{8, 16};
+  if (getenv("MS_GROUP")) sscanf(getenv("MS_GROUP"), "%dx%d", &group.width, &group.height);
+  const bool may_pause = pass.done != 0 || pass.budget < job.limit;
+
+  if (method == Method::textbook) {
+    start("textbook", group, samples);
+  } else if (method != Method::direct) {
+    start(method == Method::extended ? "perturbed_extended" : "perturbed", group, samples, states(true),
+          reference_.orbit, reference_.nodes);
+  } else if (launcher_.programs.lanes() == 16) {
+    start("direct_vector", {4, 2}, {divide_up(samples.width, 16), samples.height}, states(may_pause));
+  } else {
+    start("direct", group, samples, states(may_pause));
+  }
+  return launcher_.wait();
+}
+
+bool Iterator::is_finished(const Job& job, const Pass& pass) {
+  if (job.arithmetic.method == Method::textbook) return true;
+  if (job.arithmetic.method == Method::direct && pass.done + pass.budget >= job.limit) return true;
+  int32_t last_unfinished = 0;
+  launcher_.session.queue.enqueueReadBuffer(unfinished_, CL_TRUE, 0, sizeof(int32_t), &last_unfinished);
+  return last_unfinished != serial_;
+}
+
+void Iterator::compute(const Job& job, const Tile& tile, const DeviceFrame& frame,
+                       const std::stop_token& stop) {
+  const Arithmetic arithmetic = job.arithmetic;
+  if (arithmetic.needs_reference()) reference_.update(launcher_, job);
+  Slicer& slicer =
+      slicers_.try_emplace({arithmetic.doubles, arithmetic.method}, launcher_.session.facts, arithmetic)
+          .first->second;
+  const Size samples = samples_of(tile);
+  const size_t most_samples = std::min(most_state_bytes, launcher_.largest_buffer()) / state_bytes /
+                              (samples.width + 15) * samples.width;
+
+  for (int row = 0; row < samples.height;) {
+    const Slicer::Slice slice =
+        slicer.first_launch({samples.width, samples.height - row}, job.limit, most_samples);
+    Pass pass{tile, 0, slice.budget};
+    pass.tile.rect.y += row * tile.stride;
+    pass.tile.rect.height = std::min(slice.rows * tile.stride, tile.rect.height - row * tile.stride);
+    for (;;) {
+      throw_if_stopped(stop);
+      const double milliseconds =
+          arithmetic.doubles ? launch<double>(job, pass, frame) : launch<float>(job, pass, frame);
+      if (pass.done == 0) slicer.note_first_launch(milliseconds);
+      if (is_finished(job, pass)) break;
+      pass.done += pass.budget;
+      pass.budget = slicer.next_budget(pass.budget, milliseconds);
+    }
+    row += slice.rows;
+  }
+}
+
+}  // namespace mscope

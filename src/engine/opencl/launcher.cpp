@@ -1,0 +1,62 @@
+#include "engine/opencl/launcher.h"
+
+#include <utility>
+
+namespace mscope {
+
+const cl::Buffer& GrowingBuffer::reserve(const cl::Context& context, size_t bytes, cl_mem_flags flags) {
+  if (bytes > capacity_) {
+    buffer_ = cl::Buffer();
+    capacity_ = 0;
+    buffer_ = cl::Buffer(context, flags, bytes);
+    capacity_ = bytes;
+  }
+  return buffer_;
+}
+
+Launcher::Launcher(const ClSession& cl_session)
+    : session(cl_session),
+      programs(cl_session),
+      largest_buffer_(std::min(session.device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
+                               session.device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>() / 4)) {}
+
+void Launcher::enqueue(ShapedKernel& shaped, Size items) {
+  const auto covering = [](size_t count, size_t group) { return divide_up(count, group) * group; };
+  const cl::NDRange all(covering(items.width, shaped.group.width),
+                        covering(items.height, shaped.group.height));
+  started_ = Clock::now();
+  session.queue.enqueueNDRangeKernel(shaped.kernel, cl::NullRange, all,
+                                     cl::NDRange(shaped.group.width, shaped.group.height), nullptr,
+                                     &event_);
+}
+
+double Launcher::event_milliseconds() const {
+  // Some drivers cannot tell, and that is no reason to give a device up.
+  const auto stamp = [&](cl_profiling_info which) {
+    cl_ulong nanoseconds = 0;
+    clGetEventProfilingInfo(event_(), which, sizeof nanoseconds, &nanoseconds, nullptr);
+    return nanoseconds;
+  };
+  const cl_ulong span = stamp(CL_PROFILING_COMMAND_END) - stamp(CL_PROFILING_COMMAND_START);
+  return static_cast<double>(static_cast<int64_t>(span)) / 1e6;
+}
+
+double Launcher::wait() {
+  session.queue.finish();
+  const double milliseconds = milliseconds_since(started_);
+  const cl_int status = event_.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
+  if (status < 0) throw cl_failure("a kernel", status, session.facts.name);
+  time_.wall_ms += milliseconds;
+  time_.event_ms += event_milliseconds();
+  return milliseconds;
+}
+
+void Launcher::count_by_event() {
+  const double milliseconds = event_milliseconds();
+  time_.wall_ms += std::clamp(milliseconds, 0.0, milliseconds_since(started_));
+  time_.event_ms += milliseconds;
+}
+
+KernelTime Launcher::take_time() { return std::exchange(time_, {}); }
+
+}  // namespace mscope

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <vector>
+
+#include "base/progress.h"
+#include "engine/opencl/programs.h"
+
+namespace mscope {
+
+/// Device memory that grows when it must, losing its contents.
+class GrowingBuffer {
+ public:
+  const cl::Buffer& reserve(const cl::Context& context, size_t bytes,
+                            cl_mem_flags flags = CL_MEM_READ_WRITE);
+  size_t capacity() const { return capacity_; }
+
+ private:
+  cl::Buffer buffer_;
+  size_t capacity_ = 0;
+};
+
+/// Starts kernels on a session's queue, and keeps their time by both clocks.
+class Launcher {
+ public:
+  explicit Launcher(const ClSession& cl_session);
+
+  /// Covers `items` with whole work-groups; kernels ignore the excess.
+  template <class... Arguments>
+  void start(ShapedKernel& shaped, Size items, const Arguments&... arguments) {
+    cl_uint index = 0;
+    (shaped.kernel.setArg(index++, arguments), ...);
+    enqueue(shaped, items);
+  }
+
+  /// Waits for the last kernel, and returns the milliseconds since it was started.
+  double wait();
+
+  /// For a kernel that has finished amid other work, so that only the driver can time it.
+  void count_by_event();
+
+  KernelTime take_time();
+
+  /// The most that one buffer may hold, such that a handful of them still fit together.
+  size_t largest_buffer() const { return largest_buffer_; }
+
+  const ClSession& session;
+  Programs programs;
+
+ private:
+  void enqueue(ShapedKernel& shaped, Size items);
+  double event_milliseconds() const;
+
+  size_t largest_buffer_;
+  cl::Event event_;
+  Clock::time_point started_;
+  KernelTime time_;
+};
+
+}  // namespace mscope

@@ -1,0 +1,178 @@
+#include "engine/opencl/opencl_engine.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "engine/opencl/measure.h"
+
+namespace mscope {
+
+namespace {
+
+cl_int2 pair(int x, int y) { return {{x, y}}; }
+cl_int2 pair(Size size) { return pair(size.width, size.height); }
+
+}  // namespace
+
+OpenClEngine::OpenClEngine(ClSession session)
+    : session_(std::move(session)),
+      launcher_(session_),
+      iterator_(launcher_),
+      tables_(session_.context, CL_MEM_READ_ONLY, sizeof(kernel::ShadeTables)) {}
+
+size_t OpenClEngine::max_frame_area() const {
+  return std::min(launcher_.largest_buffer() / sizeof(int64_t), size_t{1} << 28);
+}
+
+void OpenClEngine::resize(Size size) {
+  if (size.area() > max_frame_area()) {
+    throw DeviceError(fmt::format("{}x{} pixels are more than the {} that this device's memory allows",
+                                  size.width, size.height, max_frame_area()),
+                      "clCreateBuffer", CL_INVALID_BUFFER_SIZE, device().name);
+  }
+  size_ = size;
+}
+
+DeviceFrame OpenClEngine::frame_of(Layer& layer, Size size) const {
+  return {size, layer.counts.reserve(session_.context, size.area() * sizeof(int64_t)),
+          layer.fractions.reserve(session_.context, size.area() * sizeof(float))};
+}
+
+ShapedKernel& OpenClEngine::frame_kernel(const char* name) {
+  return launcher_.programs.kernel(name, false,
+                                   device().type == DeviceType::cpu ? Size{128, 1} : Size{32, 8});
+}
+
+void OpenClEngine::compute(const Job& job, const Tile& tile, int layer, const std::stop_token& stop) {
+  with_cl_errors(device().name,
+                 [&] { iterator_.compute(job, tile, frame_of(layers_[layer], size_), stop); });
+}
+
+void OpenClEngine::start_resample(const DeviceFrame& to, int x, int y, int step) {
+  const DeviceFrame from = frame_of(layers_[0], size_);
+  launcher_.start(frame_kernel("resample"), to.size, pair(to.size), from.counts, from.fractions,
+                  pair(size_), pair(x, y), step, to.counts, to.fractions);
+}
+
+void OpenClEngine::shift(int dx, int dy) {
+  with_cl_errors(device().name, [&] {
+    start_resample(frame_of(layers_[1], size_), -dx, -dy, 1);
+    launcher_.wait();
+    std::swap(layers_[0], layers_[1]);
+  });
+}
+
+void OpenClEngine::read(Rect rect, int step, EscapeData& data) {
+  data.resize({divide_up(rect.width, step), divide_up(rect.height, step)});
+  with_cl_errors(device().name, [&] {
+    const bool whole_rows = step == 1 && rect.width == size_.width;
+    const DeviceFrame from = whole_rows ? frame_of(layers_[0], size_) : frame_of(gathered_, data.size);
+    if (!whole_rows) start_resample(from, rect.x, rect.y, step);
+    const size_t first = whole_rows ? Size{size_.width, rect.y}.area() : 0;
+    const auto fetch = [&]<class T>(const cl::Buffer& buffer, std::vector<T>& values) {
+      session_.queue.enqueueReadBuffer(buffer, CL_TRUE, first * sizeof(T), values.size() * sizeof(T),
+                                       values.data());
+    };
+    fetch(from.counts, data.counts);
+    fetch(from.fractions, data.fractions);
+  });
+}
+
+void OpenClEngine::write(int x, int y, const EscapeData& data, int layer) {
+  with_cl_errors(device().name, [&] {
+    using Triple = std::array<size_t, 3>;
+    const auto send = [&]<class T>(const cl::Buffer& buffer, const std::vector<T>& values) {
+      session_.queue.enqueueWriteBufferRect(
+          buffer, CL_TRUE, Triple{x * sizeof(T), static_cast<size_t>(y), 0}, Triple{},
+          Triple{data.size.width * sizeof(T), static_cast<size_t>(data.size.height), 1},
+          size_.width * sizeof(T), 0, 0, 0, values.data());
+    };
+    const DeviceFrame to = frame_of(layers_[layer], size_);
+    send(to.counts, data.counts);
+    send(to.fractions, data.fractions);
+  });
+}
+
+void OpenClEngine::prepare_to_paint(const Shading& shading, bool with_sums) {
+  sums_.reserve(session_.context, sizeof(uint64_t) * (with_sums ? size_.area() : 1));
+  // The tables are compared as the device sees them: as bytes.
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison)
+  if (uploaded_tables_ && std::memcmp(&*uploaded_tables_, &shading.tables, sizeof shading.tables) == 0) {
+    return;
+  }
+  session_.queue.enqueueWriteBuffer(tables_, CL_TRUE, 0, sizeof shading.tables, &shading.tables);
+  uploaded_tables_ = shading.tables;
+}
+
+template <class Last>
+void OpenClEngine::start_painting(ShapedKernel& kernel, const Shading& shading, int layer,
+                                  const Last& last) {
+  const DeviceFrame from = frame_of(layers_[layer], size_);
+  launcher_.start(kernel, size_, pair(size_), from.counts, from.fractions, shading.parameters, tables_,
+                  sums_.reserve(session_.context, 0), last);
+}
+
+void OpenClEngine::accumulate(const Shading& shading, int layer) {
+  with_cl_errors(device().name, [&] {
+    prepare_to_paint(shading, true);
+    start_painting(frame_kernel("accumulate"), shading, layer, cl_int{layer == 0});
+    launcher_.wait();
+  });
+}
+
+void OpenClEngine::paint(const Shading& shading, const RowSink& sink) {
+  with_cl_errors(device().name, [&] {
+    const size_t bytes = size_.area() * sizeof(uint32_t);
+    if (!host_pixels_ || host_pixels_->size() < bytes) host_pixels_.emplace(session_, bytes);
+    const cl::Buffer& pixels = pixels_.reserve(session_.context, bytes);
+    prepare_to_paint(shading, shading.parameters.samples != 0);
+    start_painting(frame_kernel("paint_buffer"), shading, 0, pixels);
+    launcher_.wait();
+
+    // In bands, so that the sink takes one while the next crosses the bus.
+    const int rows = divide_up(size_.height, bytes > (1 << 20) ? 4 : 1);
+    auto* const host = static_cast<uint32_t*>(host_pixels_->data());
+    std::vector<cl::Event> arrivals;
+    for (int y = 0; y < size_.height; y += rows) {
+      const size_t first = Size{size_.width, y}.area();
+      const size_t count = Size{size_.width, std::min(rows, size_.height - y)}.area();
+      session_.queue.enqueueReadBuffer(pixels, CL_FALSE, first * sizeof(uint32_t),
+                                       count * sizeof(uint32_t), host + first, nullptr,
+                                       &arrivals.emplace_back());
+    }
+    session_.queue.flush();
+    for (int y = 0; y < size_.height; y += rows) {
+      arrivals[y / rows].wait();
+      sink(y, std::min(rows, size_.height - y), host + Size{size_.width, y}.area());
+    }
+  });
+}
+
+void OpenClEngine::paint(const Shading& shading, ImageTarget& target) {
+  with_cl_errors(device().name, [&] {
+    ShapedKernel& kernel = frame_kernel("paint_image");
+    frame_of(layers_[0], size_);
+    prepare_to_paint(shading, shading.parameters.samples != 0);
+    const cl::Image2D image(target.acquire(), true);
+    try {
+      start_painting(kernel, shading, 0, image);
+    } catch (const cl::Error&) {
+      target.release();
+      throw;
+    }
+    target.release();
+    launcher_.count_by_event();
+  });
+}
+
+double OpenClEngine::measure_fma_rate(bool doubles, double milliseconds) {
+  return with_cl_errors(device().name,
+                        [&] { return mscope::measure_fma_rate(launcher_, doubles, milliseconds); });
+}
+
+std::unique_ptr<Engine> make_opencl_engine(const ClSession& session) {
+  return with_cl_errors(session.facts.name, [&] { return std::make_unique<OpenClEngine>(session); });
+}
+
+}  // namespace mscope

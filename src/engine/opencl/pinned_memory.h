@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/opencl/opencl.h"
+
+namespace mscope {
+
+/// Host memory that the device reaches without a staging copy. OpenCL has no call for it: drivers
+/// pin a buffer that they allocate on the host, and it stays mapped.
+class PinnedMemory {
+ public:
+  PinnedMemory(const ClSession& session, size_t bytes)
+      : queue_(session.queue),
+        buffer_(session.context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes),
+        data_(queue_.enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes)),
+        size_(bytes) {}
+  PinnedMemory(const PinnedMemory&) = delete;
+  PinnedMemory& operator=(const PinnedMemory&) = delete;
+
+  // The plain calls, because the device may be lost by now and a destructor cannot throw.
+  ~PinnedMemory() {
+    clEnqueueUnmapMemObject(queue_(), buffer_(), data_, 0, nullptr, nullptr);
+    clFinish(queue_());
+  }
+
+  void* data() const { return data_; }
+  size_t size() const { return size_; }
+
+ private:
+  cl::CommandQueue queue_;
+  cl::Buffer buffer_;
+  void* data_;
+  size_t size_;
+};
+
+}  // namespace mscope

@@ -1,0 +1,106 @@
+#include "engine/opencl/programs.h"
+
+#include <fmt/core.h>
+
+#include "base/files.h"
+#include "base/system.h"
+#include "embedded/kernel_source.h"
+
+namespace mscope {
+
+namespace {
+
+std::string checksum(std::string_view bytes) {
+  return fmt::format("{:016x}", std::hash<std::string_view>()(bytes));
+}
+
+}  // namespace
+
+Programs::Programs(const ClSession& session)
+    : session_(session),
+      on_cpu_(session.facts.type == DeviceType::cpu),
+      // A CPU driver that prefers scalars, such as rusticl, makes vectors of work-items itself.
+      lanes_(on_cpu_ && session.device.getInfo<CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT>() > 1 ? 16 : 1) {}
+
+std::string Programs::options(bool doubles) const {
+  const cl::Device& device = session_.device;
+  const bool has_fma = doubles || (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_FMA) != 0;
+  return fmt::format("-cl-denorms-are-zero -DDOUBLES={:d} -DHAS_FMA={:d} -DHAS_IMAGES={:d} -DLANES={} -DBLOCK={} {}",
+                     doubles, has_fma, device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != 0, lanes_,
+                     block_steps, getenv("MS_OPTS")?getenv("MS_OPTS"):"");
+}
+
+cl::Program Programs::build_from_source(const std::string& options) const {
+  const cl::Program program(session_.context, std::string(embedded::kernel_source()));
+  cl_device_id device = session_.device();
+  const cl_int code = clBuildProgram(program(), 1, &device, options.c_str(), nullptr, nullptr);
+  if (code == CL_SUCCESS) return program;
+  const DeviceError failure = cl_failure("clBuildProgram", code, session_.facts.name);
+  const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(session_.device);
+  throw DeviceError(failure.what() + (log.empty() ? "" : ":\n" + log), failure.call, code, failure.device);
+}
+
+cl::Program Programs::build_through_cache(const std::string& options) const {
+  const cl::Device& device = session_.device;
+  const std::filesystem::path path =
+      cache_folder() / "kernels" /
+      checksum(fmt::format("{}\n{}\n{}\n{}\n{}", device.getInfo<CL_DEVICE_NAME>(),
+                           device.getInfo<CL_DEVICE_VERSION>(), device.getInfo<CL_DRIVER_VERSION>(),
+                           options, embedded::kernel_source()));
+  // A cache that is missing, damaged, refused or read-only costs a compilation and nothing else.
+  try {
+    // Drivers crash on damaged binaries, so each is stored behind its checksum.
+    const std::string file = read_file(path, 1 << 28);
+    const std::string_view binary = std::string_view(file).substr(std::min<size_t>(16, file.size()));
+    if (file.starts_with(checksum(binary))) {
+      const cl::Program program(session_.context, {device}, {{binary.begin(), binary.end()}});
+      program.build({device}, options.c_str());
+      return program;
+    }
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+  }
+  const cl::Program program = build_from_source(options);
+  try {
+    // In a context that Apple's share group made, only the device that was built has a binary.
+    for (const auto& bytes : program.getInfo<CL_PROGRAM_BINARIES>()) {
+      if (bytes.empty()) continue;
+      const std::string binary(bytes.begin(), bytes.end());
+      std::filesystem::create_directories(path.parent_path());
+      write_file_atomically(path, checksum(binary) + binary);
+    }
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+  }
+  return program;
+}
+
+const cl::Program& Programs::program(bool doubles) {
+  cl::Program& program = programs_[doubles ? 1 : 0];
+  if (program() == nullptr) {
+    // CPU drivers compile each kernel for its work-group shape when it is launched, and keep the
+    // result in caches of their own. Asking them for a binary compiles every kernel once more.
+    program = on_cpu_ ? build_from_source(options(doubles)) : build_through_cache(options(doubles));
+  }
+  return program;
+}
+
+std::string Programs::build_log(bool doubles) {
+  return program(doubles).getBuildInfo<CL_PROGRAM_BUILD_LOG>(session_.device);
+}
+
+ShapedKernel& Programs::kernel(const std::string& name, bool doubles, Size group) {
+  const auto known = kernels_.find({name, doubles});
+  if (known != kernels_.end()) return known->second;
+
+  const cl::Kernel kernel(program(doubles), name.c_str());
+  const size_t most = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(session_.device);
+  const std::vector<size_t> sides = session_.device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
+  while (group.height > 1 && (group.area() > most || static_cast<size_t>(group.height) > sides.at(1))) {
+    group.height /= 2;
+  }
+  while (group.width > 1 && (group.area() > most || static_cast<size_t>(group.width) > sides.at(0))) {
+    group.width /= 2;
+  }
+  return kernels_[{name, doubles}] = {kernel, group};
+}
+
+}  // namespace mscope

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/opencl/launcher.h"
+
+namespace mscope {
+
+/// The device's copy of a reference, in the number type of a job.
+class ReferenceBuffers {
+ public:
+  /// Uploads only when the reference or the type has changed. Throws DeviceError, saying so, when
+  /// it does not fit.
+  void update(Launcher& launcher, const Job& job);
+
+  cl::Buffer orbit;
+  cl::Buffer nodes;
+
+ private:
+  template <class Real>
+  void upload(Launcher& launcher, const Reference& reference, bool extended);
+
+  std::weak_ptr<const Reference> reference_;
+  Arithmetic arithmetic_;
+};
+
+}  // namespace mscope

@@ -1,0 +1,115 @@
+#include "engine/self_test.h"
+
+#include <fmt/core.h>
+
+#include "engine/opencl/measure.h"
+#include "engine/opencl/opencl_engine.h"
+#include "fractal/exact_count.h"
+#include "fractal/reference_cache.h"
+
+namespace mscope {
+
+namespace {
+
+constexpr Size test_size{16, 8};
+constexpr double measuring_ms = 12;
+
+/// Both have a count for every pixel that is known from MPFR. The second lies on the tip at i,
+/// where there is detail at any depth and counts stay low.
+View test_view(bool deep) {
+  View view{.iterations = deep ? 2000 : 300};
+  if (deep) {
+    view.re = Decimal::parse("1e-41");
+    view.im = Decimal::parse("1");
+    view.radius = Decimal::parse("1e-40");
+  }
+  return view;
+}
+
+void check_counts(Engine& engine, const View& view, bool doubles) {
+  const Arithmetic arithmetic = arithmetic_for(view, test_size, doubles);
+  const int64_t limit = *view.iterations;
+  const auto reference =
+      arithmetic.needs_reference() ? ReferenceCache().get({view, test_size, limit}) : nullptr;
+  engine.resize(test_size);
+  engine.compute(make_job(view, test_size, limit, arithmetic, reference), {Rect::whole(test_size)}, 0, {});
+  EscapeData data;
+  engine.read(Rect::whole(test_size), 1, data);
+  for (int i = 0; i < static_cast<int>(test_size.area()); ++i) {
+    const int x = i % test_size.width;
+    const int y = i / test_size.width;
+    const int64_t count = data.counts[i];
+    if (count != count_pending && counts_agree(count, exact_count(view, test_size, {x + 0.5, y + 0.5}, limit))) {
+      continue;
+    }
+    if (const std::optional<int64_t> right = stable_count(view, test_size, x, y, limit)) {
+      throw DeviceError(fmt::format("the compute test ({}, {}) gave the count {} for {} at pixel {},{}",
+                                    doubles ? "f64" : "f32", name_of(arithmetic.method), count, *right, x, y),
+                        "the compute test", 0, engine.device().name);
+    }
+  }
+}
+
+/// The closest agreement of a few tries, since a busy machine stretches the wall clock alone.
+std::string check_clock(Engine& engine, double fma_rate) {
+  const View view{.re = Decimal::parse("-0.2"), .radius = Decimal::parse("0.1")};
+  const Size size{256, 256};
+  const double steps_in_5_ms = fma_rate * 0.005 / 4;
+  const auto limit = std::clamp<int64_t>(std::llround(steps_in_5_ms / size.area()), 64, 1 << 18);
+  Job job = make_job(view, size, limit, {false, Method::direct}, nullptr);
+  job.shortcuts = false;
+  engine.resize(size);
+  std::string problem;
+  for (int attempt = 0; attempt < 5; ++attempt) {
+    engine.take_kernel_time();
+    engine.compute(job, {Rect::whole(size)}, 0, {});
+    problem = clock_disagreement(engine.take_kernel_time());
+    if (problem.empty()) break;
+  }
+  return problem;
+}
+
+}  // namespace
+
+std::string clock_disagreement(const KernelTime& time) {
+  if (time.event_ms < 0) return "the driver's events end before they begin; the wall clock is used";
+  // The wall clock also sees each launch being queued and its end being noticed.
+  const bool too_long = time.event_ms > 1.1 * time.wall_ms + 0.05;
+  const bool too_short = time.wall_ms > 4 * time.event_ms + 0.5;
+  if (!too_long && !too_short) return "";
+  return fmt::format("the driver's clock gives {:.3g} ms for {:.3g} ms by the wall clock, which is used",
+                     time.event_ms, time.wall_ms);
+}
+
+SelfTest run_self_test(const DeviceFacts& device, void (*step)(const char* name)) {
+  const auto begin = [&](const char* name) {
+    if (step != nullptr) step(name);
+  };
+  SelfTest test{device};
+  begin("making a context");
+  std::unique_ptr<Engine> engine = make_engine(device);
+  auto* const opencl = dynamic_cast<OpenClEngine*>(engine.get());
+
+  for (const bool doubles : {false, true}) {
+    if (doubles && !device.fp64) break;
+    if (opencl != nullptr) {
+      begin(doubles ? "building the f64 kernels" : "building the f32 kernels");
+      with_cl_errors(device.name, [&] {
+        test.build_log += opencl->launcher().programs.build_log(doubles);
+        if (!doubles) test.device.truncates_loops = truncates_loops(opencl->launcher());
+      });
+    }
+    begin("measuring the device");
+    (doubles ? test.device.f64_rate : test.device.f32_rate) = engine->measure_fma_rate(doubles, measuring_ms);
+    for (const bool deep : {false, true}) {
+      begin("the compute test");
+      check_counts(*engine, test_view(deep), doubles);
+    }
+  }
+  begin("comparing clocks");
+  test.clock_problem = check_clock(*engine, test.device.f32_rate);
+  test.device.clock_problem = test.clock_problem;
+  return test;
+}
+
+}  // namespace mscope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+
+#include "fractal/view.h"
+
+namespace mscope {
+
+/// One pixel's count by plain iteration in MPFR, or -1. Slow, and shares nothing with the engines.
+int64_t exact_count(const View& view, Size size, Point point, int64_t limit);
+
+/// The count of pixel (x, y), or nothing if it changes by more than 1 within a sixteenth of a
+/// pixel: such a count hangs on the last bit, and no engine can be held to it.
+std::optional<int64_t> stable_count(const View& view, Size size, int x, int y, int64_t limit);
+
+/// Within one iteration, or both unescaped.
+inline bool counts_agree(int64_t a, int64_t b) {
+  return a < 0 || b < 0 ? a < 0 && b < 0 : std::abs(a - b) <= 1;
+}
+
+}  // namespace mscope

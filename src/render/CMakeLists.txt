@@ -1,0 +1,1 @@
+mandelscope_library(render ms::engine ms::present)

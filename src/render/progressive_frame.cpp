@@ -1,0 +1,277 @@
+#include "render/progressive_frame.h"
+
+#include <bit>
+
+#include "base/error.h"
+#include "render/still_renderer.h"
+#include "render/survey.h"
+
+namespace mscope {
+
+namespace {
+
+/// How long the first picture of a view may take.
+constexpr double moving_ms = 25;
+constexpr double resting_ms = 60;
+constexpr double cell_ms = 25;
+constexpr double publishing_interval_ms = 60;
+constexpr int coarsest_stride = 64;
+/// A preview stops here, so that a limit of millions does not hold up the first picture.
+constexpr int64_t preview_limit = 1 << 15;
+
+double samples_in(Rect rect, int stride) {
+  return static_cast<double>(Size{divide_up(rect.width, stride), divide_up(rect.height, stride)}.area());
+}
+
+/// Whether what was learnt about one view's counts is a good start for the other.
+bool is_nearby(const View& a, const View& b) {
+  const FloatExp radius = b.radius.approximate();
+  return a.julia == b.julia && !a.iterations && std::abs((a.radius.approximate() / radius).log2()) < 8 &&
+         centre_offset(a, b).abs() < (radius + a.radius.approximate()) * 4.0;
+}
+
+}  // namespace
+
+ProgressiveFrame::ProgressiveFrame(Presenter& presenter, const Choice& choice, Precision precision,
+                                   ReferenceCache& references, FrameObserver& observer)
+    : presenter_(presenter),
+      renderer_(presenter.engine(), choice.helpers, precision, references),
+      observer_(observer) {}
+
+bool ProgressiveFrame::draw(const LiveRequest& request, const std::stop_token& stop) {
+  if (request.colouring != request_.colouring || request.supersample != request_.supersample ||
+      request.keep_escape_data != request_.keep_escape_data) {
+    samples_ = 0;
+  }
+  request_ = request;
+  stop_ = stop;
+  follow_view();
+  backlog_.drop_finished();
+  prepare();
+  for (bool shown = false; !shown || !backlog_.empty();) {
+    if (!limit_is_known_) find_limit();
+    if (!shown || backlog_.coarsest() == 0) {
+      fill_blanks();
+    } else if (!refine()) {
+      return false;
+    }
+    shown = publish();
+  }
+  return smooth();
+}
+
+void ProgressiveFrame::follow_view() {
+  const View& view = request_.view;
+  if (view_ == view && size_ == request_.size) return;
+  validate(view);
+  time_ = {};
+  counted_ = false;
+  samples_ = 0;
+  presenter_.engine().take_kernel_time();
+  panned_ = try_pan();
+  if (!panned_) {
+    limit_is_known_ = view.iterations || (limit_is_known_ && view_ && is_nearby(*view_, view));
+    computed_limit_ = view.iterations.value_or(limit_is_known_ ? shown_limit_ : least_automatic_limit);
+    shown_limit_ = computed_limit_;
+    size_ = request_.size;
+    presenter_.engine().resize(size_);
+    backlog_.reset(size_);
+  }
+  view_ = view;
+}
+
+bool ProgressiveFrame::try_pan() {
+  if (!view_ || size_ != request_.size || backlog_.blank_area() == size_.area()) return false;
+  View recentred = *view_;
+  recentred.re = request_.view.re;
+  recentred.im = request_.view.im;
+  if (recentred != request_.view) return false;
+
+  const Point old_centre = point_at(request_.view, size_, centre_offset(request_.view, *view_));
+  const double dx = old_centre.x - size_.width / 2.0;
+  const double dy = old_centre.y - size_.height / 2.0;
+  const auto is_whole = [](double pixels) { return std::abs(pixels - std::round(pixels)) < 1e-4; };
+  if (!(std::abs(dx) < size_.width && std::abs(dy) < size_.height && is_whole(dx) && is_whole(dy))) {
+    return false;
+  }
+  presenter_.engine().shift(static_cast<int>(std::lround(dx)), static_cast<int>(std::lround(dy)));
+  backlog_.shift(static_cast<int>(std::lround(dx)), static_cast<int>(std::lround(dy)));
+  return true;
+}
+
+void ProgressiveFrame::prepare() {
+  time_.reference_ms += renderer_.prepare(
+      {*view_, size_, computed_limit_, request_.focus},
+      [&](std::string_view, double done) { report_phase(Phase::reference, done); }, stop_);
+}
+
+void ProgressiveFrame::report_phase(Phase phase, double progress) {
+  observer_.report([&](LiveStatus& status) {
+    status.phase = phase;
+    status.progress = progress;
+  });
+}
+
+void ProgressiveFrame::find_limit() {
+  const auto start = Clock::now();
+  const double reference_before = time_.reference_ms;
+  do {
+    report_phase(Phase::computing, 0);
+    renderer_.compute({Rect::whole(size_), survey_step(size_)}, 0, stop_);
+  } while (!take_survey());
+  limit_is_known_ = true;
+  time_.frame_ms += milliseconds_since(start) - (time_.reference_ms - reference_before);
+}
+
+bool ProgressiveFrame::take_survey() {
+  presenter_.engine().read(Rect::whole(size_), survey_step(size_), survey_);
+  if (!view_->iterations) {
+    shown_limit_ = automatic_limit(survey_, computed_limit_, most_automatic_limit(renderer_.job()));
+  }
+  if (shown_limit_ > computed_limit_) {
+    computed_limit_ = shown_limit_;
+    limit_is_known_ = panned_ = false;
+    backlog_.reset(size_);
+    prepare();
+    return false;
+  }
+  trim_survey(survey_, shown_limit_);
+  return true;
+}
+
+int ProgressiveFrame::affordable_stride(size_t area) const {
+  const double excess = ms_per_sample_ * static_cast<double>(area) / (request_.moving ? moving_ms : resting_ms);
+  return static_cast<int>(std::bit_ceil(static_cast<unsigned>(
+      std::clamp<double>(std::ceil(std::sqrt(excess)), 1, coarsest_stride))));
+}
+
+void ProgressiveFrame::compute(Backlog::Part& part, int stride, int64_t limit) {
+  const auto start = Clock::now();
+  const double samples = samples_in(part.rect, stride);
+  part.block = 0;  // An interrupted engine leaves pending pixels behind.
+  try {
+    renderer_.compute({part.rect, stride}, 0, stop_, [&](Job job) {
+      job.limit = limit;
+      return job;
+    });
+  } catch (const Cancelled&) {
+    ms_per_sample_ = std::max(ms_per_sample_, 2 * milliseconds_since(start) / samples);
+    throw;
+  }
+  part.block = stride;
+  // A small part says little about the whole frame, unless it took long.
+  const double taken = milliseconds_since(start);
+  const double share = static_cast<double>(part.rect.size().area()) / static_cast<double>(size_.area());
+  ms_per_sample_ = std::lerp(ms_per_sample_, taken / samples, std::min(share + taken / 200, 1.0));
+  time_.frame_ms += taken;
+}
+
+void ProgressiveFrame::fill_blanks() {
+  const int stride = affordable_stride(backlog_.blank_area());
+  const bool curtailed = stride > 1 && view_->iterations && !renderer_.job().reference;
+  for (Backlog::Part& part : backlog_.parts()) {
+    if (part.block != 0) continue;
+    compute(part, stride, curtailed ? std::min(computed_limit_, preview_limit) : computed_limit_);
+  }
+  backlog_.drop_finished();
+}
+
+// Each pass has a sixteenth of the next one's samples, so all the coarse ones add 7% to the work.
+bool ProgressiveFrame::refine() {
+  int stride = std::min(std::max(backlog_.coarsest() / 4, 1), affordable_stride(backlog_.area()));
+  if (stride == 2) stride = 1;
+  const double side = stride * std::sqrt(cell_ms / ms_per_sample_);
+  backlog_.divide(static_cast<int>(std::clamp(side / coarsest_stride, 1.0, 256.0)) * coarsest_stride,
+                  request_.focus);
+  bool superseded = false;
+  for (Backlog::Part& part : backlog_.parts()) {
+    if (part.block <= stride) continue;
+    superseded = observer_.is_superseded();
+    if (superseded) break;
+    compute(part, stride, computed_limit_);
+    if (publishing_is_due()) break;
+  }
+  backlog_.drop_finished();
+  return !superseded;
+}
+
+bool ProgressiveFrame::publishing_is_due() const {
+  return milliseconds_since(published_) > std::max(publishing_interval_ms, 10 * present_ms_);
+}
+
+Shading ProgressiveFrame::shading() const { return Shading::of(request_.colouring, fit_, shown_limit_); }
+
+bool ProgressiveFrame::publish() {
+  Engine& engine = presenter_.engine();
+  const auto start = Clock::now();
+  if (!counted_ && !take_survey()) return false;
+  fit_ = request_.colouring.locked_fit ? *request_.colouring.locked_fit : fit_to(survey_);
+  Shading colours = shading();
+  colours.parameters.samples = samples_;
+
+  time_.kernel_ms += engine.take_kernel_time().wall_ms;
+  const auto presenting = Clock::now();
+  const LivePicture picture{.texture = presenter_.present(colours),
+                            .view = *view_,
+                            .complete = backlog_.empty(),
+                            .block = backlog_.coarsest()};
+  present_ms_ = milliseconds_since(presenting);
+  const double painting_ms = engine.take_kernel_time().wall_ms;
+  time_.kernel_ms += painting_ms;
+  time_.handover_ms += std::max(present_ms_ - painting_ms, 0.0);
+  const double taken = milliseconds_since(start);
+  time_.frame_ms += taken;
+  published_ = Clock::now();
+
+  std::shared_ptr<EscapeData> whole;
+  if (picture.complete && request_.keep_escape_data && samples_ == 0) {
+    whole = std::make_shared<EscapeData>();
+    engine.read(Rect::whole(size_), 1, *whole);
+    trim_survey(*whole, shown_limit_);
+  }
+  const std::vector<Fallback> losses = renderer_.take_losses();
+  observer_.report(
+      [&](LiveStatus& status) {
+        status.phase = samples_ > 0 ? Phase::smoothing : Phase::computing;
+        status.progress = samples_ > 0 ? static_cast<double>(samples_) / (request_.supersample * request_.supersample)
+                                       : 1 - static_cast<double>(backlog_.area()) / static_cast<double>(size_.area());
+        status.precision = precision_of(renderer_.job().arithmetic);
+        status.method = name_of(renderer_.job().arithmetic.method);
+        status.limit = shown_limit_;
+        status.fit = fit_;
+        status.survey = std::make_shared<EscapeData>(survey_);
+        status.survey_step = survey_step(size_);
+        status.fallbacks.insert(status.fallbacks.end(), losses.begin(), losses.end());
+        if (whole || !request_.keep_escape_data) status.escape_data = whole;
+        if (counted_ && samples_ == 0) status.recolour_ms = taken;
+        if (counted_ || !picture.complete) return;
+        ++status.frames;
+        status.time = time_;
+        status.reused = panned_;
+      },
+      picture);
+  counted_ = picture.complete;
+  return true;
+}
+
+bool ProgressiveFrame::smooth() {
+  const int side = std::clamp(request_.supersample, 1, max_supersample);
+  if (side == 1 || request_.moving) return true;
+  const Shading colours = shading();
+  if (samples_ == 0) {
+    report_phase(Phase::smoothing, 0);
+    presenter_.engine().accumulate(colours, 0);
+    samples_ = 1;
+  }
+  while (samples_ < side * side) {
+    if (observer_.is_superseded()) return false;
+    const Point offset = sample_offset(samples_, side);
+    renderer_.compute({Rect::whole(size_)}, 1, stop_,
+                      [&](const Job& job) { return job.starting_at(offset.x, offset.y); });
+    presenter_.engine().accumulate(colours, 1);
+    if (++samples_ == side * side || publishing_is_due()) publish();
+  }
+  return true;
+}
+
+}  // namespace mscope

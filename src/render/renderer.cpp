@@ -1,0 +1,70 @@
+#include "render/renderer.h"
+
+namespace mscope {
+
+namespace {
+
+/// Relative time for a step, in multiply-adds. Floats cannot hand pixels off to the direct loop, so
+/// their perturbation costs more.
+double step_cost(Arithmetic arithmetic) {
+  if (!arithmetic.needs_reference()) return 4;
+  return arithmetic.doubles ? 8 : 32;
+}
+
+/// How many floats the device multiplies in the time of one double.
+double double_slowness(const DeviceFacts& device) {
+  if (device.f32_rate > 0 && device.f64_rate > 0) return std::max(device.f32_rate / device.f64_rate, 1.01);
+  return device.type == DeviceType::cpu ? 2 : 32;
+}
+
+}  // namespace
+
+Arithmetic choose_arithmetic(const DeviceFacts& device, Precision precision, const View& view, Size size) {
+  const Arithmetic floats = arithmetic_for(view, size, false);
+  const Arithmetic doubles = arithmetic_for(view, size, true);
+  if (precision == Precision::f32 || !device.fp64) return floats;
+  if (precision == Precision::f64) return doubles;
+  return step_cost(floats) < step_cost(doubles) * double_slowness(device) ? floats : doubles;
+}
+
+Renderer::Renderer(Engine& engine, std::vector<DeviceFacts> helpers, Precision precision,
+                   ReferenceCache& references)
+    : engine_(engine),
+      devices_(std::move(helpers)),
+      precision_(precision),
+      references_(references),
+      team_(devices_) {
+  devices_.insert(devices_.begin(), engine.device());
+}
+
+double Renderer::prepare(const ReferenceRequest& request, const Progress& progress,
+                         const std::stop_token& stop) {
+  jobs_.clear();
+  std::shared_ptr<const Reference> reference;
+  double reference_ms = 0;
+  for (const DeviceFacts& device : devices_) {
+    if (!jobs_.empty() && precision_ == Precision::f64 && !device.fp64) {
+      jobs_.emplace_back();
+      continue;
+    }
+    const Arithmetic arithmetic = choose_arithmetic(device, precision_, request.view, request.size);
+    if (arithmetic.needs_reference() && !reference) {
+      const auto start = Clock::now();
+      reference = references_.get(request, progress, stop);
+      reference_ms = milliseconds_since(start);
+    }
+    jobs_.emplace_back(make_job(request.view, request.size, request.limit, arithmetic, reference));
+  }
+  return reference_ms;
+}
+
+void Renderer::compute(const Tile& tile, int layer, const std::stop_token& stop,
+                       const std::function<Job(const Job&)>& adjust) {
+  std::vector<std::optional<Job>> jobs = jobs_;
+  for (std::optional<Job>& job : jobs) {
+    if (job && adjust) job = adjust(*job);
+  }
+  team_.compute(engine_, jobs, tile, layer, stop);
+}
+
+}  // namespace mscope

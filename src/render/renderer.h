@@ -1,0 +1,46 @@
+#pragma once
+
+#include "fractal/reference_cache.h"
+#include "render/team.h"
+
+namespace mscope {
+
+/// The number type for a view on a device: the one asked for, or the fastest that is right.
+/// Asking for f64 on a device without it gives f32.
+Arithmetic choose_arithmetic(const DeviceFacts& device, Precision precision, const View& view, Size size);
+
+inline Precision precision_of(Arithmetic arithmetic) {
+  return arithmetic.doubles ? Precision::f64 : Precision::f32;
+}
+
+/// Takes a view to an engine's escape data: number type, reference orbit, and helping devices. The
+/// window, `render`, `video` and `bench` all go through it.
+class Renderer {
+ public:
+  Renderer(Engine& engine, std::vector<DeviceFacts> helpers, Precision precision,
+           ReferenceCache& references);
+
+  Engine& engine() { return engine_; }
+
+  /// Comes before compute(). Returns the milliseconds that the reference orbit took.
+  double prepare(const ReferenceRequest& request, const Progress& progress, const std::stop_token& stop);
+
+  /// The lead engine's.
+  const Job& job() const { return *jobs_.front(); }
+
+  /// `adjust` may change each device's job: to place the frame within a larger picture, say.
+  void compute(const Tile& tile, int layer, const std::stop_token& stop,
+               const std::function<Job(const Job&)>& adjust = {});
+
+  std::vector<Fallback> take_losses() { return team_.take_losses(); }
+
+ private:
+  Engine& engine_;
+  std::vector<DeviceFacts> devices_;  // The lead first.
+  Precision precision_;
+  ReferenceCache& references_;
+  std::vector<std::optional<Job>> jobs_;
+  Team team_;
+};
+
+}  // namespace mscope
