@@ -25,7 +25,8 @@ kernel::ShadeTables light_tables() {
   uint32_t nearest = 0;
   for (uint32_t i = 0; i < std::size(tables.from_linear); ++i) {
     const uint32_t twice_middle = ((2 * i + 1) << FROM_LINEAR_SHIFT) - 1;
-    while (nearest < 255 && tables.to_linear[nearest] + tables.to_linear[nearest + 1] < twice_middle) {
+    while (nearest < 255 &&
+           tables.to_linear[nearest] + tables.to_linear[nearest + 1] < twice_middle) {
       ++nearest;
     }
     tables.from_linear[i] = nearest;

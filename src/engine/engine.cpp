@@ -15,7 +15,8 @@ std::unique_ptr<Engine> make_engine(const DeviceFacts& device) {
 
 DeviceFacts native_device() {
   DeviceFacts device{.id = "cpu", .name = processor_name() + " (native)", .type = DeviceType::cpu};
-  device.driver = fmt::format("native, {} on {} threads", cpu::instruction_set(), processor_threads());
+  device.driver =
+      fmt::format("native, {} on {} threads", cpu::instruction_set(), processor_threads());
   device.driver_version = MANDELSCOPE_VERSION;
   return device;
 }

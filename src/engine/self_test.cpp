@@ -32,20 +32,23 @@ void check_counts(Engine& engine, const View& view, bool doubles) {
   const auto reference =
       arithmetic.needs_reference() ? ReferenceCache().get({view, test_size, limit}) : nullptr;
   engine.resize(test_size);
-  engine.compute(make_job(view, test_size, limit, arithmetic, reference), {Rect::whole(test_size)}, 0, {});
+  engine.compute(make_job(view, test_size, limit, arithmetic, reference), {Rect::whole(test_size)},
+                 0, {});
   EscapeData data;
   engine.read(Rect::whole(test_size), 1, data);
   for (int i = 0; i < static_cast<int>(test_size.area()); ++i) {
     const int x = i % test_size.width;
     const int y = i / test_size.width;
     const int64_t count = data.counts[i];
-    if (count != count_pending && counts_agree(count, exact_count(view, test_size, {x + 0.5, y + 0.5}, limit))) {
+    if (count != count_pending &&
+        counts_agree(count, exact_count(view, test_size, {x + 0.5, y + 0.5}, limit))) {
       continue;
     }
     if (const std::optional<int64_t> right = stable_count(view, test_size, x, y, limit)) {
-      throw DeviceError(fmt::format("the compute test ({}, {}) gave the count {} for {} at pixel {},{}",
-                                    doubles ? "f64" : "f32", name_of(arithmetic.method), count, *right, x, y),
-                        "the compute test", 0, engine.device().name);
+      throw DeviceError(
+          fmt::format("the compute test ({}, {}) gave the count {} for {} at pixel {},{}",
+                      doubles ? "f64" : "f32", name_of(arithmetic.method), count, *right, x, y),
+          "the compute test", 0, engine.device().name);
     }
   }
 }
@@ -77,8 +80,9 @@ std::string clock_disagreement(const KernelTime& time) {
   const bool too_long = time.event_ms > 1.1 * time.wall_ms + 0.05;
   const bool too_short = time.wall_ms > 4 * time.event_ms + 0.5;
   if (!too_long && !too_short) return "";
-  return fmt::format("the driver's clock gives {:.3g} ms for {:.3g} ms by the wall clock, which is used",
-                     time.event_ms, time.wall_ms);
+  return fmt::format(
+      "the driver's clock gives {:.3g} ms for {:.3g} ms by the wall clock, which is used",
+      time.event_ms, time.wall_ms);
 }
 
 SelfTest run_self_test(const DeviceFacts& device, void (*step)(const char* name)) {
@@ -100,7 +104,8 @@ SelfTest run_self_test(const DeviceFacts& device, void (*step)(const char* name)
       });
     }
     begin("measuring the device");
-    (doubles ? test.device.f64_rate : test.device.f32_rate) = engine->measure_fma_rate(doubles, measuring_ms);
+    (doubles ? test.device.f64_rate : test.device.f32_rate) =
+        engine->measure_fma_rate(doubles, measuring_ms);
     for (const bool deep : {false, true}) {
       begin("the compute test");
       check_counts(*engine, test_view(deep), doubles);

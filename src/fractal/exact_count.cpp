@@ -37,7 +37,8 @@ int64_t exact_count(const View& view, Size size, Point point, int64_t limit) {
 std::optional<int64_t> stable_count(const View& view, Size size, int x, int y, int64_t limit) {
   const int64_t count = exact_count(view, size, {x + 0.5, y + 0.5}, limit);
   for (const Point nudge : {Point{0.0625, 0}, Point{0, 0.0625}}) {
-    if (!counts_agree(count, exact_count(view, size, {x + 0.5 + nudge.x, y + 0.5 + nudge.y}, limit))) {
+    if (!counts_agree(count,
+                      exact_count(view, size, {x + 0.5 + nudge.x, y + 0.5 + nudge.y}, limit))) {
       return std::nullopt;
     }
   }

@@ -6,8 +6,9 @@ namespace mscope {
 
 static_assert(GMP_NUMB_BITS == 64);
 
-FixedPointIterator::FixedPointIterator(const Decimal& z_re, const Decimal& z_im, const Decimal& c_re,
-                                       const Decimal& c_im, int64_t fraction_bits)
+FixedPointIterator::FixedPointIterator(const Decimal& z_re, const Decimal& z_im,
+                                       const Decimal& c_re, const Decimal& c_im,
+                                       int64_t fraction_bits)
     : size_((fraction_bits + 63) / 64 + 1),
       x_(from_decimal(z_re)),
       y_(from_decimal(z_im)),

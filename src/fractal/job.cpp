@@ -20,13 +20,15 @@ void place_against_reference(Job& job, const View& view, Size size) {
   const Reference& reference = *job.reference;
   const ComplexExp centre(view.re.minus(reference.re), view.im.minus(reference.im));
   const FloatExp farthest = centre.abs() + offset_of(view, size, {-1, -1}).abs();
-  if (job.arithmetic.method == Method::extended) job.exponent = static_cast<int32_t>(farthest.exponent);
+  if (job.arithmetic.method == Method::extended)
+    job.exponent = static_cast<int32_t>(farthest.exponent);
   job.centre = (centre * FloatExp(1, -job.exponent)).to_double();
   job.dc_exponent = job.julia ? INT32_MIN : static_cast<int32_t>(farthest.exponent);
   if (!job.julia) job.c = to_complex(reference.re, reference.im);
 
   // At a hand-off, pixels are this far apart. Rounding must stay below a thousandth of that.
-  const double spacing = power_of_two(handoff_exponent) * (pixel_size(view, size) / farthest).to_double();
+  const double spacing =
+      power_of_two(handoff_exponent) * (pixel_size(view, size) / farthest).to_double();
   job.hands_off = job.arithmetic.doubles && 0x1p-53 * reference.rounding_gain < 0x1p-10 * spacing;
   job.cycle_tolerance = 0x1p-44;
 }

@@ -12,7 +12,8 @@ namespace mscope {
 /// its neighbours to be finished in plain doubles, at a third of the cost.
 constexpr int handoff_exponent = -7;
 
-/// What perturbation needs: the orbit of one point in or near the view, and the ways to skip along it.
+/// What perturbation needs: the orbit of one point in or near the view, and the ways to skip along
+/// it.
 struct Reference {
   Decimal re, im;
   /// The orbit of 0, to which pixels rebase. For a Julia set, the point's own orbit follows it.

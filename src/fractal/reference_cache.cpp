@@ -51,7 +51,9 @@ bool ReferenceCache::can_reuse(const ReferenceRequest& request) const {
   const View& view = request.view;
   if (orbits_.empty() || origin_.julia != view.julia) return false;
   if (!request.focus) {
-    const auto overshoots = [&](const Orbit& orbit) { return orbit.overshoots(goal_of(request, 0)); };
+    const auto overshoots = [&](const Orbit& orbit) {
+      return orbit.overshoots(goal_of(request, 0));
+    };
     return origin_.re == view.re && origin_.im == view.im && bits_ == bits_needed(request) &&
            std::ranges::none_of(orbits_, overshoots);
   }

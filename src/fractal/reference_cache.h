@@ -31,13 +31,15 @@ class ReferenceCache {
   ~ReferenceCache();
 
   /// Reuses, lengthens or replaces the orbit. Throws Cancelled, and keeps the steps made so far.
-  std::shared_ptr<const Reference> get(const ReferenceRequest& request, const Progress& progress = {},
+  std::shared_ptr<const Reference> get(const ReferenceRequest& request,
+                                       const Progress& progress = {},
                                        const std::stop_token& stop = {});
 
  private:
   bool can_reuse(const ReferenceRequest& request) const;
   void start_over(const ReferenceRequest& request);
-  void update(const ReferenceRequest& request, const Progress& progress, const std::stop_token& stop);
+  void update(const ReferenceRequest& request, const Progress& progress,
+              const std::stop_token& stop);
 
   std::mutex mutex_;
   std::condition_variable_any freed_;

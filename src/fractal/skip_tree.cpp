@@ -62,8 +62,14 @@ Segment make_leaf(const Orbit& orbit, int32_t start) {
     state.b = times(state.b, twice) + 1.0;
   }
   const auto extended = [](std::complex<double> z) { return ComplexExp(z.real(), z.imag()); };
-  return {orbit.exact(start), extended(best.a), extended(best.b), extended(best.c),
-          best.w_gain,        best.dc_gain,     start,            best.length};
+  return {orbit.exact(start),
+          extended(best.a),
+          extended(best.b),
+          extended(best.c),
+          best.w_gain,
+          best.dc_gain,
+          start,
+          best.length};
 }
 
 /// How much the segment, its first step included, bends a difference that enters it.
@@ -167,10 +173,14 @@ void append_skip_tree(const Orbit& orbit, int32_t first_step, std::vector<SkipNo
       continue;
     }
     const Segment& segment = segments[visit.segment];
-    const SkipNode node{segment.z, segment.a, segment.b, segment.c,
+    const SkipNode node{segment.z,
+                        segment.a,
+                        segment.b,
+                        segment.c,
                         limit_for(segment.w_gain, w_tolerance),
                         limit_for(segment.dc_gain, dc_tolerance),
-                        segment.start + first_step, segment.length};
+                        segment.start + first_step,
+                        segment.length};
     // A child that allows hardly more than its parent would only lengthen the search.
     const bool redundant = visit.first_child && segment.left >= 0 &&
                            node.w_limit <= nodes.back().w_limit &&

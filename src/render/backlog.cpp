@@ -21,7 +21,8 @@ void Backlog::shift(int dx, int dy) {
   const Rect kept = moved(Rect::whole(size_));
   parts_.push_back({{0, dy > 0 ? 0 : kept.height, size_.width, std::abs(dy)}});
   parts_.push_back({{dx > 0 ? 0 : kept.width, kept.y, std::abs(dx), kept.height}});
-  std::erase_if(parts_, [](const Part& part) { return part.rect.width <= 0 || part.rect.height <= 0; });
+  std::erase_if(parts_,
+                [](const Part& part) { return part.rect.width <= 0 || part.rect.height <= 0; });
 }
 
 void Backlog::divide(int side, Point focus) {
@@ -29,7 +30,8 @@ void Backlog::divide(int side, Point focus) {
   for (const auto& [rect, block] : parts_) {
     for (int y = 0; y < rect.height; y += side) {
       for (int x = 0; x < rect.width; x += side) {
-        cells.push_back({{rect.x + x, rect.y + y, std::min(side, rect.width - x), std::min(side, rect.height - y)},
+        cells.push_back({{rect.x + x, rect.y + y, std::min(side, rect.width - x),
+                          std::min(side, rect.height - y)},
                          block});
       }
     }

@@ -15,14 +15,16 @@ constexpr std::chrono::milliseconds grace(120);
 
 bool asks_for_the_same(const LiveRequest& a, const LiveRequest& b) {
   return a.view == b.view && a.size == b.size && a.colouring == b.colouring &&
-         a.supersample == b.supersample && a.moving == b.moving && a.keep_escape_data == b.keep_escape_data;
+         a.supersample == b.supersample && a.moving == b.moving &&
+         a.keep_escape_data == b.keep_escape_data;
 }
 
 }  // namespace
 
 class LiveRenderer::Worker final : public FrameObserver {
  public:
-  Worker(GlContext& window_context, std::shared_ptr<ReferenceCache> references, std::function<void()> wake)
+  Worker(GlContext& window_context, std::shared_ptr<ReferenceCache> references,
+         std::function<void()> wake)
       : context_(window_context.make_shared_context()),
         references_(std::move(references)),
         wake_(std::move(wake)),
@@ -44,14 +46,17 @@ class LiveRenderer::Worker final : public FrameObserver {
   void show(const LiveRequest& request) {
     const std::lock_guard lock(mutex_);
     if (request.size.width <= 0 || request.size.height <= 0) return;
-    if (request_ && status_.phase != Phase::stopped && asks_for_the_same(*request_, request)) return;
-    const bool new_view = !request_ || request_->view != request.view || request_->size != request.size;
+    if (request_ && status_.phase != Phase::stopped && asks_for_the_same(*request_, request))
+      return;
+    const bool new_view =
+        !request_ || request_->view != request.view || request_->size != request.size;
     if (new_view) requested_ = Clock::now();
     request_ = request;
     if (has_shown_ && (new_view || status_.phase == Phase::smoothing)) interrupt_.request_stop();
     if (!waiting_) waiting_since_ = Clock::now();
     waiting_ = true;
-    if (status_.phase != Phase::starting && status_.phase != Phase::reference) status_.phase = Phase::computing;
+    if (status_.phase != Phase::starting && status_.phase != Phase::reference)
+      status_.phase = Phase::computing;
     changed_.notify_all();
   }
 

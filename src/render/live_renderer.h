@@ -40,8 +40,8 @@ struct LivePicture {
   std::shared_ptr<const Texture>
       texture;  ///< Hold it until the draw calls that use it have finished.
   View view;
-  bool complete = false;        ///< Every pixel is computed; anti-aliasing may still follow.
-  int block = 0;  ///< The largest block anywhere in it; 0 while some pixel is not computed.
+  bool complete = false;  ///< Every pixel is computed; anti-aliasing may still follow.
+  int block = 0;          ///< The largest block anywhere in it; 0 while some pixel is not computed.
   Clock::time_point requested;  ///< When its view was asked for.
 };
 

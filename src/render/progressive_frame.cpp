@@ -20,13 +20,15 @@ constexpr int coarsest_stride = 64;
 constexpr int64_t preview_limit = 1 << 15;
 
 double samples_in(Rect rect, int stride) {
-  return static_cast<double>(Size{divide_up(rect.width, stride), divide_up(rect.height, stride)}.area());
+  return static_cast<double>(
+      Size{divide_up(rect.width, stride), divide_up(rect.height, stride)}.area());
 }
 
 /// Whether what was learnt about one view's counts is a good start for the other.
 bool is_nearby(const View& a, const View& b) {
   const FloatExp radius = b.radius.approximate();
-  return a.julia == b.julia && !a.iterations && std::abs((a.radius.approximate() / radius).log2()) < 8 &&
+  return a.julia == b.julia && !a.iterations &&
+         std::abs((a.radius.approximate() / radius).log2()) < 8 &&
          centre_offset(a, b).abs() < (radius + a.radius.approximate()) * 4.0;
 }
 
@@ -71,7 +73,8 @@ void ProgressiveFrame::follow_view() {
   panned_ = try_pan();
   if (!panned_) {
     limit_is_known_ = view.iterations || (limit_is_known_ && view_ && is_nearby(*view_, view));
-    computed_limit_ = view.iterations.value_or(limit_is_known_ ? shown_limit_ : least_automatic_limit);
+    computed_limit_ =
+        view.iterations.value_or(limit_is_known_ ? shown_limit_ : least_automatic_limit);
     shown_limit_ = computed_limit_;
     size_ = request_.size;
     presenter_.engine().resize(size_);
@@ -91,7 +94,8 @@ bool ProgressiveFrame::try_pan() {
   const double dx = old_centre.x - size_.width / 2.0;
   const double dy = old_centre.y - size_.height / 2.0;
   const auto is_whole = [](double pixels) { return std::abs(pixels - std::round(pixels)) < 1e-4; };
-  if (!(std::abs(dx) < size_.width && std::abs(dy) < size_.height && is_whole(dx) && is_whole(dy))) {
+  if (!(std::abs(dx) < size_.width && std::abs(dy) < size_.height && is_whole(dx) &&
+        is_whole(dy))) {
     return false;
   }
   presenter_.engine().shift(static_cast<int>(std::lround(dx)), static_cast<int>(std::lround(dy)));
@@ -140,9 +144,10 @@ bool ProgressiveFrame::take_survey() {
 }
 
 int ProgressiveFrame::affordable_stride(size_t area) const {
-  const double excess = ms_per_sample_ * static_cast<double>(area) / (request_.moving ? moving_ms : resting_ms);
-  return static_cast<int>(std::bit_ceil(static_cast<unsigned>(
-      std::clamp<double>(std::ceil(std::sqrt(excess)), 1, coarsest_stride))));
+  const double excess =
+      ms_per_sample_ * static_cast<double>(area) / (request_.moving ? moving_ms : resting_ms);
+  return static_cast<int>(std::bit_ceil(
+      static_cast<unsigned>(std::clamp<double>(std::ceil(std::sqrt(excess)), 1, coarsest_stride))));
 }
 
 void ProgressiveFrame::compute(Backlog::Part& part, int stride, int64_t limit) {
@@ -161,7 +166,8 @@ void ProgressiveFrame::compute(Backlog::Part& part, int stride, int64_t limit) {
   part.block = stride;
   // A small part says little about the whole frame, unless it took long.
   const double taken = milliseconds_since(start);
-  const double share = static_cast<double>(part.rect.size().area()) / static_cast<double>(size_.area());
+  const double share =
+      static_cast<double>(part.rect.size().area()) / static_cast<double>(size_.area());
   ms_per_sample_ = std::lerp(ms_per_sample_, taken / samples, std::min(share + taken / 200, 1.0));
   time_.frame_ms += taken;
 }
@@ -181,8 +187,9 @@ bool ProgressiveFrame::refine() {
   int stride = std::min(std::max(backlog_.coarsest() / 4, 1), affordable_stride(backlog_.area()));
   if (stride == 2) stride = 1;
   const double side = stride * std::sqrt(cell_ms / ms_per_sample_);
-  backlog_.divide(static_cast<int>(std::clamp(side / coarsest_stride, 1.0, 256.0)) * coarsest_stride,
-                  request_.focus);
+  backlog_.divide(
+      static_cast<int>(std::clamp(side / coarsest_stride, 1.0, 256.0)) * coarsest_stride,
+      request_.focus);
   bool superseded = false;
   for (Backlog::Part& part : backlog_.parts()) {
     if (part.block <= stride) continue;
@@ -199,7 +206,9 @@ bool ProgressiveFrame::publishing_is_due() const {
   return milliseconds_since(published_) > std::max(publishing_interval_ms, 10 * present_ms_);
 }
 
-Shading ProgressiveFrame::shading() const { return Shading::of(request_.colouring, fit_, shown_limit_); }
+Shading ProgressiveFrame::shading() const {
+  return Shading::of(request_.colouring, fit_, shown_limit_);
+}
 
 bool ProgressiveFrame::publish() {
   Engine& engine = presenter_.engine();
@@ -233,8 +242,10 @@ bool ProgressiveFrame::publish() {
   observer_.report(
       [&](LiveStatus& status) {
         status.phase = samples_ > 0 ? Phase::smoothing : Phase::computing;
-        status.progress = samples_ > 0 ? static_cast<double>(samples_) / (request_.supersample * request_.supersample)
-                                       : 1 - static_cast<double>(backlog_.area()) / static_cast<double>(size_.area());
+        status.progress =
+            samples_ > 0
+                ? static_cast<double>(samples_) / (request_.supersample * request_.supersample)
+                : 1 - static_cast<double>(backlog_.area()) / static_cast<double>(size_.area());
         status.precision = precision_of(renderer_.job().arithmetic);
         status.method = name_of(renderer_.job().arithmetic.method);
         status.limit = shown_limit_;

@@ -13,13 +13,15 @@ double step_cost(Arithmetic arithmetic) {
 
 /// How many floats the device multiplies in the time of one double.
 double double_slowness(const DeviceFacts& device) {
-  if (device.f32_rate > 0 && device.f64_rate > 0) return std::max(device.f32_rate / device.f64_rate, 1.01);
+  if (device.f32_rate > 0 && device.f64_rate > 0)
+    return std::max(device.f32_rate / device.f64_rate, 1.01);
   return device.type == DeviceType::cpu ? 2 : 32;
 }
 
 }  // namespace
 
-Arithmetic choose_arithmetic(const DeviceFacts& device, Precision precision, const View& view, Size size) {
+Arithmetic choose_arithmetic(const DeviceFacts& device, Precision precision, const View& view,
+                             Size size) {
   const Arithmetic floats = arithmetic_for(view, size, false);
   const Arithmetic doubles = arithmetic_for(view, size, true);
   if (precision == Precision::f32 || !device.fp64) return floats;

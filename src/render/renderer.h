@@ -7,7 +7,8 @@ namespace mscope {
 
 /// The number type for a view on a device: the one asked for, or the fastest that is right.
 /// Asking for f64 on a device without it gives f32.
-Arithmetic choose_arithmetic(const DeviceFacts& device, Precision precision, const View& view, Size size);
+Arithmetic choose_arithmetic(const DeviceFacts& device, Precision precision, const View& view,
+                             Size size);
 
 inline Precision precision_of(Arithmetic arithmetic) {
   return arithmetic.doubles ? Precision::f64 : Precision::f32;
@@ -23,7 +24,8 @@ class Renderer {
   Engine& engine() { return engine_; }
 
   /// Comes before compute(). Returns the milliseconds that the reference orbit took.
-  double prepare(const ReferenceRequest& request, const Progress& progress, const std::stop_token& stop);
+  double prepare(const ReferenceRequest& request, const Progress& progress,
+                 const std::stop_token& stop);
 
   /// The lead engine's.
   const Job& job() const { return *jobs_.front(); }

@@ -81,9 +81,11 @@ class StillRenderer::Work {
       // Starting a GPU's driver takes as long as a deep reference orbit, so they run side by side.
       auto starting = std::async(std::launch::async, make_engine, choice.device);
       if (request.view.iterations &&
-          choose_arithmetic(choice.device, request.precision, request.view, request.size).needs_reference()) {
+          choose_arithmetic(choice.device, request.precision, request.view, request.size)
+              .needs_reference()) {
         const auto start = Clock::now();
-        references_.get({request.view, request.size, *request.view.iterations}, picture.progress, picture.stop);
+        references_.get({request.view, request.size, *request.view.iterations}, picture.progress,
+                        picture.stop);
         picture.report.reference_ms += milliseconds_since(start);
       }
       engine_ = starting.get();
@@ -95,8 +97,8 @@ class StillRenderer::Work {
   }
 
   void prepare(Picture& picture, int64_t limit) {
-    picture.report.reference_ms += renderer_->prepare({picture.request.view, picture.request.size, limit},
-                                                      picture.progress, picture.stop);
+    picture.report.reference_ms += renderer_->prepare(
+        {picture.request.view, picture.request.size, limit}, picture.progress, picture.stop);
   }
 
   StillPlan make_plan(Picture& picture) {
@@ -112,7 +114,8 @@ class StillRenderer::Work {
     for (int64_t surveyed = 0; plan.limit > surveyed;) {
       surveyed = plan.limit;
       prepare(picture, surveyed);
-      renderer_->compute({Rect::whole(size)}, 0, picture.stop, [&](const Job& job) { return job.every(step); });
+      renderer_->compute({Rect::whole(size)}, 0, picture.stop,
+                         [&](const Job& job) { return job.every(step); });
       engine_->read(Rect::whole(size), 1, data_);
       if (!request.view.iterations) {
         plan.limit = automatic_limit(data_, surveyed, most_automatic_limit(renderer_->job()));
@@ -136,10 +139,12 @@ class StillRenderer::Work {
     report.precision = precision_of(renderer_->job().arithmetic);
 
     const Shading shading = Shading::of(request.colouring, report.plan.fit);
-    const auto fitting = static_cast<int>(std::min(band_area, engine_->max_frame_area()) / request.size.width);
+    const auto fitting =
+        static_cast<int>(std::min(band_area, engine_->max_frame_area()) / request.size.width);
     const int bands = divide_up(request.size.height, std::max(fitting - 2, 1));
     while (picture.next_row < request.size.height) {
-      const int rows = std::min(divide_up(request.size.height, bands), request.size.height - picture.next_row);
+      const int rows =
+          std::min(divide_up(request.size.height, bands), request.size.height - picture.next_row);
       picture.sink.band(make_band(picture, shading, rows));
       picture.next_row += rows;
       for (const Fallback& loss : renderer_->take_losses()) {
@@ -156,7 +161,8 @@ class StillRenderer::Work {
     // Relief looks at a pixel's neighbours, so it needs a row beyond the band on each side.
     const int apron = request.want_pixels && shading.parameters.relief != 0 ? 1 : 0;
     const int top = std::max(picture.next_row - apron, 0);
-    const Size size{request.size.width, std::min(picture.next_row + rows + apron, request.size.height) - top};
+    const Size size{request.size.width,
+                    std::min(picture.next_row + rows + apron, request.size.height) - top};
     const Rect kept{0, picture.next_row - top, size.width, rows};
     const auto compute = [&](int layer, Point offset) {
       renderer_->compute({Rect::whole(size)}, layer, picture.stop,
@@ -182,7 +188,8 @@ class StillRenderer::Work {
     shading.parameters.samples = side > 1 ? side * side : 0;
     pixels_.resize(size.area());
     engine_->paint(shading, [&](int first_row, int count, const uint32_t* pixels) {
-      std::copy_n(pixels, Size{size.width, count}.area(), &pixels_[Size{size.width, first_row}.area()]);
+      std::copy_n(pixels, Size{size.width, count}.area(),
+                  &pixels_[Size{size.width, first_row}.area()]);
     });
     band.pixels = std::span(pixels_).subspan(Size{size.width, kept.y}.area(), kept.size().area());
     return band;
@@ -199,7 +206,8 @@ class StillRenderer::Work {
   std::vector<uint32_t> pixels_;
 };
 
-StillRenderer::StillRenderer(std::vector<Choice> choices, std::function<void(const Fallback&)> on_fallback)
+StillRenderer::StillRenderer(std::vector<Choice> choices,
+                             std::function<void(const Fallback&)> on_fallback)
     : work_(std::make_unique<Work>(std::move(choices), std::move(on_fallback))) {}
 
 StillRenderer::~StillRenderer() = default;

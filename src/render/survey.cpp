@@ -8,7 +8,8 @@
 namespace mscope {
 
 int survey_step(Size size) {
-  return static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::max(size.width, size.height) / 96 + 1)));
+  return static_cast<int>(
+      std::bit_ceil(static_cast<unsigned>(std::max(size.width, size.height) / 96 + 1)));
 }
 
 void trim_survey(EscapeData& survey, int64_t limit) {

@@ -5,8 +5,8 @@
 
 namespace mscope {
 
-/// A survey is every so-many-th pixel of a picture, a few thousand in all. The palette's fit and the
-/// automatic limit come from it. The step is a power of two.
+/// A survey is every so-many-th pixel of a picture, a few thousand in all. The palette's fit and
+/// the automatic limit come from it. The step is a power of two.
 int survey_step(Size size);
 
 /// Makes a survey look as if it had been computed with `limit`, and at full detail.

@@ -113,7 +113,8 @@ void Team::lead_until_done(Engine& lead, int layer, const std::stop_token& stop)
       rect = lent_.front()->rect;
       const std::chrono::duration<double, std::milli> own_time(
           speeds_[0] > 0 ? static_cast<double>(rect.size().area()) / speeds_[0] : 0);
-      if (changed_.wait_for(lock, stop, own_time, [&] { return delivered() != lent_.end(); })) continue;
+      if (changed_.wait_for(lock, stop, own_time, [&] { return delivered() != lent_.end(); }))
+        continue;
       lent_.pop_front();
     }
     lock.unlock();

@@ -25,8 +25,8 @@ class Team {
   ~Team();
 
   /// jobs[0] is the lead's and the others the helpers', in order; a helper with none sits out.
-  void compute(Engine& lead, const std::vector<std::optional<Job>>& jobs, const Tile& tile, int layer,
-               const std::stop_token& stop);
+  void compute(Engine& lead, const std::vector<std::optional<Job>>& jobs, const Tile& tile,
+               int layer, const std::stop_token& stop);
 
   /// The helpers that have failed since the last call.
   std::vector<Fallback> take_losses();

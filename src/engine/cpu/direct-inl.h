@@ -113,7 +113,8 @@ class DirectIterator {
                   hn::Lt(norm(hn::Add(x, splat<T>(1)), y), splat<T>(0.0625)));
   }
 
-  HWY_INLINE void start_vectors(const Samples<T>& samples, int column, int row, T* counts, T* norms) {
+  HWY_INLINE void start_vectors(const Samples<T>& samples, int column, int row, T* counts,
+                                T* norms) {
     const Job& job = samples.job;
     Tested z;
     for (int k = 0; k < 2; ++k) {

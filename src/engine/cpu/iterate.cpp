@@ -36,8 +36,9 @@ void iterate(const Samples<T>& samples, Outcomes& outcomes, const std::stop_toke
   }
 }
 
-void store_row(const int64_t* HWY_RESTRICT from_counts, const float* HWY_RESTRICT norms, int columns,
-               int64_t limit, int level, int64_t* HWY_RESTRICT counts, float* HWY_RESTRICT fractions) {
+void store_row(const int64_t* HWY_RESTRICT from_counts, const float* HWY_RESTRICT norms,
+               int columns, int64_t limit, int level, int64_t* HWY_RESTRICT counts,
+               float* HWY_RESTRICT fractions) {
   for (int i = 0; i < columns; ++i) {
     const int64_t count = from_counts[i] > limit ? count_at_limit : from_counts[i];
     const float norm = norms[i];
@@ -60,7 +61,8 @@ void store(const Outcomes& outcomes, int64_t limit, const Tile& block, const Fra
       continue;
     }
     const int sample = (y >> level) * block_columns;
-    store_row(&outcomes.counts[sample], &outcomes.norms[sample], columns, limit, level, counts, fractions);
+    store_row(&outcomes.counts[sample], &outcomes.norms[sample], columns, limit, level, counts,
+              fractions);
     for (int x = rect.width - 1; level > 0 && x > 0; --x) {
       counts[x] = counts[x >> level];
       fractions[x] = fractions[x >> level];
@@ -68,7 +70,8 @@ void store(const Outcomes& outcomes, int64_t limit, const Tile& block, const Fra
   }
 }
 
-void iterate_block(const Job& job, const Tile& block, const Frame& frame, const std::stop_token& stop) {
+void iterate_block(const Job& job, const Tile& block, const Frame& frame,
+                   const std::stop_token& stop) {
 #if HWY_ARCH_X86
   // Differences underflow as a matter of course, and denormals cost a hundred cycles each.
   constexpr unsigned flush_denormals = 0x8040;
@@ -101,7 +104,9 @@ double run_multiply_adds(bool doubles, int rounds) {
   return doubles ? multiply_adds<double>(rounds) : multiply_adds<float>(rounds);
 }
 
-const char* instruction_set() { return HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET); }
+const char* instruction_set() {
+  return HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET);
+}
 
 }  // namespace mscope::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -113,7 +118,8 @@ HWY_EXPORT(iterate_block);
 HWY_EXPORT(run_multiply_adds);
 HWY_EXPORT(instruction_set);
 
-void iterate_block(const Job& job, const Tile& block, const Frame& frame, const std::stop_token& stop) {
+void iterate_block(const Job& job, const Tile& block, const Frame& frame,
+                   const std::stop_token& stop) {
   HWY_DYNAMIC_DISPATCH(iterate_block)(job, block, frame, stop);
 }
 

@@ -13,7 +13,8 @@ constexpr int block_rows = 32;
 constexpr int block_samples = block_columns * block_rows;
 
 /// Computes a small tile with the widest vectors that the processor has. Throws Cancelled.
-void iterate_block(const Job& job, const Tile& block, const Frame& frame, const std::stop_token& stop);
+void iterate_block(const Job& job, const Tile& block, const Frame& frame,
+                   const std::stop_token& stop);
 
 /// Does nothing but fused multiply-adds, and returns how many.
 double run_multiply_adds(bool doubles, int rounds);

@@ -17,7 +17,8 @@ void flat_row(const ShadeParameters p, const ShadeTables* HWY_RESTRICT tables,
               const int64_t* HWY_RESTRICT counts, const float* HWY_RESTRICT fractions, int width,
               uint32_t* HWY_RESTRICT pixels) {
   for (int x = 0; x < width; ++x) {
-    pixels[x] = with_alpha(flat_colour(&p, tables, counts[x], fractions[x]), counts[x], fractions[x]);
+    pixels[x] =
+        with_alpha(flat_colour(&p, tables, counts[x], fractions[x]), counts[x], fractions[x]);
   }
 }
 
@@ -27,11 +28,12 @@ void add_relief(const ShadeParameters p, const int64_t* HWY_RESTRICT counts,
   for (int x = 1; x < width - 1; ++x) {
     const int64_t count = counts[x];
     const float stored = fractions[x];
-    const uint32_t colour = with_relief(
-        &p, pixels[x] & 0xffffff, count, rise_to(&p, count, stored, counts[x - 1], fractions[x - 1]),
-        rise_to(&p, count, stored, counts[x + 1], fractions[x + 1]),
-        rise_to(&p, count, stored, counts[x - width], fractions[x - width]),
-        rise_to(&p, count, stored, counts[x + width], fractions[x + width]));
+    const uint32_t colour =
+        with_relief(&p, pixels[x] & 0xffffff, count,
+                    rise_to(&p, count, stored, counts[x - 1], fractions[x - 1]),
+                    rise_to(&p, count, stored, counts[x + 1], fractions[x + 1]),
+                    rise_to(&p, count, stored, counts[x - width], fractions[x - width]),
+                    rise_to(&p, count, stored, counts[x + width], fractions[x + width]));
     pixels[x] = colour | (pixels[x] & 0xff000000);
   }
 }
@@ -47,8 +49,8 @@ void shade_row(const Shading& shading, const Frame& frame, int y, uint32_t* pixe
   if (inner_row) add_relief(shading.parameters, counts, fractions, width, pixels);
   for (int x = 0; x < width; ++x) {
     if (inner_row && x > 0 && x < width - 1 && fractions[x] < 1) continue;
-    pixels[x] =
-        shade(&shading.parameters, &shading.tables, frame.counts, frame.fractions, x, y, width, height);
+    pixels[x] = shade(&shading.parameters, &shading.tables, frame.counts, frame.fractions, x, y,
+                      width, height);
   }
 }
 
@@ -64,7 +66,8 @@ void shade_row(const Shading& shading, const Frame& frame, int y, uint32_t* pixe
   HWY_DYNAMIC_DISPATCH(shade_row)(shading, frame, y, pixels);
 }
 
-void add_light(const Shading& shading, const uint32_t* pixels, int count, bool first, uint64_t* sums) {
+void add_light(const Shading& shading, const uint32_t* pixels, int count, bool first,
+               uint64_t* sums) {
   for (int x = 0; x < count; ++x) {
     sums[x] = (first ? 0 : sums[x]) + kernel::to_light(&shading.tables, pixels[x]);
   }
@@ -72,7 +75,8 @@ void add_light(const Shading& shading, const uint32_t* pixels, int count, bool f
 
 void mean_colours(const Shading& shading, const uint64_t* sums, int count, uint32_t* pixels) {
   const kernel::ShadeParameters parameters = shading.parameters;
-  for (int x = 0; x < count; ++x) pixels[x] = kernel::mean_colour(&parameters, &shading.tables, sums[x]);
+  for (int x = 0; x < count; ++x)
+    pixels[x] = kernel::mean_colour(&parameters, &shading.tables, sums[x]);
 }
 
 }  // namespace mscope::cpu

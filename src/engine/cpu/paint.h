@@ -9,7 +9,8 @@ namespace mscope::cpu {
 void shade_row(const Shading& shading, const Frame& frame, int y, uint32_t* pixels);
 
 /// Adds pixels to sums in linear light, or with `first` replaces the sums.
-void add_light(const Shading& shading, const uint32_t* pixels, int count, bool first, uint64_t* sums);
+void add_light(const Shading& shading, const uint32_t* pixels, int count, bool first,
+               uint64_t* sums);
 
 void mean_colours(const Shading& shading, const uint64_t* sums, int count, uint32_t* pixels);
 

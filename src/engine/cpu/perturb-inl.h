@@ -56,7 +56,8 @@ class PerturbedIterator {
   };
 
   HWY_INLINE W z_at(int i) const {
-    return {pool_.load(z_x, i), pool_.load(z_y, i), extended ? pool_.load(z_exponent, i) : splat<T>(0)};
+    return {pool_.load(z_x, i), pool_.load(z_y, i),
+            extended ? pool_.load(z_exponent, i) : splat<T>(0)};
   }
   HWY_INLINE W dc_at(int i) const {
     return {pool_.load(dc_x, i), pool_.load(dc_y, i), splat<T>(dc_exponent_)};
@@ -227,7 +228,8 @@ class PerturbedIterator {
       if (!hn::AllFalse(Tag<T>(), leaving)) pool_.mark(i, leaving);
     }
     pool_.remove_marked([&](int i) {
-      const std::complex<double> whole = *orbit + std::complex<double>(pool_.at(z_x, i), pool_.at(z_y, i));
+      const std::complex<double> whole =
+          *orbit + std::complex<double>(pool_.at(z_x, i), pool_.at(z_y, i));
       if (!escape_or_hand_off(i, whole, index, true)) rebase(i, {whole.real(), whole.imag()});
     });
     index += count;

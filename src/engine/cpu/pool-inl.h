@@ -126,8 +126,8 @@ struct Samples {
         rows(divide_up(tile.rect.height, tile.stride)) {}
 
   HWY_INLINE void points(int column, int row, Vector<T>& x, Vector<T>& y) const {
-    const auto pixel = hn::MulAdd(hn::Iota(Tag<T>(), static_cast<T>(column)), splat<T>(block.stride),
-                                  splat<T>(block.rect.x));
+    const auto pixel = hn::MulAdd(hn::Iota(Tag<T>(), static_cast<T>(column)),
+                                  splat<T>(block.stride), splat<T>(block.rect.x));
     const auto u = hn::Add(pixel, splat<T>(job.first.x));
     const auto v = splat<T>(block.rect.y + row * block.stride + job.first.y);
     x = hn::MulAdd(u, splat<T>(job.across.real()),

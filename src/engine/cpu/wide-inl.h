@@ -46,7 +46,8 @@ struct Wide {
 
   HWY_INLINE V mantissa_exponent() const {
     const auto field = hn::ShiftRight<mantissa_bits>(hn::BitCast(Bits(), larger_part()));
-    return hn::Sub(hn::Or(hn::BitCast(Tag<T>(), field), splat<T>(shifter)), splat<T>(shifter + bias));
+    return hn::Sub(hn::Or(hn::BitCast(Tag<T>(), field), splat<T>(shifter)),
+                   splat<T>(shifter + bias));
   }
 
   /// floor(log2) of the larger part of a normalised number.
@@ -70,8 +71,8 @@ struct Wide {
 
   /// Not normalised: the sum that follows does that.
   HWY_INLINE Wide times(const Wide& other) const {
-    return {hn::NegMulAdd(y, other.y, hn::Mul(x, other.x)), hn::MulAdd(x, other.y, hn::Mul(y, other.x)),
-            hn::Add(exponent, other.exponent)};
+    return {hn::NegMulAdd(y, other.y, hn::Mul(x, other.x)),
+            hn::MulAdd(x, other.y, hn::Mul(y, other.x)), hn::Add(exponent, other.exponent)};
   }
 
   HWY_INLINE Wide plus(const Wide& other) const {

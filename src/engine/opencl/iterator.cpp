@@ -54,8 +54,8 @@ Launch<Real> describe(const Job& job, const Tile& tile) {
 
 Iterator::Iterator(Launcher& launcher)
     : launcher_(launcher),
-      unfinished_(launcher.session.context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof(int32_t),
-                  std::array<int32_t, 1>{}.data()) {}
+      unfinished_(launcher.session.context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+                  sizeof(int32_t), std::array<int32_t, 1>{}.data()) {}
 
 template <class Real>
 double Iterator::launch(const Job& job, const Pass& pass, const DeviceFrame& frame) {
@@ -84,10 +84,11 @@ double Iterator::launch(const Job& job, const Pass& pass, const DeviceFrame& fra
   if (method == Method::textbook) {
     start("textbook", group, samples);
   } else if (method != Method::direct) {
-    start(method == Method::extended ? "perturbed_extended" : "perturbed", group, samples, states(true),
-          reference_.orbit, reference_.nodes);
+    start(method == Method::extended ? "perturbed_extended" : "perturbed", group, samples,
+          states(true), reference_.orbit, reference_.nodes);
   } else if (launcher_.programs.lanes() == 16) {
-    start("direct_vector", {4, 2}, {divide_up(samples.width, 16), samples.height}, states(may_pause));
+    start("direct_vector", {4, 2}, {divide_up(samples.width, 16), samples.height},
+          states(may_pause));
   } else {
     start("direct", group, samples, states(may_pause));
   }
@@ -98,7 +99,8 @@ bool Iterator::is_finished(const Job& job, const Pass& pass) {
   if (job.arithmetic.method == Method::textbook) return true;
   if (job.arithmetic.method == Method::direct && pass.done + pass.budget >= job.limit) return true;
   int32_t last_unfinished = 0;
-  launcher_.session.queue.enqueueReadBuffer(unfinished_, CL_TRUE, 0, sizeof(int32_t), &last_unfinished);
+  launcher_.session.queue.enqueueReadBuffer(unfinished_, CL_TRUE, 0, sizeof(int32_t),
+                                            &last_unfinished);
   return last_unfinished != serial_;
 }
 
@@ -107,7 +109,8 @@ void Iterator::compute(const Job& job, const Tile& tile, const DeviceFrame& fram
   const Arithmetic arithmetic = job.arithmetic;
   if (arithmetic.needs_reference()) reference_.update(launcher_, job);
   Slicer& slicer =
-      slicers_.try_emplace({arithmetic.doubles, arithmetic.method}, launcher_.session.facts, arithmetic)
+      slicers_
+          .try_emplace({arithmetic.doubles, arithmetic.method}, launcher_.session.facts, arithmetic)
           .first->second;
   const Size samples = samples_of(tile);
   const size_t most_samples = std::min(most_state_bytes, launcher_.largest_buffer()) / state_bytes /
@@ -118,7 +121,8 @@ void Iterator::compute(const Job& job, const Tile& tile, const DeviceFrame& fram
         slicer.first_launch({samples.width, samples.height - row}, job.limit, most_samples);
     Pass pass{tile, 0, slice.budget};
     pass.tile.rect.y += row * tile.stride;
-    pass.tile.rect.height = std::min(slice.rows * tile.stride, tile.rect.height - row * tile.stride);
+    pass.tile.rect.height =
+        std::min(slice.rows * tile.stride, tile.rect.height - row * tile.stride);
     for (;;) {
       throw_if_stopped(stop);
       const double milliseconds =

@@ -19,7 +19,8 @@ class Iterator {
  public:
   explicit Iterator(Launcher& launcher);
 
-  void compute(const Job& job, const Tile& tile, const DeviceFrame& frame, const std::stop_token& stop);
+  void compute(const Job& job, const Tile& tile, const DeviceFrame& frame,
+               const std::stop_token& stop);
 
  private:
   struct Pass {

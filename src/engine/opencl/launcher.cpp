@@ -4,7 +4,8 @@
 
 namespace mscope {
 
-const cl::Buffer& GrowingBuffer::reserve(const cl::Context& context, size_t bytes, cl_mem_flags flags) {
+const cl::Buffer& GrowingBuffer::reserve(const cl::Context& context, size_t bytes,
+                                         cl_mem_flags flags) {
   if (bytes > capacity_) {
     buffer_ = cl::Buffer();
     capacity_ = 0;

@@ -27,9 +27,10 @@ size_t OpenClEngine::max_frame_area() const {
 
 void OpenClEngine::resize(Size size) {
   if (size.area() > max_frame_area()) {
-    throw DeviceError(fmt::format("{}x{} pixels are more than the {} that this device's memory allows",
-                                  size.width, size.height, max_frame_area()),
-                      "clCreateBuffer", CL_INVALID_BUFFER_SIZE, device().name);
+    throw DeviceError(
+        fmt::format("{}x{} pixels are more than the {} that this device's memory allows",
+                    size.width, size.height, max_frame_area()),
+        "clCreateBuffer", CL_INVALID_BUFFER_SIZE, device().name);
   }
   size_ = size;
 }
@@ -44,7 +45,8 @@ ShapedKernel& OpenClEngine::frame_kernel(const char* name) {
                                    device().type == DeviceType::cpu ? Size{128, 1} : Size{32, 8});
 }
 
-void OpenClEngine::compute(const Job& job, const Tile& tile, int layer, const std::stop_token& stop) {
+void OpenClEngine::compute(const Job& job, const Tile& tile, int layer,
+                           const std::stop_token& stop) {
   with_cl_errors(device().name,
                  [&] { iterator_.compute(job, tile, frame_of(layers_[layer], size_), stop); });
 }
@@ -67,12 +69,13 @@ void OpenClEngine::read(Rect rect, int step, EscapeData& data) {
   data.resize({divide_up(rect.width, step), divide_up(rect.height, step)});
   with_cl_errors(device().name, [&] {
     const bool whole_rows = step == 1 && rect.width == size_.width;
-    const DeviceFrame from = whole_rows ? frame_of(layers_[0], size_) : frame_of(gathered_, data.size);
+    const DeviceFrame from =
+        whole_rows ? frame_of(layers_[0], size_) : frame_of(gathered_, data.size);
     if (!whole_rows) start_resample(from, rect.x, rect.y, step);
     const size_t first = whole_rows ? Size{size_.width, rect.y}.area() : 0;
     const auto fetch = [&]<class T>(const cl::Buffer& buffer, std::vector<T>& values) {
-      session_.queue.enqueueReadBuffer(buffer, CL_TRUE, first * sizeof(T), values.size() * sizeof(T),
-                                       values.data());
+      session_.queue.enqueueReadBuffer(buffer, CL_TRUE, first * sizeof(T),
+                                       values.size() * sizeof(T), values.data());
     };
     fetch(from.counts, data.counts);
     fetch(from.fractions, data.fractions);
@@ -98,7 +101,8 @@ void OpenClEngine::prepare_to_paint(const Shading& shading, bool with_sums) {
   sums_.reserve(session_.context, sizeof(uint64_t) * (with_sums ? size_.area() : 1));
   // The tables are compared as the device sees them: as bytes.
   // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison)
-  if (uploaded_tables_ && std::memcmp(&*uploaded_tables_, &shading.tables, sizeof shading.tables) == 0) {
+  if (uploaded_tables_ &&
+      std::memcmp(&*uploaded_tables_, &shading.tables, sizeof shading.tables) == 0) {
     return;
   }
   session_.queue.enqueueWriteBuffer(tables_, CL_TRUE, 0, sizeof shading.tables, &shading.tables);
@@ -109,8 +113,8 @@ template <class Last>
 void OpenClEngine::start_painting(ShapedKernel& kernel, const Shading& shading, int layer,
                                   const Last& last) {
   const DeviceFrame from = frame_of(layers_[layer], size_);
-  launcher_.start(kernel, size_, pair(size_), from.counts, from.fractions, shading.parameters, tables_,
-                  sums_.reserve(session_.context, 0), last);
+  launcher_.start(kernel, size_, pair(size_), from.counts, from.fractions, shading.parameters,
+                  tables_, sums_.reserve(session_.context, 0), last);
 }
 
 void OpenClEngine::accumulate(const Shading& shading, int layer) {
@@ -172,7 +176,8 @@ double OpenClEngine::measure_fma_rate(bool doubles, double milliseconds) {
 }
 
 std::unique_ptr<Engine> make_opencl_engine(const ClSession& session) {
-  return with_cl_errors(session.facts.name, [&] { return std::make_unique<OpenClEngine>(session); });
+  return with_cl_errors(session.facts.name,
+                        [&] { return std::make_unique<OpenClEngine>(session); });
 }
 
 }  // namespace mscope

@@ -20,14 +20,17 @@ Programs::Programs(const ClSession& session)
     : session_(session),
       on_cpu_(session.facts.type == DeviceType::cpu),
       // A CPU driver that prefers scalars, such as rusticl, makes vectors of work-items itself.
-      lanes_(on_cpu_ && session.device.getInfo<CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT>() > 1 ? 16 : 1) {}
+      lanes_(on_cpu_ && session.device.getInfo<CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT>() > 1 ? 16
+                                                                                             : 1) {}
 
 std::string Programs::options(bool doubles) const {
   const cl::Device& device = session_.device;
   const bool has_fma = doubles || (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_FMA) != 0;
-  return fmt::format("-cl-denorms-are-zero -DDOUBLES={:d} -DHAS_FMA={:d} -DHAS_IMAGES={:d} -DLANES={} -DBLOCK={} {}",
-                     doubles, has_fma, device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != 0, lanes_,
-                     block_steps, getenv("MS_OPTS")?getenv("MS_OPTS"):"");
+  return fmt::format(
+      "-cl-denorms-are-zero -DDOUBLES={:d} -DHAS_FMA={:d} -DHAS_IMAGES={:d} -DLANES={} -DBLOCK={} "
+      "{}",
+      doubles, has_fma, device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != 0, lanes_, block_steps,
+      getenv("MS_OPTS") ? getenv("MS_OPTS") : "");
 }
 
 cl::Program Programs::build_from_source(const std::string& options) const {
@@ -37,7 +40,8 @@ cl::Program Programs::build_from_source(const std::string& options) const {
   if (code == CL_SUCCESS) return program;
   const DeviceError failure = cl_failure("clBuildProgram", code, session_.facts.name);
   const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(session_.device);
-  throw DeviceError(failure.what() + (log.empty() ? "" : ":\n" + log), failure.call, code, failure.device);
+  throw DeviceError(failure.what() + (log.empty() ? "" : ":\n" + log), failure.call, code,
+                    failure.device);
 }
 
 cl::Program Programs::build_through_cache(const std::string& options) const {
@@ -51,7 +55,8 @@ cl::Program Programs::build_through_cache(const std::string& options) const {
   try {
     // Drivers crash on damaged binaries, so each is stored behind its checksum.
     const std::string file = read_file(path, 1 << 28);
-    const std::string_view binary = std::string_view(file).substr(std::min<size_t>(16, file.size()));
+    const std::string_view binary =
+        std::string_view(file).substr(std::min<size_t>(16, file.size()));
     if (file.starts_with(checksum(binary))) {
       const cl::Program program(session_.context, {device}, {{binary.begin(), binary.end()}});
       program.build({device}, options.c_str());
@@ -94,10 +99,12 @@ ShapedKernel& Programs::kernel(const std::string& name, bool doubles, Size group
   const cl::Kernel kernel(program(doubles), name.c_str());
   const size_t most = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(session_.device);
   const std::vector<size_t> sides = session_.device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
-  while (group.height > 1 && (group.area() > most || static_cast<size_t>(group.height) > sides.at(1))) {
+  while (group.height > 1 &&
+         (group.area() > most || static_cast<size_t>(group.height) > sides.at(1))) {
     group.height /= 2;
   }
-  while (group.width > 1 && (group.area() > most || static_cast<size_t>(group.width) > sides.at(0))) {
+  while (group.width > 1 &&
+         (group.area() > most || static_cast<size_t>(group.width) > sides.at(0))) {
     group.width /= 2;
   }
   return kernels_[{name, doubles}] = {kernel, group};

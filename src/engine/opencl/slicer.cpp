@@ -31,20 +31,23 @@ Slicer::Slicer(const DeviceFacts& device, Arithmetic arithmetic)
       // Where loops are cut at 65,535 trips, the lanes of a vector may each take their own.
       most_budget_(device.truncates_loops ? (direct_ ? 65536 : 2048) : 1 << 20) {
   const double rate = arithmetic.doubles ? device.f64_rate : device.f32_rate;
-  steps_per_ms_ = (rate > 0 ? rate : assumed_fma_rate) / 1000 / instructions_per_step(device, arithmetic);
+  steps_per_ms_ =
+      (rate > 0 ? rate : assumed_fma_rate) / 1000 / instructions_per_step(device, arithmetic);
 }
 
 Slicer::Slice Slicer::first_launch(Size remaining, int64_t limit, size_t most_samples) const {
   const double steps = steps_per_ms_ * worst_case_ms_;
   // A lone pixel runs at the speed of one lane, however wide the device is.
   const double most = std::min(most_budget_, direct_ ? 1 << 18 : 1 << 15);
-  double budget = std::clamp<double>(steps / static_cast<double>(remaining.area()), least_budget_, most);
+  double budget =
+      std::clamp<double>(steps / static_cast<double>(remaining.area()), least_budget_, most);
   if (direct_) budget = std::min(budget, static_cast<double>(limit));
   const int rounded = divide_up(static_cast<int>(budget), block_steps) * block_steps;
 
   double samples = steps / (budget - 1e-3);
   if (!direct_ || rounded < limit) samples = std::min(samples, static_cast<double>(most_samples));
-  const int rows = static_cast<int>(std::clamp<double>(samples / remaining.width, 1, remaining.height));
+  const int rows =
+      static_cast<int>(std::clamp<double>(samples / remaining.width, 1, remaining.height));
   // Whole work-groups, where there are several.
   return {rows < remaining.height && rows > 16 ? rows / 16 * 16 : rows, rounded};
 }
