@@ -137,6 +137,11 @@ void PictureOptions::add_colour_options(std::vector<Option>& options) {
       [](const std::string& text, const char*) { return parse_palette(text); });
   add(&Colouring::mapping, "--mapping", "M", "From counts to colours: smooth, log or histogram",
       parse_mapping);
+  options.push_back({"--refit", "", "Fit the palette to the view, even if FILE locks it",
+                     [this](const std::string&) {
+                       colour_changes_.emplace_back(
+                           [](Colouring& colouring) { colouring.locked_fit.reset(); });
+                     }});
   add(&Colouring::density, "--density", "D", "Above 1 repeats the palette more often",
       number_from(1e-6, 1e6));
   add(&Colouring::offset, "--offset", "T", "Shift the palette, in turns", number_from(-1e6, 1e6));
@@ -210,11 +215,7 @@ void DeviceOptions::add_to(std::vector<Option>& options) {
 }
 
 std::vector<Choice> DeviceOptions::choices_without_display() const {
-  if (wish.route && wish.route != Route::copy) {
-    throw InputError(fmt::format("--route {} leads to a display; a file's pixels come by copy",
-                                 name_of(*wish.route)));
-  }
-  Ranking ranking = choose_without_display({wish.device, {}, wish.keep_display_free});
+  Ranking ranking = choose_without_display(wish);
   for (const Fallback& fallback : ranking.fallbacks) print_notes({fallback_text(fallback)});
   if (precision == Precision::f64) {
     const DeviceFacts first = ranking.choices.at(0).device;

@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "probe/machine.h"
 
+namespace mscope {
+
 namespace {
 
 int fail(const char* message, int status) {
@@ -12,14 +14,10 @@ int fail(const char* message, int status) {
   return status;
 }
 
-}  // namespace
-
-int main(int argc, char** argv) {
-  using namespace mscope;
+int run(int argc, char** argv) {
   try {
-    if (const auto status = start_probe_support(argc, argv)) return *status;
     const int status =
-        run_command_line({window_command(), render_command(), convert_command(),
+        run_command_line({window_command(), render_command(), video_command(), convert_command(),
                           devices_command(), doctor_command(), bench_command()},
                          {argv + 1, argv + argc});
     const bool printed = std::fflush(stdout) == 0 && std::ferror(stdout) == 0;
@@ -27,12 +25,21 @@ int main(int argc, char** argv) {
   } catch (const InputError& error) {
     return fail(error.what(), 2);
   } catch (const Cancelled&) {
-    fail("interrupted", 1);
-    ConsoleJob::pass_on_signal();
-    return 1;
+    return fail("interrupted", 1);
   } catch (const std::bad_alloc&) {
     return fail("out of memory", 1);
   } catch (const std::exception& error) {
     return fail(error.what(), 1);
   }
+}
+
+}  // namespace
+
+}  // namespace mscope
+
+int main(int argc, char** argv) {
+  if (const auto status = mscope::start_probe_support(argc, argv)) return *status;
+  const int status = mscope::run(argc, argv);
+  if (status != 0) mscope::ConsoleJob::pass_on_signal();
+  return mscope::guard_exit(status);
 }

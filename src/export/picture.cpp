@@ -71,8 +71,8 @@ StillReport save_picture(StillRenderer& renderer, const PictureJob& job, const P
   return render_into(npy, {.band = [&](const Band& band) { npy->write(band.counts); }});
 }
 
-double estimate_seconds(StillRenderer& renderer, const PictureJob& job,
-                        const std::stop_token& stop) {
+double estimate_render_seconds(StillRenderer& renderer, const PictureJob& job,
+                               const std::stop_token& stop) {
   const auto area = static_cast<double>(job.size.area());
   StillRequest request = request_for(job);
   request.supersample = 1;
@@ -93,8 +93,14 @@ double estimate_seconds(StillRenderer& renderer, const PictureJob& job,
     if (scale == 1) break;
   }
   const double samples = area * job.supersample * job.supersample;
-  return (setup_ms + trial_ms * samples / static_cast<double>(request.size.area())) / 1000 +
-         area / (compressed_pixels_per_second * processor_threads());
+  return (setup_ms + trial_ms * samples / static_cast<double>(request.size.area())) / 1000;
+}
+
+double estimate_seconds(StillRenderer& renderer, const PictureJob& job,
+                        const std::stop_token& stop) {
+  return estimate_render_seconds(renderer, job, stop) +
+         static_cast<double>(job.size.area()) /
+             (compressed_pixels_per_second * processor_threads());
 }
 
 }  // namespace mscope

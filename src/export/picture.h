@@ -31,4 +31,8 @@ StillReport save_picture(StillRenderer& renderer, const PictureJob& job,
 double estimate_seconds(StillRenderer& renderer, const PictureJob& job,
                         const std::stop_token& stop = {});
 
+/// The same without the time to write the file.
+double estimate_render_seconds(StillRenderer& renderer, const PictureJob& job,
+                               const std::stop_token& stop);
+
 }  // namespace mscope

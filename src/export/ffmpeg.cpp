@@ -1,0 +1,77 @@
+#include "export/ffmpeg.h"
+
+#include <fmt/core.h>
+
+#include <system_error>
+
+#include "io/text.h"
+
+namespace mscope {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+/// So that no name is taken for an option or a protocol.
+std::string url_of(const fs::path& path) { return "file:" + fs::absolute(path).string(); }
+
+/// Each of `options` is split at its spaces, and is followed by the file beside it, if any.
+std::unique_ptr<Process> start(std::initializer_list<std::pair<std::string, fs::path>> options) {
+  ProcessPlan plan{"ffmpeg", {"-nostdin", "-loglevel", "error", "-xerror", "-y"}};
+  for (const auto& [words, file] : options) {
+    for (const std::string_view word : split(words, " ")) plan.arguments.emplace_back(word);
+    if (!file.empty()) plan.arguments.push_back(url_of(file));
+  }
+  try {
+    return std::make_unique<Process>(plan);
+  } catch (const std::system_error& error) {
+    if (error.code() != std::errc::no_such_file_or_directory) throw;
+    throw std::runtime_error(
+        "an .mp4 needs the program ffmpeg, which is not on PATH. Install it (on Debian or Ubuntu: "
+        "sudo apt-get install ffmpeg), or write an uncompressed .y4m");
+  }
+}
+
+void finish(Process& ffmpeg, const std::string& task, const std::stop_token& stop) {
+  ffmpeg.close_input();
+  const ProcessEnd end = ffmpeg.wait(Clock::time_point::max(), stop).value();
+  if (!end.succeeded()) {
+    throw std::runtime_error(
+        fmt::format("ffmpeg could not {} ({}): {}", task, end.describe(), trimmed(ffmpeg.log())));
+  }
+}
+
+}  // namespace
+
+void require_ffmpeg() { finish(*start({{"-version", {}}}), "start", {}); }
+
+Mp4Encoder::Mp4Encoder(const fs::path& path, Size size, int fps, std::stop_token stop)
+    : path_(path), stop_(std::move(stop)), pending_(path) {
+  // x264's output depends on its number of threads, which must therefore not follow the host's.
+  ffmpeg_ = start({{fmt::format("-f rawvideo -pixel_format yuv420p -video_size {}x{} -framerate {} "
+                                "-i pipe:0 -c:v libx264 -preset fast -crf 18 -threads 12 "
+                                "-colorspace bt709 -color_primaries bt709 -color_trc bt709 "
+                                "-color_range tv -chroma_sample_location center -f mp4",
+                                size.width, size.height, fps),
+                    pending_.path()}});
+}
+
+void Mp4Encoder::write(std::string_view frame) {
+  if (ffmpeg_->write(frame, stop_)) return;
+  finish(*ffmpeg_, "write " + path_.string(), stop_);
+  throw std::runtime_error("ffmpeg ended before the last frame of " + path_.string());
+}
+
+void Mp4Encoder::commit() {
+  finish(*ffmpeg_, "write " + path_.string(), stop_);
+  pending_.commit(true);
+}
+
+void join_mp4(const fs::path& list, const fs::path& output, const std::stop_token& stop) {
+  PendingFile pending(output);
+  finish(*start({{"-f concat -i", list}, {"-c copy -movflags +faststart -f mp4", pending.path()}}),
+         "write " + output.string(), stop);
+  pending.commit(true);
+}
+
+}  // namespace mscope

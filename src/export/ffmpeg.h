@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <stop_token>
+
+#include "base/files.h"
+#include "base/geometry.h"
+#include "base/process.h"
+
+namespace mscope {
+
+// Each of these throws std::runtime_error with ffmpeg's own message, or with how to install it.
+
+void require_ffmpeg();
+
+/// Encodes 4:2:0 frames to H.264. The destination changes only on commit().
+class Mp4Encoder {
+ public:
+  Mp4Encoder(const std::filesystem::path& path, Size size, int fps, std::stop_token stop);
+
+  void write(std::string_view frame);
+  void commit();
+
+ private:
+  std::filesystem::path path_;
+  std::stop_token stop_;
+  PendingFile pending_;
+  std::unique_ptr<Process> ffmpeg_;
+};
+
+/// Joins the files that a list in ffmpeg's concat format names, without encoding them again.
+void join_mp4(const std::filesystem::path& list, const std::filesystem::path& output,
+              const std::stop_token& stop);
+
+}  // namespace mscope

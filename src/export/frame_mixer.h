@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "base/thread_pool.h"
+#include "export/resampler.h"
+
+namespace mscope {
+
+/// Makes a video's frames from the two keyframes around each. The result depends on its arguments
+/// alone, not on earlier frames or the number of threads.
+class FrameMixer {
+ public:
+  FrameMixer(Size size, Colouring colouring);
+
+  /// The frame that is `height`, from 0 up to 1, doublings of the radius above `inner`. `outer` is
+  /// one doubling above `inner`. The bytes are planes of Y, Cb and Cr (4:2:0, BT.709, video range),
+  /// and last until the next call.
+  std::string_view mix(const Keyframe& outer, const Keyframe& inner, double height);
+
+ private:
+  struct Scratch {
+    std::vector<Light> columns;
+    std::vector<Light> inner;
+    std::array<std::vector<Light>, 2> rows;
+  };
+
+  void mix_row(int y, double height, Scratch& scratch, std::vector<Light>& row) const;
+  void store_rows(size_t pair, const std::array<std::vector<Light>, 2>& rows);
+
+  Size size_;
+  Colouring colouring_;
+  Resampler outer_;
+  Resampler inner_;
+  std::vector<float> fade_across_;  ///< How far the inner keyframe shows in each column.
+  std::string frame_;
+  ThreadPool pool_;
+  std::vector<Scratch> scratch_;
+};
+
+}  // namespace mscope

@@ -1,0 +1,151 @@
+#include "export/video_parts.h"
+
+#include <fmt/format.h>
+
+#include <fstream>
+
+#include "export/ffmpeg.h"
+#include "export/zoom_frames.h"
+#include "io/formats.h"
+#include "io/output_file.h"
+#include "io/text.h"
+
+namespace mscope {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* job_name = "job.toml";
+constexpr const char* list_name = "parts.ffconcat";
+
+/// Two seconds, or less where that would take many keyframes and an interruption would cost much.
+int frames_per_part(const ZoomPath& path, int fps) {
+  constexpr int keyframes_per_part = 16;
+  return std::min(2 * fps, std::max(8, keyframes_per_part * path.frames() / path.keyframes()));
+}
+
+}  // namespace
+
+std::string y4m_header(Size size, int fps) {
+  return fmt::format("YUV4MPEG2 W{} H{} F{}:1 Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n", size.width,
+                     size.height, fps);
+}
+
+VideoParts::VideoParts(const VideoJob& job)
+    : output_(job.output),
+      folder_(fs::path(job.output) += ".parts"),
+      size_(job.size),
+      fps_(job.fps),
+      frames_(path_of(job).frames()),
+      frames_per_part_(frames_per_part(path_of(job), job.fps)) {
+  const std::string description =
+      location_to_text(job.location, {{job.size, job.supersample}}) +
+      fmt::format(
+          "\n[video]\nprogram = \"{}\"\nfps = {}\nframes = {}\nframes_per_part = {}\n"
+          "precision = \"{}\"\n",
+          MANDELSCOPE_VERSION, fps_, frames_, frames_per_part_, name_of(job.precision));
+  if (job.restart) remove();
+  std::error_code error;
+  fs::create_directory(folder_, error);
+  if (error) {
+    throw std::runtime_error(fmt::format("cannot make {}: {}", folder_.string(), error.message()));
+  }
+  if (!fs::exists(folder_ / job_name)) write_file_atomically(folder_ / job_name, description, true);
+  if (read_file(folder_ / job_name, max_text_bytes) != description) {
+    throw InputError(fmt::format(
+        "{} belongs to another video, which its {} describes. Repeat that job to finish it, or "
+        "discard it with --restart or by deleting the folder",
+        folder_.string(), job_name));
+  }
+}
+
+VideoParts::VideoParts(const fs::path& output)
+    : output_(output), folder_(fs::path(output) += ".parts") {
+  const std::string source = (folder_ / job_name).string();
+  if (!fs::exists(source)) throw InputError(fmt::format("nothing to join: there is no {}", source));
+  const Fields fields =
+      Fields::from_toml(plain_text(read_file(source, max_text_bytes), source), source);
+  const auto number = [&](const char* key) {
+    const auto value = fields.integer(key, 1, 100'000'000);
+    if (!value) throw fields.refusal(key, "is missing");
+    return static_cast<int>(*value);
+  };
+  size_ = read_size(fields, "picture", {});
+  fps_ = number("video.fps");
+  frames_ = number("video.frames");
+  frames_per_part_ = number("video.frames_per_part");
+}
+
+fs::path VideoParts::path(int part) const {
+  return folder_ / fmt::format("part-{:06}{}", part + 1, extension_of(output_));
+}
+
+void VideoParts::require_all() const {
+  std::vector<int> missing;
+  for (int part = 0; part < count(); ++part) {
+    if (!fs::exists(path(part))) missing.push_back(part + 1);
+  }
+  if (missing.empty()) return;
+  const size_t total = missing.size();
+  missing.resize(std::min<size_t>(total, 12));
+  throw std::runtime_error(fmt::format(
+      "{} lacks {} of its {} parts ({}{}). Run their shards again, or the job without --shard",
+      folder_.string(), total, count(), fmt::join(missing, ", "),
+      total > missing.size() ? ", ..." : ""));
+}
+
+void VideoParts::join(const Progress& progress, const std::stop_token& stop) const {
+  require_all();
+  if (extension_of(output_) == ".y4m") {
+    join_y4m(progress, stop);
+  } else {
+    // An .mp4 rounds its own length to milliseconds, which would make playback stutter.
+    std::string list = "ffconcat version 1.0\n";
+    const auto microseconds = [&](int part) {
+      return std::llround(1e6 * first_frame(part) / fps_);
+    };
+    for (int part = 0; part < count(); ++part) {
+      list += fmt::format("file {}\nduration {}us\n", path(part).filename().string(),
+                          microseconds(part + 1) - microseconds(part));
+    }
+    write_file_atomically(folder_ / list_name, list);
+    if (progress) progress("joining", 0);
+    join_mp4(folder_ / list_name, output_, stop);
+  }
+  remove();
+}
+
+void VideoParts::join_y4m(const Progress& progress, const std::stop_token& stop) const {
+  OutputFile output(output_);
+  output.write(y4m_header(size_, fps_));
+  std::string frame(y4m_frame_mark.size() + size_.area() * 3 / 2, '\0');
+  for (int part = 0; part < count(); ++part) {
+    if (progress) progress("joining", static_cast<double>(part) / count());
+    std::ifstream file(path(part), std::ios::binary);
+    for (int i = 0; i < frames_in(part); ++i) {
+      throw_if_stopped(stop);
+      if (!file.read(frame.data(), std::ssize(frame))) {
+        throw std::runtime_error(path(part).string() +
+                                 " is cut short; delete it and resume the job");
+      }
+      output.write(frame);
+    }
+  }
+  output.commit(true);
+}
+
+// Anything of the user's in the folder stays, and the folder with it.
+void VideoParts::remove() const {
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder_, ignored)) {
+    const std::string name = entry.path().filename().string();
+    if (name.starts_with("part-") || name.starts_with(".mandelscope-") || name == list_name) {
+      fs::remove(entry.path(), ignored);
+    }
+  }
+  fs::remove(folder_ / job_name, ignored);
+  if (fs::is_directory(folder_, ignored)) fs::remove(folder_, ignored);
+}
+
+}  // namespace mscope

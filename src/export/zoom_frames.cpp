@@ -1,0 +1,66 @@
+#include "export/zoom_frames.h"
+
+#include "base/error.h"
+
+namespace mscope {
+
+namespace {
+
+StillRequest keyframe_request(const VideoJob& job) {
+  const int density = keyframe_density(job);
+  return {.colouring = job.location.colouring,
+          .size = {job.size.width * density, job.size.height * density},
+          .precision = job.precision};
+}
+
+}  // namespace
+
+ZoomPath path_of(const VideoJob& job) {
+  const int frames = std::max(1, static_cast<int>(std::lround(job.seconds * job.fps)));
+  return {job.location.view, job.size, frames, job.fps};
+}
+
+ZoomFrames::ZoomFrames(StillRenderer& renderer, const VideoJob& job, std::vector<int> frames,
+                       const std::stop_token& stop)
+    : path_(path_of(job)),
+      frames_(std::move(frames)),
+      maker_(renderer, keyframe_request(job), keyframe_density(job)),
+      mixer_(job.size, job.location.colouring),
+      on_stop_(stop, [this] { stop_.request_stop(); }) {
+  for (const int frame : frames_) {
+    const auto inner = static_cast<int>(path_.height(frame));
+    for (const int index : {inner + 1, inner}) {
+      if (wanted_.empty() || index < wanted_.back()) wanted_.push_back(index);
+    }
+  }
+  start_keyframe();
+}
+
+ZoomFrames::~ZoomFrames() { stop_.request_stop(); }
+
+void ZoomFrames::start_keyframe() {
+  if (wanted_.empty()) return;
+  coming_ = std::async(std::launch::async, [this, view = path_.keyframe_view(wanted_.front())] {
+    return maker_.make(view, stop_.get_token());
+  });
+}
+
+const Keyframe& ZoomFrames::keyframe(int index) {
+  if (!ready_.contains(index)) {
+    ready_.emplace(wanted_.front(), coming_.get());
+    wanted_.pop_front();
+    start_keyframe();
+  }
+  return ready_.at(index);
+}
+
+std::string_view ZoomFrames::next() {
+  throw_if_stopped(stop_.get_token());
+  const double height = path_.height(frames_.at(made_++));
+  const auto inner = static_cast<int>(height);
+  ready_.erase(ready_.upper_bound(inner + 1), ready_.end());
+  const Keyframe& outer = keyframe(inner + 1);
+  return mixer_.mix(outer, keyframe(inner), height - inner);
+}
+
+}  // namespace mscope
