@@ -1,0 +1,43 @@
+#include "tests/simulator/config.h"
+
+#include <dlfcn.h>
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+namespace simulator {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DeviceConfig, name, vendor, type, extensions, uuid,
+                                                pci_bus, fp64, images, atomics, address_bits,
+                                                memory_mb, allocation_mb, image_side, work_items,
+                                                draws_display, scrambles, clock_scale, slowdown,
+                                                ns_per_item, paced_kernels, build_log)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PlatformConfig, name, vendor, version,
+                                                driver_version, shares, shares_with_egl,
+                                                external_memory, no_match,
+                                                wrong_device_fails_at_queue,
+                                                crashes_on_foreign_display, empty_code, devices)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Fault, call, effect, code, device, when_shared,
+                                                with_gl, beside, trigger, after, times)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DriverConfig, platforms, faults, binary_cache)
+
+// Both are kept for ever, since they are needed while the process exits.
+
+const std::string& library_path() {
+  static const auto* const path = [] {
+    Dl_info library{};
+    dladdr(reinterpret_cast<void*>(&library_path), &library);
+    return new std::string(library.dli_fname);
+  }();
+  return *path;
+}
+
+const DriverConfig& config() {
+  static const auto* const loaded = [] {
+    std::ifstream file(library_path() + ".json");
+    return new DriverConfig(nlohmann::json::parse(file).get<DriverConfig>());
+  }();
+  return *loaded;
+}
+
+}  // namespace simulator

@@ -1,0 +1,92 @@
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <mutex>
+
+#include "tests/simulator/entry.h"
+
+namespace simulator {
+
+namespace {
+
+struct Tally {
+  std::mutex mutex;
+  std::map<std::string, int> calls;
+  std::map<const Fault*, int> matches;
+};
+
+Tally& tally() {
+  static auto* const counts = new Tally;
+  return *counts;
+}
+
+bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
+
+bool applies(const Fault& fault, const char* call, const Device* device, bool shares) {
+  if (fault.call != call || (fault.when_shared && !shares)) return false;
+  if (!fault.device.empty() &&
+      (device == nullptr || device->config->name.find(fault.device) == std::string::npos)) {
+    return false;
+  }
+  if (fault.with_gl && !gl_is_current()) return false;
+  if (!fault.beside.empty() && !exists(std::getenv("OCL_ICD_VENDORS") + ("/" + fault.beside))) {
+    return false;
+  }
+  if (!fault.trigger.empty() && !exists(fault.trigger)) return false;
+  const int turn = tally().matches[&fault]++ - fault.after;
+  return turn >= 0 && (fault.times < 0 || turn < fault.times);
+}
+
+const Fault* find_fault(const char* call, const Device* device, bool shares) {
+  const std::scoped_lock lock(tally().mutex);
+  if (tally().calls.empty()) report("loaded", "");
+  ++tally().calls[call];
+  for (const Fault& fault : config().faults) {
+    if (applies(fault, call, device, shares)) return &fault;
+  }
+  return nullptr;
+}
+
+void strike(const Fault* fault, Context* context) {
+  if (fault == nullptr) return;
+  report("fault", fault->call);
+  if (!fault->trigger.empty()) unlink(fault->trigger.c_str());
+  if (fault->effect == "crash") {
+    std::signal(SIGSEGV, SIG_DFL);
+    std::raise(SIGSEGV);
+  }
+  while (fault->effect == "hang") pause();
+  if (fault->effect == "lose" && context != nullptr) context->lost = fault->code;
+  throw Refusal{fault->code};
+}
+
+/// A probe's child leaves without running this, so it judges only the program itself.
+[[gnu::destructor]] void at_unloading() {
+  report_leaks();
+  for (const auto& [call, count] : tally().calls)
+    report("calls", call + " " + std::to_string(count));
+  report("unloaded", "");
+  strike(find_fault("exit", nullptr, false), nullptr);
+}
+
+}  // namespace
+
+void enter(const char* call, Device* device, bool shares) {
+  strike(find_fault(call, device, shares), nullptr);
+}
+
+void enter(const char* call, const void* subject) {
+  const std::shared_ptr<Object> object = find_object(subject);
+  if (!object) return enter(call, nullptr, false);
+  auto* context = object->context ? object->context.get() : dynamic_cast<Context*>(object.get());
+  strike(find_fault(call, object->device, context != nullptr && context->shares), context);
+
+  // A lost context still lets its objects go.
+  const std::string_view name = call;
+  const bool does_work = name.starts_with("clEnqueue") || name.starts_with("clCreate") ||
+                         name == "clFinish" || name == "clFlush" || name == "clWaitForEvents";
+  if (does_work && context != nullptr && context->lost != CL_SUCCESS) throw Refusal{context->lost};
+}
+
+}  // namespace simulator
