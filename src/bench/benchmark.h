@@ -22,11 +22,14 @@ struct BenchPlan {
   bool shortcuts = true;
   bool baseline = false;
   bool transfers = true;
+  /// A row runs for about this long. Where one frame would take many times as long, its size is
+  /// cut, unless the wish names the device.
   double row_budget_ms = 500;
 };
 
 /// Times one row at a time. `context` is current on the calling thread, or null to leave routes
-/// out. After a stop it returns the rows that it has.
+/// out. After a stop it returns the rows that it has. Throws InputError for a device that does not
+/// exist, and std::runtime_error when what the plan names cannot be had.
 BenchReport run_benchmark(const BenchPlan& plan, const Machine& machine, GlContext* context,
                           const Progress& progress = {}, const std::stop_token& stop = {});
 

@@ -30,8 +30,10 @@ struct BenchRow {
   double peak_share = 0;   ///< Of the fma peak, at 4 instructions a step; only without shortcuts.
   bool checked = false;    ///< Its picture was right. Other rows count for nothing.
   std::string limited_by;  ///< A sentence.
-  std::vector<std::string>
-      warnings;  ///< Clocks that disagree, a failure, a size cut to fit the budget.
+  /// Clocks that disagree, a failure, a size cut to fit the budget.
+  std::vector<std::string> warnings;
+
+  double nanoseconds_per_pixel() const { return frame_ms * 1e6 / static_cast<double>(size.area()); }
 };
 
 struct TransferRow {
@@ -59,6 +61,9 @@ struct BenchReport {
   std::vector<TransferRow> transfers;
   std::vector<std::string> notes;
 };
+
+/// Fills in each row's `speedup` and `limited_by`.
+void interpret(BenchReport& report);
 
 /// A sentence each for shallow and deep views, naming the fastest device.
 std::vector<std::string> verdict(const BenchReport& report);

@@ -1,0 +1,111 @@
+#include <fmt/core.h>
+
+#include "app/common_options.h"
+#include "app/console.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "bench/benchmark.h"
+
+namespace mscope {
+
+namespace {
+
+struct BenchOptions {
+  BenchPlan plan;
+  DeviceOptions device;
+  std::string (*format)(const BenchReport&) = to_text;
+  std::optional<std::string> old_json;
+  bool quiet = false;
+};
+
+int bench(const BenchOptions& options) {
+  BenchPlan plan = options.plan;
+  plan.wish = options.device.wish;
+  plan.precision = options.device.precision;
+  if (plan.scenes.empty()) plan.scenes = default_scenes();
+
+  const std::unique_ptr<GlContext> context = GlContext::open_hidden(options.device.gl_api);
+  const Machine machine =
+      Machine::probe(context ? std::optional(options.device.gl_api) : std::nullopt);
+  BenchReport report;
+  bool stopped = false;
+  {
+    ConsoleJob console(options.quiet);
+    report = run_benchmark(plan, machine, context.get(), console.progress(), console.stop());
+    stopped = console.stop().stop_requested();
+  }
+  fmt::print("{}", options.format(report));
+  if (options.old_json) {
+    fmt::print(options.format == to_text ? stdout : stderr, "\n{}",
+               compare_with(report, *options.old_json));
+  }
+  if (stopped) throw Cancelled();
+  const auto counted = [](const BenchRow& row) { return row.checked; };
+  const bool sound = plan.wish.names_a_device() ? std::ranges::all_of(report.results, counted)
+                                                : std::ranges::any_of(report.results, counted);
+  if (!sound) throw std::runtime_error("a row failed or drew a wrong picture; its remarks say why");
+  return 0;
+}
+
+void add_plan_options(BenchPlan& plan, std::vector<Option>& options) {
+  options.push_back({"--scene", "NAME",
+                     "home, seahorse-1e4, 1e14, 1e50, 5e113, 5e227, 4e533, 1e1086 or all; may be "
+                     "repeated (default: home and 5e113)",
+                     [&plan](const std::string& name) {
+                       if (name == "all") {
+                         plan.scenes = standard_scenes();
+                       } else {
+                         plan.scenes.push_back(find_scene(name));
+                       }
+                     },
+                     true});
+  options.push_back({"--size", "WxH", "The picture's size (default: 960x540)",
+                     [&plan](const std::string& text) { plan.size = parse_size(text); }});
+  options.push_back({"--no-shortcuts", "",
+                     "Iterate every pixel in full, and report the share of the fma peak",
+                     [&plan](const std::string&) { plan.shortcuts = false; }});
+  options.push_back(switch_option("--baseline", "Add the textbook kernel's rows, on OpenCL devices",
+                                  plan.baseline));
+  options.push_back({"--no-transfers", "", "Leave out the transfer rates",
+                     [&plan](const std::string&) { plan.transfers = false; }});
+  options.push_back({"--long", "", "Give each row 2 s instead of 0.5 s, for steadier figures",
+                     [&plan](const std::string&) { plan.row_budget_ms = 2000; }});
+}
+
+void add_output_options(BenchOptions& state, std::vector<Option>& options) {
+  const auto add_format = [&](const char* name, const char* help,
+                              std::string (*format)(const BenchReport&)) {
+    options.push_back(
+        {name, "", help, [&state, format](const std::string&) { state.format = format; }});
+  };
+  add_format("--json", "Print the report as JSON", to_json);
+  add_format("--csv", "Print the frame times as CSV", to_csv);
+  add_format("--markdown", "Print the report as Markdown", to_markdown);
+  options.push_back({"--compare", "OLD.json",
+                     "Show how each row changed since an earlier --json report",
+                     [&state](const std::string& path) {
+                       state.old_json = read_file(path, 64 << 20);
+                       compare_with({}, *state.old_json);  // A bad file fails before the run.
+                     }});
+  options.push_back(switch_option("-q,--quiet", "Show no progress", state.quiet));
+}
+
+}  // namespace
+
+Command bench_command() {
+  const auto options = std::make_shared<BenchOptions>();
+  Command command{.name = "bench",
+                  .summary = "Time each device, route and precision, and its transfers",
+                  .examples =
+                      "mandelscope bench\n"
+                      "mandelscope bench --scene home --size 3840x2160 --baseline\n"
+                      "mandelscope bench --scene all --device cpu --json > before.json\n"
+                      "mandelscope bench --scene all --device cpu --compare before.json",
+                  .run = [options] { return bench(*options); }};
+  add_plan_options(options->plan, command.options);
+  options->device.add_to(command.options);
+  add_output_options(*options, command.options);
+  return command;
+}
+
+}  // namespace mscope

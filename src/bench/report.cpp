@@ -1,0 +1,129 @@
+#include "bench/report.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+namespace mscope {
+
+namespace {
+
+bool competes(const BenchRow& row) { return row.checked && !row.precision.starts_with("textbook"); }
+
+/// The fastest row of a device on a scene, or null.
+const BenchRow* best_row(const BenchReport& report, const std::string& scene,
+                         const std::string& device) {
+  const BenchRow* best = nullptr;
+  for (const BenchRow& row : report.results) {
+    if (!competes(row) || row.scene != scene || row.device != device) continue;
+    if (best == nullptr || row.nanoseconds_per_pixel() < best->nanoseconds_per_pixel()) best = &row;
+  }
+  return best;
+}
+
+std::string what_limits(const BenchReport& report, const BenchRow& row) {
+  const auto percent = [&](double milliseconds) {
+    return std::lround(100 * milliseconds / row.frame_ms);
+  };
+  const double rest_ms = row.frame_ms - row.kernel_ms - row.handover_ms;
+  std::string sentence;
+  if (row.handover_ms > std::max(row.kernel_ms, rest_ms)) {
+    const bool copies = row.route == "copy" || row.route == "none";
+    sentence = fmt::format("the {} takes {}% of this frame", copies ? "copy" : "hand-over",
+                           percent(row.handover_ms));
+    double gb_per_s = 0;
+    for (const TransferRow& transfer : report.transfers) {
+      if (transfer.device == row.device && transfer.direction == "device-to-host") {
+        gb_per_s = std::max(gb_per_s, transfer.gb_per_s);
+      }
+    }
+    if (copies && gb_per_s > 0) {
+      sentence += fmt::format("; at {:.3g} GB/s, reading it back takes {:.2g} ms", gb_per_s,
+                              4e-6 * static_cast<double>(row.size.area()) / gb_per_s);
+    }
+  } else if (rest_ms > row.kernel_ms) {
+    sentence = fmt::format("work on the host takes {}% of this frame", percent(rest_ms));
+  } else {
+    sentence = fmt::format("the kernels take {}% of this frame", percent(row.kernel_ms));
+    if (row.peak_share > 0)
+      sentence += fmt::format(", at {:.0f}% of the fma peak", 100 * row.peak_share);
+  }
+  if (row.reference_ms > row.frame_ms) {
+    sentence += fmt::format("; a new reference orbit takes as long as {:.0f} frames",
+                            row.reference_ms / row.frame_ms);
+  }
+  return sentence;
+}
+
+std::string label(const BenchReport& report, const BenchRow& row) {
+  const auto device = std::ranges::find(report.devices, row.device, &BenchDevice::id);
+  if (device == report.devices.end() || device->note.empty()) {
+    return fmt::format("{} ({})", row.device_name,
+                       row.device == "cpu" ? "the native engine" : row.device);
+  }
+  return fmt::format("{} ({}, {})", row.device_name, row.device, device->note);
+}
+
+/// Devices are compared by the geometric mean of their best rows, over the scenes of one kind.
+std::string verdict_for(const BenchReport& report, bool deep) {
+  std::set<std::string> scenes;
+  std::set<std::string> devices;
+  for (const BenchRow& row : report.results) {
+    if (row.deep != deep || !competes(row)) continue;
+    scenes.insert(row.scene);
+    devices.insert(row.device);
+  }
+  std::multimap<double, const BenchRow*> by_time;
+  for (const std::string& device : devices) {
+    double log_sum = 0;
+    for (const std::string& scene : scenes) {
+      const BenchRow* row = best_row(report, scene, device);
+      log_sum += row != nullptr ? std::log(row->nanoseconds_per_pixel()) : HUGE_VAL;
+    }
+    if (log_sum == HUGE_VAL) continue;
+    by_time.emplace(std::exp(log_sum / static_cast<double>(scenes.size())),
+                    best_row(report, *scenes.begin(), device));
+  }
+  if (by_time.empty()) return "";
+
+  const auto [time, row] = *by_time.begin();
+  std::string sentence =
+      fmt::format("{} views: {} is ", deep ? "Deep" : "Shallow", label(report, *row));
+  if (by_time.size() == 1) {
+    sentence += "the only device measured";
+  } else {
+    const auto [next_time, next] = *std::next(by_time.begin());
+    sentence +=
+        fmt::format("fastest, {:.1f}x as fast as {}", next_time / time, label(report, *next));
+  }
+  sentence +=
+      fmt::format(". It draws {} in {:.3g} ms in {}", row->scene, row->frame_ms, row->precision);
+  if (row->route != "none") sentence += " by " + row->route;
+  if (row->reference_ms > 0)
+    sentence +=
+        fmt::format(", or {:.1f} ms with the reference orbit", row->frame_ms + row->reference_ms);
+  return sentence + ".";
+}
+
+}  // namespace
+
+void interpret(BenchReport& report) {
+  for (BenchRow& row : report.results) {
+    if (!row.checked) continue;
+    if (const BenchRow* native = best_row(report, row.scene, "cpu")) {
+      row.speedup = native->nanoseconds_per_pixel() / row.nanoseconds_per_pixel();
+    }
+    row.limited_by = what_limits(report, row);
+  }
+}
+
+std::vector<std::string> verdict(const BenchReport& report) {
+  std::vector<std::string> sentences{verdict_for(report, false), verdict_for(report, true)};
+  std::erase(sentences, "");
+  return sentences;
+}
+
+}  // namespace mscope

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+
+#include "bench/expectation.h"
+#include "bench/report.h"
+#include "present/presenter.h"
+#include "render/renderer.h"
+
+namespace mscope {
+
+/// What one row draws.
+struct Workload {
+  ReferenceRequest request;
+  Precision precision = Precision::automatic;
+  bool shortcuts = true;
+  bool textbook = false;
+};
+
+/// A device, with its route when there is a display, set up to be timed. Throws DeviceError.
+class Rig {
+ public:
+  /// `context` is null to leave the route out.
+  Rig(const Choice& choice, GlContext* context, ReferenceCache& references);
+
+  Engine& engine() { return presenter_ ? presenter_->engine() : *engine_; }
+
+  /// How long the workload's frame is likely to take, from a small picture of the same view.
+  double estimate_ms(const Workload& workload, const std::stop_token& stop);
+
+  /// Warms up, draws frames for about `budget_ms`, and fills in the row's times.
+  void measure(const Workload& workload, double budget_ms, BenchRow& row,
+               const std::stop_token& stop);
+
+  /// What is wrong with the last frame's counts or texture, if anything.
+  std::optional<std::string> fault(const Expectation& expectation);
+
+  /// The steps that the last frame's counts stand for.
+  double steps(int64_t limit);
+
+ private:
+  struct FrameTime {
+    double frame_ms = 0;
+    double handover_ms = 0;
+    KernelTime kernel;
+  };
+
+  void compute(const Workload& workload, int step, const std::stop_token& stop);
+  FrameTime draw(const Workload& workload, const std::stop_token& stop);
+
+  std::vector<DeviceFacts> helpers_;
+  ReferenceCache& references_;
+  std::unique_ptr<Presenter> presenter_;
+  std::unique_ptr<Engine> engine_;
+  Precision precision_ = Precision::automatic;
+  std::optional<Renderer> renderer_;
+  EscapeData survey_;
+  Shading shading_;
+  std::shared_ptr<const Texture> texture_;
+};
+
+}  // namespace mscope

@@ -1,0 +1,33 @@
+#include "bench/scenes.h"
+
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "io/gallery.h"
+
+namespace mscope {
+
+const std::vector<BenchScene>& standard_scenes() {
+  static const std::vector<BenchScene> scenes = [] {
+    std::vector<BenchScene> list{{"home", View{.iterations = 10'000}}};
+    for (const char* name : {"seahorse-1e4", "1e14", "1e50", "5e113", "5e227", "4e533", "1e1086"}) {
+      list.push_back({name, find_location(name)->location.view});
+    }
+    return list;
+  }();
+  return scenes;
+}
+
+const BenchScene& find_scene(const std::string& name) {
+  std::vector<std::string> names;
+  for (const BenchScene& scene : standard_scenes()) {
+    if (scene.name == name) return scene;
+    names.push_back(scene.name);
+  }
+  throw InputError(
+      fmt::format("\"{}\" is not a scene; choose from {}", name, fmt::join(names, ", ")));
+}
+
+std::vector<BenchScene> default_scenes() { return {find_scene("home"), find_scene("5e113")}; }
+
+}  // namespace mscope
