@@ -66,9 +66,9 @@ typedef struct {
   const Launch launch, __global long *counts, __global float *fractions, __global int *unfinished
 
 #define POINT_X(type, launch, u, v) \
-  MULTIPLY_ADD(u, (type)(launch).across_x, MULTIPLY_ADD(v, (type)(launch).down_x, (type)(launch).centre_x))
+  MULTIPLY_ADD(u, (type)((launch).across_x), MULTIPLY_ADD(v, (type)((launch).down_x), (type)((launch).centre_x)))
 #define POINT_Y(type, launch, u, v) \
-  MULTIPLY_ADD(u, (type)(launch).across_y, MULTIPLY_ADD(v, (type)(launch).down_y, (type)(launch).centre_y))
+  MULTIPLY_ADD(u, (type)((launch).across_y), MULTIPLY_ADD(v, (type)((launch).down_y), (type)((launch).centre_y)))
 
 MS_FUNCTION int2 pixel_of(const Launch* launch, int column, int row) {
   return (int2)(launch->left + (column << launch->level), launch->top + (row << launch->level));
