@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <system_error>
 
+#include "base/error.h"
 #include "io/text.h"
 
 namespace mscope {
@@ -14,6 +16,12 @@ namespace fs = std::filesystem;
 
 /// So that no name is taken for an option or a protocol.
 std::string url_of(const fs::path& path) { return "file:" + fs::absolute(path).string(); }
+
+std::string quoted_for_list(const std::string& name) {
+  std::string text = "'";
+  for (const char letter : name) text += letter == '\'' ? R"('\'')" : std::string(1, letter);
+  return text + "'";
+}
 
 /// Each of `options` is split at its spaces, and is followed by the file beside it, if any.
 std::unique_ptr<Process> start(std::initializer_list<std::pair<std::string, fs::path>> options) {
@@ -43,7 +51,13 @@ void finish(Process& ffmpeg, const std::string& task, const std::stop_token& sto
 
 }  // namespace
 
-void require_ffmpeg() { finish(*start({{"-version", {}}}), "start", {}); }
+void require_ffmpeg(const fs::path& output) {
+  if (url_of(output).find_first_of("\r\n") != std::string::npos) {
+    throw InputError(fmt::format("{}: ffmpeg cannot join files whose path has a line break",
+                                 in_quotes(output.string())));
+  }
+  finish(*start({{"-version", {}}}), "start", {});
+}
 
 Mp4Encoder::Mp4Encoder(const fs::path& path, Size size, int fps, std::stop_token stop)
     : path_(path), stop_(std::move(stop)), pending_(path) {
@@ -67,9 +81,25 @@ void Mp4Encoder::commit() {
   pending_.commit(true);
 }
 
-void join_mp4(const fs::path& list, const fs::path& output, const std::stop_token& stop) {
+void join_mp4(const std::vector<Clip>& clips, int fps, const fs::path& output,
+              const std::stop_token& stop) {
+  // Names are absolute, because ffmpeg resolves others as URLs, and cuts a folder's name at # or ?.
+  // Lengths are given, because an .mp4 rounds its own to milliseconds, and playback would stutter.
+  std::string text = "ffconcat version 1.0\n";
+  int frames = 0;
+  const auto microseconds = [&] { return std::llround(1e6 * frames / fps); };
+  for (const Clip& clip : clips) {
+    const auto begin = microseconds();
+    frames += clip.frames;
+    text += fmt::format("file {}\nduration {}us\n", quoted_for_list(url_of(clip.path)),
+                        microseconds() - begin);
+  }
+  const PendingFile list(fs::path(output) += ".ffconcat");  // Never committed, so it is removed.
+  write_file_atomically(list.path(), text);
+
   PendingFile pending(output);
-  finish(*start({{"-f concat -i", list}, {"-c copy -movflags +faststart -f mp4", pending.path()}}),
+  finish(*start({{"-f concat -safe 0 -i", list.path()},
+                 {"-c copy -movflags +faststart -f mp4", pending.path()}}),
          "write " + output.string(), stop);
   pending.commit(true);
 }

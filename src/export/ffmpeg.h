@@ -11,7 +11,8 @@ namespace mscope {
 
 // Each of these throws std::runtime_error with ffmpeg's own message, or with how to install it.
 
-void require_ffmpeg();
+/// Finds out, before any frame is made, whether ffmpeg starts and can take this name.
+void require_ffmpeg(const std::filesystem::path& output);
 
 /// Encodes 4:2:0 frames to H.264. The destination changes only on commit().
 class Mp4Encoder {
@@ -28,8 +29,13 @@ class Mp4Encoder {
   std::unique_ptr<Process> ffmpeg_;
 };
 
-/// Joins the files that a list in ffmpeg's concat format names, without encoding them again.
-void join_mp4(const std::filesystem::path& list, const std::filesystem::path& output,
+struct Clip {
+  std::filesystem::path path;
+  int frames = 0;
+};
+
+/// Joins what Mp4Encoder wrote, without encoding it again.
+void join_mp4(const std::vector<Clip>& clips, int fps, const std::filesystem::path& output,
               const std::stop_token& stop);
 
 }  // namespace mscope

@@ -35,40 +35,48 @@ KeyframeMaker::KeyframeMaker(StillRenderer& renderer, StillRequest request, int 
       request_(std::move(request)),
       density_(static_cast<float>(density)),
       values_(request_.size.area()) {
-  request_.colouring.locked_fit.reset();  // Levels must follow the counts, whatever the colours do.
   request_.want_pixels = false;
   request_.want_escape_data = true;
 }
 
 Keyframe KeyframeMaker::make(const View& view, const std::stop_token& stop) {
   const Size size = request_.size;
-  const size_t width = size.width;
-  Keyframe keyframe{size, std::make_unique_for_overwrite<Texel[]>(size.area())};
-  Fit& fit = keyframe.fits[0];
-  const auto keep_band = [&](const Band& band) {
-    pool_.for_each(band.rows, [&](size_t row, int) {
-      float* values = &values_[band.first_row * width];
-      for (size_t i = row * width; i < (row + 1) * width; ++i) {
-        const auto value = static_cast<float>(static_cast<double>(band.counts[i]) - fit.low);
-        values[i] = band.counts[i] < 0 ? inside_value : value + band.fractions[i];
-      }
-    });
-  };
   request_.view = view;
-  renderer_.render(request_, {[&](const StillPlan& plan) { fit = plan.fit; }, keep_band}, {}, stop);
+  base_.reset();
+  renderer_.render(request_, {.band = [this](const Band& band) { keep(band); }}, {}, stop);
 
-  pool_.for_each(Keyframe::fit_steps - 1, [&](size_t i, int) {
-    const double halvings = static_cast<double>(i + 1) / Keyframe::fit_steps;
-    keyframe.fits[i + 1] = fit_of_middle(std::exp2(-halvings), fit.low);
+  Keyframe keyframe{size, std::make_unique_for_overwrite<Texel[]>(size.area())};
+  pool_.for_each(Keyframe::fit_steps, [&](size_t i, int) {
+    keyframe.fits[i] = fit_of_middle(std::exp2(-static_cast<double>(i) / Keyframe::fit_steps));
   });
-  const kernel::ShadeParameters relief = Shading::of(request_.colouring, fit).parameters;
+  const kernel::ShadeParameters relief = Shading::of(request_.colouring, {}).parameters;
   keyframe.has_relief = relief.relief != 0;
+  std::vector<LevelRange> used(size.height);
   pool_.for_each(size.height,
-                 [&](size_t y, int) { fill_row(keyframe, static_cast<int>(y), relief); });
+                 [&](size_t y, int) { used[y] = fill_row(keyframe, static_cast<int>(y), relief); });
+  keyframe.used = {std::ranges::min(used, {}, &LevelRange::begin).begin,
+                   std::ranges::max(used, {}, &LevelRange::end).end};
   return keyframe;
 }
 
-Fit KeyframeMaker::fit_of_middle(double share, double low) const {
+void KeyframeMaker::keep(const Band& band) {
+  if (!base_) {
+    const auto escaped = std::ranges::find_if(band.counts, [](int64_t n) { return n >= 0; });
+    if (escaped != band.counts.end()) base_ = *escaped;
+  }
+  const size_t width = request_.size.width;
+  pool_.for_each(band.rows, [&, base = base_.value_or(0)](size_t row, int) {
+    const int64_t* counts = &band.counts[row * width];
+    const float* fractions = &band.fractions[row * width];
+    float* values = &values_[(band.first_row + row) * width];
+    for (size_t x = 0; x < width; ++x) {
+      values[x] =
+          counts[x] < 0 ? inside_value : static_cast<float>(counts[x] - base) + fractions[x];
+    }
+  });
+}
+
+Fit KeyframeMaker::fit_of_middle(double share) const {
   constexpr int side = 160;
   const auto place = [&](int i, int length) {
     return static_cast<size_t>(length * (0.5 + share * ((i + 0.5) / side - 0.5)));
@@ -78,15 +86,15 @@ Fit KeyframeMaker::fit_of_middle(double share, double low) const {
   for (int i = 0; i < side * side; ++i) {
     const float value = values_[place(i / side, height) * width + place(i % side, width)];
     if (value == inside_value) continue;
-    const double whole = std::floor(std::max(low + value, 0.0));
-    samples.counts.push_back(static_cast<int64_t>(whole));
-    samples.fractions.push_back(static_cast<float>(low + value - whole));
+    const float whole = std::floor(value);
+    samples.counts.push_back(std::max<int64_t>(base_.value_or(0) + std::llround(whole), 0));
+    samples.fractions.push_back(value - whole);
   }
   return fit_to(samples);
 }
 
-void KeyframeMaker::fill_row(Keyframe& keyframe, int y,
-                             const kernel::ShadeParameters& relief) const {
+LevelRange KeyframeMaker::fill_row(Keyframe& keyframe, int y,
+                                   const kernel::ShadeParameters& relief) const {
   const int width = keyframe.size.width;
   const auto row_at = [&](int row) {
     return &values_[static_cast<size_t>(std::clamp(row, 0, request_.size.height - 1)) *
@@ -95,8 +103,16 @@ void KeyframeMaker::fill_row(Keyframe& keyframe, int y,
   const float* row = row_at(y);
   Texel* texels = &keyframe.texels[static_cast<size_t>(y) * width];
   const auto inverse_spread = static_cast<float>(1 / keyframe.fits[0].spread);
-  for (int x = 0; x < width; ++x) texels[x] = {level_of(row[x] * inverse_spread), 0, 255};
-  if (!keyframe.has_relief) return;
+  const auto low =
+      static_cast<float>(keyframe.fits[0].low - static_cast<double>(base_.value_or(0)));
+  LevelRange used{Texel::inside, 0};
+  for (int x = 0; x < width; ++x) {
+    const uint16_t level = level_of((row[x] - low) * inverse_spread);
+    texels[x] = {level, 0, 255};
+    used.begin = std::min(used.begin, level);
+    used.end = std::max(used.end, static_cast<uint16_t>(level + 1));  // Inside wraps to 0.
+  }
+  if (!keyframe.has_relief) return used;
 
   const float* above = row_at(y - 1);
   const float* below = row_at(y + 1);
@@ -113,6 +129,7 @@ void KeyframeMaker::fill_row(Keyframe& keyframe, int y,
     texels[x].black = static_cast<uint8_t>(shaded);
     texels[x].white = static_cast<uint8_t>(shaded >> 8);
   }
+  return used;
 }
 
 }  // namespace mscope

@@ -21,12 +21,18 @@ struct Texel {
   uint8_t white;   ///< and of white.
 };
 
+struct LevelRange {
+  uint16_t begin = 0;
+  uint16_t end = Texel::inside;
+};
+
 struct Keyframe {
   /// Fits are taken this many times in each halving of the radius.
   static constexpr int fit_steps = 4;
 
   Size size;
   std::unique_ptr<Texel[]> texels;
+  LevelRange used;  ///< Every texel that is not inside has one of these levels.
   bool has_relief = false;
   /// Of the whole keyframe, then of ever smaller middles of it.
   std::array<Fit, fit_steps> fits;
@@ -44,13 +50,16 @@ class KeyframeMaker {
   Keyframe make(const View& view, const std::stop_token& stop);
 
  private:
-  Fit fit_of_middle(double share, double low) const;
-  void fill_row(Keyframe& keyframe, int y, const kernel::ShadeParameters& relief) const;
+  void keep(const Band& band);
+  Fit fit_of_middle(double share) const;
+  LevelRange fill_row(Keyframe& keyframe, int y, const kernel::ShadeParameters& relief) const;
 
   StillRenderer& renderer_;
   StillRequest request_;
   float density_;
-  std::vector<float> values_;  ///< Counts less the fit's low; infinite inside.
+  std::optional<int64_t>
+      base_;                   ///< One of the counts. Floats could not hold deep counts themselves.
+  std::vector<float> values_;  ///< Counts less the base; infinite inside.
   ThreadPool pool_;
 };
 

@@ -31,20 +31,24 @@ void Resampler::place(const Keyframe& keyframe, double coverage) {
 }
 
 void Resampler::colour(size_t block, const Shading& shading) {
-  const size_t length = colours_.size() / colour_blocks;
-  for (size_t level = block * length; level < (block + 1) * length; ++level) {
+  const auto store = [&](size_t level, int64_t count, float fraction) {
+    const uint32_t colour =
+        kernel::flat_colour(&shading.parameters, &shading.tables, count, fraction);
+    for (int c = 0; c < 3; ++c) {
+      const float value = static_cast<float>(colour >> 8 * c & 255) * (1.0F / 255);
+      colours_[level].lanes[c] = keyframe_->has_relief ? value : value * value;
+    }
+  };
+  if (block == 0) store(Texel::inside, count_inside, 0);
+  const LevelRange used = keyframe_->used;
+  const auto start_of = [&](size_t i) {
+    return used.begin + std::max(used.end - used.begin, 0) * i / colour_blocks;
+  };
+  for (size_t level = start_of(block); level < start_of(block + 1); ++level) {
     const double count = std::clamp(keyframe_->count_of(static_cast<uint16_t>(level)), 0.0,
                                     static_cast<double>(max_iterations));
     const auto whole = static_cast<int64_t>(count);
-    const float fraction =
-        std::min(static_cast<float>(count - static_cast<double>(whole)), 0.9999F);
-    const uint32_t colour =
-        kernel::flat_colour(&shading.parameters, &shading.tables,
-                            level == Texel::inside ? count_inside : whole, fraction);
-    for (int c = 0; c < 3; ++c) {
-      const float value = static_cast<float>(colour >> 8 * c & 255) / 255;
-      colours_[level].lanes[c] = keyframe_->has_relief ? value : value * value;
-    }
+    store(level, whole, std::min(static_cast<float>(count - static_cast<double>(whole)), 0.9999F));
   }
 }
 

@@ -32,7 +32,7 @@ void check_output(const std::filesystem::path& output) {
     throw InputError(fmt::format("{}: a video's name must end in .mp4 or .y4m", output.string()));
   }
   check_destination(output);
-  if (is_mp4(output)) require_ffmpeg();
+  if (is_mp4(output)) require_ffmpeg(output);
 }
 
 void append_frames(std::vector<int>& frames, int first, int count) {

@@ -17,7 +17,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* job_name = "job.toml";
-constexpr const char* list_name = "parts.ffconcat";
 
 /// Two seconds, or less where that would take many keyframes and an interruption would cost much.
 int frames_per_part(const ZoomPath& path, int fps) {
@@ -100,18 +99,11 @@ void VideoParts::join(const Progress& progress, const std::stop_token& stop) con
   if (extension_of(output_) == ".y4m") {
     join_y4m(progress, stop);
   } else {
-    // An .mp4 rounds its own length to milliseconds, which would make playback stutter.
-    std::string list = "ffconcat version 1.0\n";
-    const auto microseconds = [&](int part) {
-      return std::llround(1e6 * first_frame(part) / fps_);
-    };
-    for (int part = 0; part < count(); ++part) {
-      list += fmt::format("file {}\nduration {}us\n", path(part).filename().string(),
-                          microseconds(part + 1) - microseconds(part));
-    }
-    write_file_atomically(folder_ / list_name, list);
+    std::vector<Clip> clips;
+    clips.reserve(count());
+    for (int part = 0; part < count(); ++part) clips.push_back({path(part), frames_in(part)});
     if (progress) progress("joining", 0);
-    join_mp4(folder_ / list_name, output_, stop);
+    join_mp4(clips, fps_, output_, stop);
   }
   remove();
 }
@@ -140,7 +132,7 @@ void VideoParts::remove() const {
   std::error_code ignored;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_, ignored)) {
     const std::string name = entry.path().filename().string();
-    if (name.starts_with("part-") || name.starts_with(".mandelscope-") || name == list_name) {
+    if (name.starts_with("part-") || name.starts_with(".mandelscope-")) {
       fs::remove(entry.path(), ignored);
     }
   }
