@@ -115,10 +115,11 @@ LocationText write_fraktaler(const Location& location,
                           "maximum_perturb_iterations", "maximum_bla_steps"}) {
     file.text += fmt::format("bailout.{} = {}\n", key, limit);
   }
-  // Fraktaler ignores an angle that has no decimal point.
-  file.text += fmt::format(
-      "bailout.escape_radius = 256.0\ntransform.reflect = {}\ntransform.rotate = {:#}\n",
-      view.reflected, view.reflected ? 0 - view.rotation : view.rotation);
+  std::string angle = fmt::format("{}", view.reflected ? 0 - view.rotation : view.rotation);
+  if (angle.find_first_of(".e") == std::string::npos) angle += ".0";  // It ignores an integer.
+  file.text +=
+      fmt::format("bailout.escape_radius = 256.0\ntransform.reflect = {}\ntransform.rotate = {}\n",
+                  view.reflected, angle);
   if (picture) {
     file.text += fmt::format("image.width = {}\nimage.height = {}\n", picture->size.width,
                              picture->size.height);

@@ -1,10 +1,12 @@
 // Kalles Fraktaler's .kfr and .kfp files.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
+#include <numbers>
 
+#include "colour/shading.h"
 #include "io/formats.h"
 #include "io/text.h"
 
@@ -104,6 +106,32 @@ void read_view(const Fields& fields, LoadedLocation& loaded) {
   }
 }
 
+/// How far round the palette one unit of a mapping goes, at density 1.
+double turns_per_unit(Mapping mapping) {
+  const auto weights = Shading::of({.mapping = mapping}, {}).parameters;
+  return mapping == Mapping::smooth ? weights.smooth_weight : weights.log_weight;
+}
+
+/// The file's palette entry is f(count) / IterDiv + ColorOffset. A locked fit gives the same when f
+/// is the count itself or its logarithm; for any other, this returns false.
+bool read_mapping(const Fields& fields, Colouring& colouring) {
+  const int64_t method = fields.integer("ColorMethod", 0, 1000).value_or(0);
+  if (method != 0 && method != 3) return false;
+  const double divisor = fields.number("IterDiv", 0, 1e15).value_or(1);
+  const double units_per_turn = table_entries * std::max(divisor == 0 ? 1 : divisor, 1e-8);
+  const double offset = fields.number("ColorOffset").value_or(0) / table_entries;
+  colouring.offset = static_cast<float>(offset - std::floor(offset));
+  if (method == 0) {
+    colouring.mapping = Mapping::smooth;
+    colouring.locked_fit = Fit{0, units_per_turn * turns_per_unit(Mapping::smooth)};
+  } else {
+    colouring.locked_fit = Fit{1, 1};
+    const double density = std::numbers::ln2 / (units_per_turn * turns_per_unit(Mapping::log));
+    colouring.density = static_cast<float>(std::max(density, 2e-6));
+  }
+  return true;
+}
+
 void read_colouring(const Fields& fields, LoadedLocation& loaded) {
   const std::vector<Rgb> colours = read_colours(fields, "Colors");
   if (colours.empty()) return;
@@ -113,10 +141,33 @@ void read_colouring(const Fields& fields, LoadedLocation& loaded) {
   if (const auto interior = read_colours(fields, "InteriorColor"); !interior.empty()) {
     colouring.interior = interior.front();
   }
+
+  std::vector<std::string> lacking;
+  if (!read_mapping(fields, colouring)) {
+    lacking.push_back(fmt::format("ColorMethod {} (the palette is fitted to the view instead)",
+                                  fields.text("ColorMethod").value_or("")));
+  }
   if (fields.flag("Slopes")) colouring.lighting = 0.5F;
-  loaded.notes.push_back(fields.source() +
-                         ": its colours are used, but fitted to the view instead of by ColorMethod "
-                         "and IterDiv");
+  for (const char* key :
+       {"Slopes", "MultiColor", "Flat", "TextureEnabled", "UseOpenGL", "ColorPhaseStrength"}) {
+    if (fields.number(key).value_or(0) != 0) lacking.emplace_back(key);
+  }
+  if (fields.number("Smooth") == 0) lacking.emplace_back("Smooth 0");
+  if (!lacking.empty()) {
+    loaded.notes.push_back(fmt::format("{}: the colours differ from Kalles Fraktaler's in {}",
+                                       fields.source(), fmt::join(lacking, ", ")));
+  }
+}
+
+/// The inverse of read_mapping(). Empty unless the palette is locked to the count itself.
+std::string mapping_text(const Colouring& colouring) {
+  const auto& fit = colouring.locked_fit;
+  if (!fit || colouring.mapping != Mapping::smooth) return "";
+  const double turns_per_count = colouring.density * turns_per_unit(Mapping::smooth) / fit->spread;
+  const double offset = colouring.offset - turns_per_count * fit->low;
+  return fmt::format("ColorMethod: 0\r\nIterDiv: {:.7g}\r\nColorOffset: {}\r\n",
+                     1 / (turns_per_count * table_entries),
+                     std::lround((offset - std::floor(offset)) * table_entries) % table_entries);
 }
 
 /// The file's colours are evenly spaced, so uneven stops are sampled.
@@ -192,7 +243,11 @@ LocationText write_kalles(const Location& location) {
       "FractalType: 0\r\nPower: 2\r\nSmooth: 1\r\nColors: {}\r\nInteriorColor: {}\r\n",
       view.re.text(), view.im.text(), zoom_of(view).text(), limit, view.rotation, !view.reflected,
       palette_text(location.colouring.palette), colour_text(location.colouring.interior));
-  file.notes.emplace_back("a .kfr file keeps the palette, but not how it is mapped and shaded");
+  const std::string mapping = mapping_text(location.colouring);
+  file.text += mapping;
+  if (mapping.empty() || location.colouring.edges > 0 || location.colouring.lighting > 0) {
+    file.notes.emplace_back("the .kfr file keeps the palette, but not how it is fitted and shaded");
+  }
   return file;
 }
 

@@ -1,0 +1,8 @@
+mandelscope_test(io ms::io OpenEXR::OpenEXR)
+
+# Coverage-guided fuzzing, with Clang; see docs/files.md.
+if(MANDELSCOPE_SANITIZE MATCHES fuzzer-no-link)
+  add_executable(io_fuzzer fuzz_target.cpp)
+  target_link_libraries(io_fuzzer PRIVATE ms::io)
+  target_link_options(io_fuzzer PRIVATE -fsanitize=fuzzer)
+endif()

@@ -1,0 +1,77 @@
+#include <array>
+
+#include "base/files.h"
+#include "io/exr_file.h"
+#include "io/png_file.h"
+#include "tests/io/support.h"
+
+namespace mscope {
+
+int count_readers_accepting(const std::string& bytes);
+
+namespace {
+
+std::vector<std::string> seeds() {
+  const ScratchFolder folder;
+  const std::string own = location_to_text(unusual_location(), {{{64, 48}, 2}});
+  write_png(folder / "a.png", {1, 1}, std::vector{0U}, own);
+  ExrWriter exr(folder / "a.exr", {1, 1}, 100, own);
+  exr.add_rows(std::vector{0U}, std::vector{int64_t{1}}, std::vector{0.F});
+  exr.commit();
+  return {
+      own,
+      read_file(folder / "a.png", 1 << 20),
+      read_file(folder / "a.exr", 1 << 20),
+      "Re: -0.75\r\nIm: 0.1\r\nZoom: 1.00e050\r\nIterations: 500\r\nRotateAngle: 3\r\n"
+      "IterDiv: 0.5\r\nColorMethod: 3\r\nColorOffset: 7\r\nColors: 1,2,3,4,5,6,\r\nPower: 2\r\n",
+      "location.real = \"\"\"\n0.\\\n25\"\"\"\nlocation.zoom = \"1e9\"\nimage.width = 64\n"
+      "bailout.iterations = 99\ntransform.rotate = 3.0\n[[formula]]\npower = 2\n",
+      "GIMP Palette\nName: two\n#\n0 10 20 dark\n255 128 7\n"};
+}
+
+void mutate(std::string& bytes, std::mt19937& random) {
+  constexpr std::array pieces{
+      "\n", "\r",  "\"",  "[",        "]",  "{",     ".",
+      ",",  "-",   ":",   "=",        "#",  "\\",    "0",
+      "9",  "nan", "inf", "\xff\xff", "e9", "e-400", "99999999999999999999"};
+  const size_t at = random() % (bytes.size() + 1);
+  const size_t length = random() % 24;
+  switch (random() % 5) {
+    case 0:
+      bytes.erase(at, length);
+      break;
+    case 1:
+      bytes.insert(at, pieces[random() % pieces.size()]);
+      break;
+    case 2:
+      bytes.insert(random() % (bytes.size() + 1), bytes.substr(at, length));
+      break;
+    case 3:
+      bytes.replace(at, 1, 1, static_cast<char>(random()));
+      break;
+    default:
+      bytes.resize(at);
+  }
+}
+
+TEST(Fuzz, DamagedFilesAreReadOrRefused) {
+  std::mt19937 random(1);
+  for (const std::string& seed : seeds()) {
+    ASSERT_GT(count_readers_accepting(seed), 0) << seed;
+    for (int run = 0; run < 4000; ++run) {
+      std::string bytes = seed;
+      for (int change = 0; change <= run % 3; ++change) mutate(bytes, random);
+      ASSERT_NO_THROW(count_readers_accepting(bytes)) << testing::PrintToString(bytes);
+    }
+  }
+}
+
+TEST(Fuzz, DeepNestingIsRefused) {
+  std::string dotted;
+  for (int i = 0; i < 200'000; ++i) dotted += "a.";
+  EXPECT_EQ(count_readers_accepting(dotted + "a = 1"), 0);
+  EXPECT_EQ(count_readers_accepting("a = " + std::string(200'000, '[')), 0);
+}
+
+}  // namespace
+}  // namespace mscope

@@ -1,0 +1,121 @@
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfInputFile.h>
+#include <ImfIntAttribute.h>
+#include <ImfRgbaFile.h>
+#include <ImfStringAttribute.h>
+
+#include <numbers>
+
+#include "base/files.h"
+#include "io/exr_file.h"
+#include "io/png_file.h"
+#include "tests/io/support.h"
+
+namespace mscope {
+namespace {
+
+std::vector<uint32_t> noise(Size size) {
+  std::mt19937 random(size.width);
+  std::vector<uint32_t> pixels(size.area());
+  for (uint32_t& pixel : pixels) pixel = random() | 0xff000000;
+  return pixels;
+}
+
+template <class T>
+std::vector<T> channel(Imf::InputFile& file, const char* name) {
+  const Imath::Box2i window = file.header().dataWindow();
+  std::vector<T> values(Size{window.max.x + 1, window.max.y + 1}.area());
+  Imf::FrameBuffer buffer;
+  buffer.insert(name, Imf::Slice::Make(std::is_integral_v<T> ? Imf::UINT : Imf::FLOAT,
+                                       values.data(), window));
+  file.setFrameBuffer(buffer);
+  file.readPixels(0, window.max.y);
+  return values;
+}
+
+TEST(Png, LibpngReadsBackEveryPixel) {
+  const ScratchFolder folder;
+  for (const Size size : {Size{1, 1}, {3, 700}, {1000, 401}, {140'000, 3}}) {
+    const std::vector<uint32_t> pixels = noise(size);
+    PngWriter writer(folder / "a.png", size, "");
+    const size_t split = static_cast<size_t>(size.height / 3) * size.width;
+    writer.add_rows(std::span(pixels).first(split));
+    writer.add_rows(std::span(pixels).subspan(split));
+    EXPECT_FALSE(size.width == 1 && std::filesystem::exists(folder / "a.png"));
+    writer.commit();
+    const Image image = read_png(folder / "a.png");
+    EXPECT_EQ(image.size, size);
+    EXPECT_TRUE(image.pixels == pixels) << size.width;
+  }
+}
+
+TEST(Png, HoldsItsLocationAndTellsOfDamage) {
+  const ScratchFolder folder;
+  const auto path = folder / "a.png";
+  const auto loading = [&] { load_location(path); };
+  write_png(path, {4, 4}, noise({4, 4}), location_to_text(unusual_location()));
+  EXPECT_EQ(load_location(path).location, unusual_location());
+
+  std::string bytes = read_file(path, 1 << 20);
+  write_file_atomically(path, bytes.substr(0, 200));
+  EXPECT_THAT(loading, refuses("cut short"));
+  bytes[bytes.find("743643")] = '8';
+  write_file_atomically(path, bytes);
+  EXPECT_THAT(loading, refuses("checksum"));
+  write_png(path, {4, 4}, noise({4, 4}));
+  EXPECT_THAT(loading, refuses("no location"));
+}
+
+TEST(Exr, HoldsCountsDistancesAndItsLocation) {
+  const ScratchFolder folder;
+  const Size size{4, 3};
+  // Half a count more with each pixel to the right, and one pixel inside.
+  const std::vector<int64_t> counts{7, 7, 8, 8, 7, 7, 8, -1, 7, 7, 8, 8};
+  const std::vector<float> fractions{0, .5, 0, .5, 0, .5, 0, 0, 0, .5, 0, .5};
+  const std::vector<uint32_t> pixels(size.area(), 0xff0080ff);
+  ExrWriter writer(folder / "a.exr", size, 100, location_to_text(unusual_location()));
+  for (size_t start = 0; start < size.area(); start += 4) {
+    writer.add_rows({&pixels[start], 4}, {&counts[start], 4}, {&fractions[start], 4});
+  }
+  writer.commit();
+
+  EXPECT_EQ(load_location(folder / "a.exr").location, unusual_location());
+  Imf::InputFile file((folder / "a.exr").string().c_str());
+  EXPECT_EQ(file.header().typedAttribute<Imf::IntAttribute>("Iterations").value(), 100);
+  EXPECT_EQ(file.header().typedAttribute<Imf::IntAttribute>("IterationsBias").value(), 1024);
+  EXPECT_EQ(channel<uint32_t>(file, "N")[6], 1032U);
+  EXPECT_EQ(channel<uint32_t>(file, "N")[7], UINT32_MAX);
+  EXPECT_EQ(channel<float>(file, "NF"), fractions);
+  EXPECT_NEAR(channel<float>(file, "G")[0], 0.2159, 1e-3);
+  for (const size_t i : {0, 5, 6, 11}) {
+    EXPECT_NEAR(channel<float>(file, "DEX")[i], -2 / std::numbers::ln2, 1e-5);
+    EXPECT_EQ(channel<float>(file, "DEY")[i], 0);
+  }
+}
+
+TEST(Exr, SplitsCountsBeyondThirtyTwoBits) {
+  const ScratchFolder folder;
+  ExrWriter writer(folder / "a.exr", {1, 1}, int64_t{1} << 40, "");
+  writer.add_rows(std::vector{0U}, std::vector{(int64_t{3} << 32) + 5}, std::vector{0.F});
+  writer.commit();
+  Imf::InputFile file((folder / "a.exr").string().c_str());
+  EXPECT_EQ(channel<uint32_t>(file, "N0")[0], 1029U);
+  EXPECT_EQ(channel<uint32_t>(file, "N1")[0], 3U);
+}
+
+TEST(Exr, GivesUpOtherProgramsLocations) {
+  const ScratchFolder folder;
+  for (const auto& [name, text] : {std::pair("KallesFraktaler2+", "Re: 0.25\r\n"),
+                                   {"Fraktaler3", "location.real = \"0.25\"\n"}}) {
+    Imf::Header header(1, 1);
+    header.insert(name, Imf::StringAttribute(text));
+    {
+      const Imf::RgbaOutputFile file((folder / "a.exr").string().c_str(), header);
+    }
+    EXPECT_EQ(load_location(folder / "a.exr").location.view.re.text(), "0.25");
+  }
+}
+
+}  // namespace
+}  // namespace mscope
