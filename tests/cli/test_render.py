@@ -1,0 +1,105 @@
+"""Pictures, and the locations inside them."""
+
+import resource
+import signal
+import subprocess
+import time
+
+import numpy as np
+import pytest
+from PIL import Image, PngImagePlugin
+
+SMALL = ["--device", "cpu", "--size", "96x54"]
+
+
+def pixels(path):
+    return np.asarray(Image.open(path))
+
+
+def test_counts_follow_the_pixel_grid(mandelscope, tmp_path):
+    mandelscope("render", *SMALL, "--re=-0.5", "--im=0.4", "--radius=1", "--rotation=25",
+                "--iterations=50", "-o", "a.npy")
+    counts = np.load(tmp_path / "a.npy")
+    assert (counts.shape, counts.dtype.str) == ((54, 96), "<i8")
+    y, x = np.mgrid[:54, :96]
+    c = -0.5 + 0.4j + 2 / 54 * ((x + 0.5 - 48) + 1j * (27 - y - 0.5)) * np.exp(1j * np.radians(25))
+    z = np.zeros_like(c)
+    expected = np.full(c.shape, -1)
+    for n in range(1, 51):
+        z = np.where(expected < 0, z * z + c, 0)
+        expected[abs(z) > 256] = n
+    assert np.mean(counts == expected) > 0.998
+
+
+@pytest.mark.parametrize("name", ["é à.png", "-a 'b'.EXR"])
+def test_a_picture_opens_again_to_the_same_picture(mandelscope, tmp_path, name):
+    (tmp_path / "my colours.MAP").write_text("0 0 40\r\n255 200 0\r\n200 20 20\r\n")
+    view = [*SMALL, "--location", "1e14", "--iterations", "auto", "--rotation", "12.5", "--reflect",
+            "--supersample", "2", "--palette", "my colours.MAP", "--lighting", "0.4"]
+    mandelscope("render", *view, "-o", "first.png")
+    mandelscope("render", *view, "-o", name)
+    (tmp_path / "my colours.MAP").unlink()
+    mandelscope("render", tmp_path / name, "--device", "cpu", "-o", "again.png")
+    assert len(np.unique(pixels(tmp_path / "first.png"))) > 100
+    assert np.array_equal(pixels(tmp_path / "first.png"), pixels(tmp_path / "again.png"))
+
+
+@pytest.mark.parametrize("name", ["a.kfr", "a.f3.toml", "a.toml"])
+def test_a_converted_location_gives_the_same_counts(mandelscope, tmp_path, name):
+    view = ["--location", "seahorse-1e4", "--rotation", "40"]
+    mandelscope("convert", *view, "-o", name)
+    mandelscope("render", *view, *SMALL, "-o", "a.npy")
+    mandelscope("render", name, *SMALL, "-o", "b.npy")
+    assert np.mean(np.load(tmp_path / "a.npy") == np.load(tmp_path / "b.npy")) > 0.99
+
+
+def test_options_override_the_file(mandelscope, tmp_path):
+    (tmp_path / "a.kfr").write_text("Re: 0.25\nIm: 0.5\nZoom: 1E1086\nIterations: 77\n")
+    text = mandelscope("convert", "--im", "0.125", "a.kfr").stdout
+    for line in ['re = "0.25"', 'im = "0.125"', 'radius = "2e-1086"', "iterations = 77"]:
+        assert line in text
+
+
+@pytest.mark.parametrize("chunk", ["tEXt", "zTXt", "iTXt", "after the pixels"])
+def test_another_programs_png(mandelscope, tmp_path, chunk):
+    info = PngImagePlugin.PngInfo()
+    text = "Re: 0.25\r\nIm: 0\r\nZoom: 8\r\n"
+    if chunk == "iTXt":
+        info.add_itxt("Comment", text, zip=True)
+    else:
+        info.add_text("Comment", text, zip=chunk == "zTXt")
+    path = tmp_path / "a.png"
+    Image.new("RGB", (4, 4)).save(path, pnginfo=info)
+    if chunk == "after the pixels":
+        data = path.read_bytes()
+        start, end = data.index(b"tEXt") - 4, data.index(b"IDAT") - 4
+        path.write_bytes(data[:start] + data[end:-12] + data[start:end] + data[-12:])
+    assert 'radius = "0.25"' in mandelscope("convert", "a.png").stdout
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.npy", "a.exr"])
+def test_a_failed_write_leaves_the_old_file(mandelscope, tmp_path, name):
+    (tmp_path / name).write_text("old")
+    result = mandelscope(
+        "render", "--device", "cpu", "--size", "400x300", "-o", name, status=1,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000)),
+    )
+    assert f"cannot write {name}" in result.stderr
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {name: "old"}
+
+
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
+def test_an_interruption_leaves_the_old_file(binary, environment, tmp_path, sent):
+    (tmp_path / "a.png").write_text("old")
+    process = subprocess.Popen(
+        [binary, "render", "--device", "cpu", "--location", "1e50", "--size", "20000x20000", "-o", "a.png"],
+        cwd=tmp_path, env=environment, preexec_fn=lambda: signal.signal(sent, signal.SIG_DFL),
+    )
+    try:
+        while len(list(tmp_path.iterdir())) < 2 and process.poll() is None:
+            time.sleep(0.02)
+        process.send_signal(sent)
+        assert process.wait(60) == -sent
+    finally:
+        process.kill()
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a.png": "old"}

@@ -1,0 +1,103 @@
+"""Zoom videos: their frames, and making them in pieces."""
+
+import json
+import signal
+import subprocess
+import time
+
+import numpy as np
+import pytest
+from PIL import Image
+
+WIDTH, HEIGHT = 128, 72
+VIEW = ["--device", "cpu", "--location", "1e14", "--size", f"{WIDTH}x{HEIGHT}"]
+JOB = ["video", *VIEW, "--seconds", "3", "--fps", "30"]
+
+
+def luma(path):
+    frames = np.frombuffer(path.read_bytes().split(b"\n", 1)[1], np.uint8)
+    frames = frames.reshape(-1, len("FRAME\n") + WIDTH * HEIGHT * 3 // 2)
+    return frames[:, 6 : 6 + WIDTH * HEIGHT].reshape(-1, HEIGHT, WIDTH).astype(float)
+
+
+@pytest.mark.parametrize("colours", [[], ["--edges", "0.5", "--lighting", "0.6"]])
+def test_the_last_frame_is_the_view(mandelscope, tmp_path, colours):
+    view = [*VIEW, "--location", "home", "--im", "0.3", "--rotation", "20", *colours]
+    mandelscope("video", *view, "--seconds", "1", "--fps", "5", "-o", "a.y4m")
+    mandelscope("render", *view, "--supersample", "3", "-o", "a.png")
+    still = 16 + 219 / 255 * np.asarray(Image.open(tmp_path / "a.png")) @ [0.2126, 0.7152, 0.0722]
+    frames = luma(tmp_path / "a.y4m")
+    assert len(frames) == 5
+    assert np.mean(abs(frames[-1] - still)) < 4
+    assert np.mean(abs(frames[0] - still)) > 10
+
+
+@pytest.mark.parametrize("ending", [".y4m", ".mp4"])
+def test_sharded_resumed_and_single_runs_are_the_same(mandelscope, tmp_path, ending):
+    mandelscope(*JOB, "-o", "single" + ending)
+
+    sharded = "-é 'a' $(b) #1?%d:" + ending
+    for shard in ["3/3", "1/3"]:
+        mandelscope(*JOB, "--shard", shard, "-o", sharded)
+    assert "lacks 1 of its" in mandelscope("video", "--join", "-o", sharded, status=1).stderr
+    mandelscope(*JOB, "--shard", "2/3", "-o", sharded)
+    mandelscope("video", "--join", "-o", sharded)
+
+    mandelscope(*JOB, "--shard", "2/2", "-o", "resumed" + ending)
+    mandelscope(*JOB, "-o", "resumed" + ending)
+
+    assert len(list(tmp_path.iterdir())) == 3
+    assert len({path.read_bytes() for path in tmp_path.iterdir()}) == 1
+
+
+def test_an_interrupted_job_keeps_its_parts(binary, environment, mandelscope, tmp_path):
+    job = [*JOB, "--seconds", "3600", "-o", "a.y4m"]
+    (tmp_path / "a.y4m").write_text("old")
+    first = tmp_path / "a.y4m.parts/part-000001.y4m"
+    process = subprocess.Popen([binary, *job], cwd=tmp_path, env=environment)
+    try:
+        while not first.exists() and process.poll() is None:
+            time.sleep(0.02)
+        process.terminate()
+        assert process.wait(60) == -signal.SIGTERM
+    finally:
+        process.kill()
+    assert (tmp_path / "a.y4m").read_text() == "old"
+    assert not list(first.parent.glob(".*"))
+
+    made = first.stat().st_mtime_ns
+    mandelscope(*job, "--shard", "1/1800")
+    assert first.stat().st_mtime_ns == made
+
+    assert "another video" in mandelscope(*JOB, "-o", "a.y4m", status=2).stderr
+    (first.parent / "mine.txt").write_text("mine")
+    mandelscope(*JOB, "--restart", "-o", "a.y4m")
+    assert [path.name for path in first.parent.iterdir()] == ["mine.txt"]
+    assert mandelscope(*JOB, "-o", "-", text=False).stdout == (tmp_path / "a.y4m").read_bytes()
+
+
+def test_an_mp4_plays_evenly_across_its_parts(mandelscope, tmp_path):
+    mandelscope(*JOB, "-o", "a.mp4")
+    mandelscope(*JOB, "-o", "a.y4m")
+    probe = json.loads(subprocess.check_output(
+        ["ffprobe", "-v", "error", "-show_entries", "frame=pts", "-of", "json", "a.mp4"], cwd=tmp_path))
+    times = [frame["pts"] for frame in probe["frames"]]
+    assert len(times) == 90
+    assert len(set(np.diff(times))) == 1
+    subprocess.run(["ffmpeg", "-v", "error", "-i", "a.mp4", "b.y4m"], cwd=tmp_path, check=True)
+    assert np.mean(abs(luma(tmp_path / "a.y4m") - luma(tmp_path / "b.y4m"))) < 5
+
+
+def test_a_missing_ffmpeg_is_named_at_once(mandelscope, tmp_path):
+    result = mandelscope(*JOB, "-o", "a.mp4", status=1, env={"PATH": str(tmp_path)})
+    assert "install ffmpeg" in result.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_failing_ffmpeg_is_quoted(mandelscope, tmp_path):
+    fake = tmp_path / "ffmpeg"
+    fake.write_text('#!/bin/sh\ncase "$*" in *-version) exit 0;; esac\necho No space left >&2\nexit 1\n')
+    fake.chmod(0o755)
+    result = mandelscope(*JOB, "-o", "a.mp4", status=1, env={"PATH": str(tmp_path)})
+    assert "No space left" in result.stderr
+    assert not (tmp_path / "a.mp4").exists()
