@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "io/location.h"
+#include "io/png_file.h"
+
+namespace mscope {
+
+/// Each has a file of its own, so that neither damage nor a second window can cost the others.
+struct Bookmark {
+  std::string name;
+  Location location;
+  Image thumbnail;             ///< May be empty.
+  std::filesystem::path file;  ///< Empty until it is saved.
+};
+
+struct LoadedBookmarks {
+  std::vector<Bookmark> bookmarks;    ///< The oldest first.
+  std::vector<std::string> problems;  ///< Says where each damaged file was set aside.
+};
+
+std::filesystem::path bookmarks_folder();
+LoadedBookmarks load_bookmarks(const std::filesystem::path& folder);
+
+/// Returns once the bookmark is on the disk. Throws std::runtime_error.
+void save_bookmark(const std::filesystem::path& folder, Bookmark& bookmark);
+
+}  // namespace mscope

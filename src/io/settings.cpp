@@ -1,0 +1,60 @@
+#include "io/settings.h"
+
+#include <algorithm>
+
+#include "base/system.h"
+#include "io/stored_json.h"
+
+namespace mscope {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Size, width, height)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DeviceSetting, device, route, precision,
+                                                keep_display_free)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Preferences, window, fullscreen, panel_visible,
+                                                open_sections, scale, supersample, scroll_pans,
+                                                folder)
+
+namespace {
+
+constexpr int format = 1;
+
+Settings from_contents(const nlohmann::json& contents) {
+  const auto location = [&](const char* key) {
+    return location_from_text(contents.at(key).get<std::string>(), key).location;
+  };
+  Settings settings{.location = location("location"),
+                    .device = contents.value("device", DeviceSetting{}),
+                    .panes = contents.value("panes", std::vector<DeviceSetting>{}),
+                    .preferences = contents.value("preferences", Preferences{})};
+  if (contents.contains("retreat")) settings.retreat = location("retreat");
+
+  Preferences& preferences = settings.preferences;
+  preferences.window = {std::clamp(preferences.window.width, 64, 16384),
+                        std::clamp(preferences.window.height, 64, 16384)};
+  preferences.supersample = std::clamp(preferences.supersample, 1, 8);
+  if (preferences.scale != 0) preferences.scale = std::clamp(preferences.scale, 0.5, 4.0);
+  return settings;
+}
+
+}  // namespace
+
+std::filesystem::path settings_path() { return config_folder() / "settings.json"; }
+
+LoadedSettings load_settings(const std::filesystem::path& path) {
+  LoadedSettings loaded;
+  loaded.problem = read_stored(path, format, [&](const nlohmann::json& contents) {
+    loaded.settings = from_contents(contents);
+  });
+  return loaded;
+}
+
+void save_settings(const std::filesystem::path& path, const Settings& settings) {
+  nlohmann::json contents{{"location", location_to_text(settings.location)},
+                          {"device", settings.device},
+                          {"panes", settings.panes},
+                          {"preferences", settings.preferences}};
+  if (settings.retreat) contents["retreat"] = location_to_text(*settings.retreat);
+  write_stored(path, format, std::move(contents), false);
+}
+
+}  // namespace mscope
