@@ -9,9 +9,11 @@ namespace mscope {
 
 namespace {
 
-/// A newer request lets the work in hand run this long to show something. Without it, a stream of
-/// views would cancel every picture before it appeared.
-constexpr std::chrono::milliseconds grace(120);
+/// While the view moves, a newer request lets the work in hand run this long to show something.
+/// Without that, a stream of views would cancel every picture before it appeared. Each time that it
+/// is not enough, it doubles.
+constexpr std::chrono::milliseconds least_grace(150);
+constexpr std::chrono::milliseconds most_grace(2400);
 
 bool asks_for_the_same(const LiveRequest& a, const LiveRequest& b) {
   return a.view == b.view && a.size == b.size && a.colouring == b.colouring &&
@@ -52,7 +54,10 @@ class LiveRenderer::Worker final : public FrameObserver {
         !request_ || request_->view != request.view || request_->size != request.size;
     if (new_view) requested_ = Clock::now();
     request_ = request;
-    if (has_shown_ && (new_view || status_.phase == Phase::smoothing)) interrupt_.request_stop();
+    const bool outdated = drawing_requested_ != requested_;
+    if (outdated ? has_shown_ || !request.moving : status_.phase == Phase::smoothing) {
+      interrupt_.request_stop();
+    }
     if (!waiting_) waiting_since_ = Clock::now();
     waiting_ = true;
     if (status_.phase != Phase::starting && status_.phase != Phase::reference)
@@ -109,6 +114,7 @@ class LiveRenderer::Worker final : public FrameObserver {
         picture.requested = drawing_requested_;
         std::swap(picture_, picture);  // The old texture is let go outside the lock.
         has_shown_ = true;
+        grace_ = least_grace;
       }
     }
     if (wake_) wake_();
@@ -116,10 +122,14 @@ class LiveRenderer::Worker final : public FrameObserver {
 
   void enforce_grace(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
-    const auto is_overtaken = [&] { return waiting_ && !interrupt_.stop_requested(); };
+    const auto is_overtaken = [&] {
+      return waiting_ && drawing_requested_ != requested_ && !interrupt_.stop_requested();
+    };
     while (changed_.wait(lock, stop, is_overtaken) && !stop.stop_requested()) {
-      changed_.wait_until(lock, stop, waiting_since_ + grace, [&] { return !is_overtaken(); });
-      if (waiting_ && Clock::now() >= waiting_since_ + grace) interrupt_.request_stop();
+      changed_.wait_until(lock, stop, waiting_since_ + grace_, [&] { return !is_overtaken(); });
+      if (!is_overtaken() || Clock::now() < waiting_since_ + grace_) continue;
+      interrupt_.request_stop();
+      grace_ = std::min(2 * grace_, most_grace);
     }
   }
 
@@ -204,9 +214,11 @@ class LiveRenderer::Worker final : public FrameObserver {
   std::condition_variable_any changed_;
   std::optional<Choices> new_choices_;
   std::optional<LiveRequest> request_;
-  Clock::time_point requested_;
+  Clock::time_point requested_;          // Of the newest view.
+  Clock::time_point drawing_requested_;  // Of the view in hand.
   bool waiting_ = false;  // There is a request or a choice that the worker has not seen.
   Clock::time_point waiting_since_;
+  std::chrono::milliseconds grace_ = least_grace;
   bool has_shown_ = false;  // The work in hand has published a picture.
   std::stop_source interrupt_;
   LivePicture picture_;
@@ -217,7 +229,6 @@ class LiveRenderer::Worker final : public FrameObserver {
   bool is_current_ = false;
   Choices choices_;
   size_t choice_ = 0;
-  Clock::time_point drawing_requested_;
   std::unique_ptr<Presenter> presenter_;
   std::optional<ProgressiveFrame> frame_;
 

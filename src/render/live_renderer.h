@@ -17,6 +17,11 @@
 
 namespace mscope {
 
+struct Shading;
+
+/// The side of the largest block that one computed pixel stands for.
+constexpr int coarsest_block = 64;
+
 struct LiveRequest {
   View view;
   Colouring colouring;
@@ -37,12 +42,16 @@ struct FrameTime {
 /// A texture and what it shows. Alpha is 255 for a finished pixel, 255 - 32 k for one that stands
 /// for a block of 2^k x 2^k, and 0 for one that is not computed yet.
 struct LivePicture {
-  std::shared_ptr<const Texture>
-      texture;  ///< Hold it until the draw calls that use it have finished.
+  /// Hold it until the draw calls that use it have finished.
+  std::shared_ptr<const Texture> texture;
   View view;
   bool complete = false;  ///< Every pixel is computed; anti-aliasing may still follow.
   int block = 0;          ///< The largest block anywhere in it; 0 while some pixel is not computed.
   Clock::time_point requested;  ///< When its view was asked for.
+  /// About 64 samples across it, from its top left pixel, `survey_step` apart.
+  std::shared_ptr<const EscapeData> survey;
+  int survey_step = 1;
+  std::shared_ptr<const Shading> shading;  ///< What it was painted with.
 };
 
 enum class Phase { starting, reference, computing, smoothing, done, stopped, failed };
@@ -57,9 +66,6 @@ struct LiveStatus {
   std::string method;  ///< "direct", "perturbation" or "perturbation, extended exponent".
   int64_t limit = 0;
   Fit fit;
-  /// About 64 samples across the newest picture, from its top left pixel, `survey_step` apart.
-  std::shared_ptr<const EscapeData> survey;
-  int survey_step = 1;
   /// All of the last complete picture, when the request asks for it.
   std::shared_ptr<const EscapeData> escape_data;
   uint64_t frames = 0;  ///< Counts the pictures whose escape data was completed.

@@ -15,7 +15,6 @@ constexpr double moving_ms = 25;
 constexpr double resting_ms = 60;
 constexpr double cell_ms = 25;
 constexpr double publishing_interval_ms = 60;
-constexpr int coarsest_stride = 64;
 /// A preview stops here, so that a limit of millions does not hold up the first picture.
 constexpr int64_t preview_limit = 1 << 15;
 
@@ -72,9 +71,10 @@ void ProgressiveFrame::follow_view() {
   presenter_.engine().take_kernel_time();
   panned_ = try_pan();
   if (!panned_) {
-    limit_is_known_ = view.iterations || (limit_is_known_ && view_ && is_nearby(*view_, view));
-    computed_limit_ =
-        view.iterations.value_or(limit_is_known_ ? shown_limit_ : least_automatic_limit);
+    // A search for the limit that one view of a dive leaves unfinished goes on in the next.
+    const bool nearby = view_ && is_nearby(*view_, view);
+    limit_is_known_ = view.iterations || (limit_is_known_ && nearby);
+    computed_limit_ = view.iterations.value_or(nearby ? shown_limit_ : least_automatic_limit);
     shown_limit_ = computed_limit_;
     size_ = request_.size;
     presenter_.engine().resize(size_);
@@ -147,7 +147,7 @@ int ProgressiveFrame::affordable_stride(size_t area) const {
   const double excess =
       ms_per_sample_ * static_cast<double>(area) / (request_.moving ? moving_ms : resting_ms);
   return static_cast<int>(std::bit_ceil(
-      static_cast<unsigned>(std::clamp<double>(std::ceil(std::sqrt(excess)), 1, coarsest_stride))));
+      static_cast<unsigned>(std::clamp<double>(std::ceil(std::sqrt(excess)), 1, coarsest_block))));
 }
 
 void ProgressiveFrame::compute(Backlog::Part& part, int stride, int64_t limit) {
@@ -187,9 +187,8 @@ bool ProgressiveFrame::refine() {
   int stride = std::min(std::max(backlog_.coarsest() / 4, 1), affordable_stride(backlog_.area()));
   if (stride == 2) stride = 1;
   const double side = stride * std::sqrt(cell_ms / ms_per_sample_);
-  backlog_.divide(
-      static_cast<int>(std::clamp(side / coarsest_stride, 1.0, 256.0)) * coarsest_stride,
-      request_.focus);
+  backlog_.divide(static_cast<int>(std::clamp(side / coarsest_block, 1.0, 256.0)) * coarsest_block,
+                  request_.focus);
   bool superseded = false;
   for (Backlog::Part& part : backlog_.parts()) {
     if (part.block <= stride) continue;
@@ -215,15 +214,18 @@ bool ProgressiveFrame::publish() {
   const auto start = Clock::now();
   if (!counted_ && !take_survey()) return false;
   fit_ = request_.colouring.locked_fit ? *request_.colouring.locked_fit : fit_to(survey_);
-  Shading colours = shading();
-  colours.parameters.samples = samples_;
+  const auto colours = std::make_shared<Shading>(shading());
+  colours->parameters.samples = samples_;
 
   time_.kernel_ms += engine.take_kernel_time().wall_ms;
   const auto presenting = Clock::now();
-  const LivePicture picture{.texture = presenter_.present(colours),
+  const LivePicture picture{.texture = presenter_.present(*colours),
                             .view = *view_,
                             .complete = backlog_.empty(),
-                            .block = backlog_.coarsest()};
+                            .block = backlog_.coarsest(),
+                            .survey = std::make_shared<EscapeData>(survey_),
+                            .survey_step = survey_step(size_),
+                            .shading = colours};
   present_ms_ = milliseconds_since(presenting);
   const double painting_ms = engine.take_kernel_time().wall_ms;
   time_.kernel_ms += painting_ms;
@@ -250,8 +252,6 @@ bool ProgressiveFrame::publish() {
         status.method = name_of(renderer_.job().arithmetic.method);
         status.limit = shown_limit_;
         status.fit = fit_;
-        status.survey = std::make_shared<EscapeData>(survey_);
-        status.survey_step = survey_step(size_);
         status.fallbacks.insert(status.fallbacks.end(), losses.begin(), losses.end());
         if (whole || !request_.keep_escape_data) status.escape_data = whole;
         if (counted_ && samples_ == 0) status.recolour_ms = taken;
