@@ -1,0 +1,32 @@
+#pragma once
+
+#include "app/ui/input.h"
+
+namespace mscope {
+
+/// Owns Dear ImGui, which works in framebuffer pixels here, and hides how its versions differ.
+/// For another scale, destroy it and make a new one.
+class Gui {
+ public:
+  Gui(GLFWwindow* window, float scale);
+  Gui(const Gui&) = delete;
+  Gui& operator=(const Gui&) = delete;
+  ~Gui();
+
+  float scale() const { return scale_; }
+
+  void begin_frame(const InputFrame& input, Size framebuffer);
+  void draw();
+
+  /// These two hold for the frame that has begun.
+  static bool has_pointer();
+  static bool typing();
+
+ private:
+  void forward(const InputEvent& event);
+
+  GLFWwindow* window_;
+  float scale_;
+};
+
+}  // namespace mscope

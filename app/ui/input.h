@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <deque>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "base/geometry.h"
+
+struct GLFWwindow;
+
+namespace mscope {
+
+struct InputEvent {
+  enum class Kind { key, character, button, scroll };
+
+  Kind kind = Kind::key;
+  int code = 0;  ///< GLFW's key or button, or a code point.
+  int scancode = 0;
+  int action = 0;
+  int mods = 0;
+  Point at;
+  Point scroll;
+
+  /// "Ctrl+S", "Shift+C", "?" or "Left"; empty when it is no keystroke. Letters follow the
+  /// keyboard's layout.
+  std::string chord() const;
+};
+
+/// What one frame sees. Positions are in framebuffer pixels.
+struct InputFrame {
+  std::vector<InputEvent> events;
+  Point pointer;
+  bool pointer_inside = false;
+  std::array<bool, 3> held{};  ///< Left, right, middle.
+  int mods = 0;
+  std::vector<std::filesystem::path> dropped;
+};
+
+/// Queues a window's events, and deals them out so that every press and release has a frame to
+/// itself. However slow a frame is, no click or key is lost. It must outlive the last wait for
+/// events.
+class Input {
+ public:
+  explicit Input(GLFWwindow* window);
+  Input(const Input&) = delete;
+  Input& operator=(const Input&) = delete;
+
+  /// Whether anything has happened that next_frame() has not told.
+  bool pending() const { return changed_ || !queue_.empty(); }
+  InputFrame next_frame();
+
+ private:
+  static Input& of(GLFWwindow* window);
+  void push(InputEvent event);
+  void point_at(double x, double y);
+  void measure_pixel_ratio();
+  int held_modifiers() const;
+
+  GLFWwindow* window_;
+  std::deque<InputEvent> queue_;
+  InputFrame state_;
+  double pixel_ratio_ = 1;
+  bool changed_ = false;
+};
+
+}  // namespace mscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/progress.h"
+#include "io/settings.h"
+#include "present/gl_context.h"
+
+namespace mscope {
+
+struct WindowPlan {
+  Clock::time_point launched = Clock::now();
+  Settings stored;                   ///< As the settings file has them.
+  Settings initial;                  ///< With the command line laid over those.
+  std::optional<Location> previous;  ///< Where Back leads at first.
+  std::optional<Location> avoided;   ///< The stored view, when it was overdue and is not opened.
+  std::vector<std::string> warnings;
+
+  GlApi gl_api = GlApi::automatic;
+  bool hide_panel = false;
+  bool compare_all = false;
+  bool show_difference = false;
+  std::optional<std::filesystem::path> status_file;
+  std::optional<std::filesystem::path> picture_log;
+  std::optional<std::filesystem::path> screenshot;
+  bool exit_when_done = false;
+};
+
+/// Runs the window until it is closed, and returns the exit status.
+int run_window(const WindowPlan& plan);
+
+}  // namespace mscope

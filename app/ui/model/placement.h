@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "fractal/view.h"
+
+namespace mscope {
+
+inline Point middle_of(Size size) { return {size.width / 2.0, size.height / 2.0}; }
+
+inline bool contains(Size size, Point point) {
+  return point.x >= 0 && point.y >= 0 && point.x <= size.width && point.y <= size.height;
+}
+
+/// Where the points of a pane lie in a picture that was made for another view or size.
+struct Placement {
+  Point origin;  ///< Of the pane's top left corner, in the picture's pixels.
+  Point right{1, 0};
+  Point down{0, 1};
+
+  Point operator()(Point point) const {
+    return {origin.x + point.x * right.x + point.y * down.x,
+            origin.y + point.x * right.y + point.y * down.y};
+  }
+
+  /// How many of the pane's pixels one of the picture's spans.
+  double magnification() const { return 1 / std::hypot(right.x, right.y); }
+
+  /// Whether the pixels of both line up, as after a pan.
+  bool aligned() const;
+
+  bool covers(Size pane, Size picture) const;
+};
+
+/// Absent when the picture says nothing about the view: it is too far away or of another set.
+std::optional<Placement> place(const View& picture_view, Size picture, const View& view, Size pane);
+
+/// Scales a picture to fill a pane.
+Placement fill(Size picture, Size pane);
+
+/// Cells of equal size, in rows, as near to a picture's usual shape as may be.
+std::vector<Rect> grid(Rect area, int cells, int gap);
+
+}  // namespace mscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "fractal/view.h"
+
+namespace mscope {
+
+/// 2 / radius, as other deep zoomers define it: "1.6", "2500", "3.20e45".
+std::string zoom_text(const View& view);
+/// "0.42 ms", "16 ms", "2.5 s", "4 min", "1.5 h".
+std::string time_text(double milliseconds);
+/// "1,250,000".
+std::string count_text(int64_t count);
+
+/// "off", or "3×3".
+std::string samples_text(int supersample);
+
+/// The parts of a view that can be typed.
+enum class Field { re, im, radius, zoom, rotation, iterations, julia_re, julia_im };
+
+/// With every digit. An automatic limit is empty.
+std::string field_text(const View& view, Field field);
+
+/// The view with one part replaced. Throws InputError, naming the part and the cause.
+View with_field(View view, Field field, std::string_view text);
+
+}  // namespace mscope

@@ -1,0 +1,134 @@
+#include "app/ui/navigator.h"
+
+#include <numbers>
+#include <utility>
+
+#include "app/ui/actions.h"
+#include "app/ui/gl.h"
+
+namespace mscope {
+
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr double octaves_per_notch = 0.5;
+constexpr double degrees_per_notch = 5;
+constexpr double notches_per_height = 16;
+constexpr double flying_octaves_per_second = 2.5;
+constexpr double click_slack = 4;
+
+Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
+double length(Point point) { return std::hypot(point.x, point.y); }
+double bearing(Point point) { return std::atan2(-point.y, point.x) * 180 / std::numbers::pi; }
+
+}  // namespace
+
+void Navigator::update(Explorer& explorer, const InputFrame& input, bool over_panel,
+                       double seconds) {
+  const bool holding = drag_ != Drag::none || flying_;
+  const bool over_picture = holding || (input.pointer_inside && !over_panel);
+  pointer_ = over_picture ? std::optional(explorer.stage.within_pane(input.pointer)) : std::nullopt;
+  if (drag_ != Drag::none) drag(explorer, input.pointer);
+
+  for (const InputEvent& event : input.events) {
+    const bool pressed = event.kind == InputEvent::Kind::button && event.action == GLFW_PRESS;
+    if (pressed && !over_panel) press(explorer, event);
+    if (event.kind == InputEvent::Kind::scroll && !over_panel) scroll(explorer, event);
+  }
+  if (drag_ != Drag::none && !input.held[0]) release(explorer);
+
+  flying_ = flying_ && (input.held[1] || input.held[2]);
+  if (flying_ && pointer_) {
+    const bool out = input.held[2] || (input.mods & GLFW_MOD_SHIFT) != 0;
+    explorer.journey.motion.zoom((out ? -seconds : seconds) * flying_octaves_per_second, *pointer_);
+  }
+}
+
+void Navigator::press(Explorer& explorer, const InputEvent& event) {
+  if (event.code == GLFW_MOUSE_BUTTON_4) act::back(explorer);
+  if (event.code == GLFW_MOUSE_BUTTON_5) act::forward(explorer);
+  if (event.code > GLFW_MOUSE_BUTTON_MIDDLE) return;
+  act::take_control(explorer);
+  explorer.journey.settle();
+  if (event.code != GLFW_MOUSE_BUTTON_LEFT) {
+    flying_ = true;
+    return;
+  }
+  drag_ = (event.mods & GLFW_MOD_SHIFT) != 0                        ? Drag::box
+          : (event.mods & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER)) != 0 ? Drag::rotate
+                                                                    : Drag::pan;
+  start_ = last_ = event.at;
+  left_start_ = false;
+  pane_corner_ = event.at - explorer.stage.within_pane(event.at);
+}
+
+void Navigator::drag(Explorer& explorer, Point to) {
+  left_start_ = left_start_ || length(to - start_) > click_slack;
+  // Whole pixels let the renderer keep the picture and compute only the new strip.
+  const Point step{std::round(to.x - last_.x), std::round(to.y - last_.y)};
+  if (!left_start_ || step == Point{}) return;
+  const Point from = std::exchange(last_, {last_.x + step.x, last_.y + step.y});
+  const Size size = explorer.pane_size();
+  if (drag_ == Drag::box) return;
+  if (drag_ == Drag::pan) {
+    explorer.journey.adjust(panned(explorer.view(), size, step.x, step.y));
+  } else {
+    const auto angle = [&](Point point) { return bearing(point - pane_corner_ - middle_of(size)); };
+    explorer.journey.adjust(turned(explorer.view(), angle(last_) - angle(from)));
+  }
+  last_moved_ = Clock::now();
+}
+
+void Navigator::release(Explorer& explorer) {
+  const Drag ended = std::exchange(drag_, Drag::none);
+  if (!left_start_) {
+    click(explorer, start_ - pane_corner_);
+  } else if (ended != Drag::box) {
+    explorer.journey.settle();
+  } else if (length(last_ - start_) > 2 * click_slack) {
+    explorer.journey.fly_to(
+        boxed(explorer.view(), explorer.pane_size(), start_ - pane_corner_, last_ - pane_corner_));
+  }
+}
+
+void Navigator::click(Explorer& explorer, Point point) {
+  const Clock::time_point now = Clock::now();
+  if (explorer.finder.armed) {
+    act::find_minibrot_at(explorer, point);
+  } else if (explorer.julia_preview) {
+    act::open_julia(explorer);
+  } else if (now - last_click_ < 400ms && length(point - last_click_at_) <= click_slack) {
+    explorer.journey.motion.zoom(2, point);
+    last_click_ = {};
+  } else {
+    last_click_ = now;
+    last_click_at_ = point;
+  }
+}
+
+void Navigator::scroll(Explorer& explorer, const InputEvent& event) const {
+  act::take_control(explorer);
+  Motion& motion = explorer.journey.motion;
+  const double pixels = explorer.pane_size().height / notches_per_height;
+  if ((event.mods & GLFW_MOD_SHIFT) != 0) {
+    motion.turn((event.scroll.x + event.scroll.y) * degrees_per_notch);
+  } else if (explorer.preferences.scroll_pans && (event.mods & GLFW_MOD_CONTROL) == 0) {
+    motion.pan(event.scroll.x * pixels, event.scroll.y * pixels);
+  } else if (std::abs(event.scroll.x) > std::abs(event.scroll.y)) {
+    motion.pan(event.scroll.x * pixels, 0);
+  } else {
+    motion.zoom(event.scroll.y * octaves_per_notch, explorer.stage.within_pane(event.at));
+  }
+}
+
+bool Navigator::dragging() const {
+  return flying_ || (drag_ != Drag::none && Clock::now() - last_moved_ < 150ms);
+}
+
+std::optional<std::pair<Point, Point>> Navigator::box() const {
+  if (drag_ != Drag::box || !left_start_) return std::nullopt;
+  return std::pair(start_, last_);
+}
+
+}  // namespace mscope

@@ -1,0 +1,148 @@
+#include "app/ui/panels/file_browser.h"
+
+#include <fmt/format.h>
+#include <imgui_stdlib.h>
+
+#include <utility>
+
+namespace mscope {
+
+namespace fs = std::filesystem;
+
+void FileBrowser::enter(const FileRequest& request, const fs::path& folder) {
+  try {
+    entries_ = list_folder(folder, request.endings);
+    folder_ = folder;
+    problem_.clear();
+  } catch (const std::exception& failure) {
+    problem_ = failure.what();
+  }
+  asks_to_replace_ = false;
+  wants_focus_ = true;
+}
+
+bool FileBrowser::accept(const FileRequest& request, bool may_replace) {
+  wants_focus_ = true;
+  try {
+    fs::path path = typed_path(folder_, name_);
+    if (fs::is_directory(path)) {
+      name_ = request.name;
+      enter(request, path);
+      return false;
+    }
+    if (!request.name.empty()) {
+      path = with_ending(path, request.endings);
+      asks_to_replace_ = !may_replace && fs::exists(path);
+      if (asks_to_replace_) {
+        problem_ = path.filename().string() + " exists already. Replace it, or type another name.";
+        return false;
+      }
+    }
+    request.use(path);
+    folder_ = path.parent_path();
+    return true;
+  } catch (const std::exception& failure) {
+    problem_ = failure.what();
+    return false;
+  }
+}
+
+bool FileBrowser::draw_entries(const FileRequest& request) {
+  std::optional<FolderEntry> clicked;
+  bool twice = false;
+  ImGui::PushStyleColor(ImGuiCol_ChildBg, IM_COL32(0, 0, 0, 60));
+  ImGui::BeginChild("entries", {0, -ImGui::GetFrameHeightWithSpacing() - ui::em(2.6F)}, true);
+  if (entries_.empty()) ui::text("No folders or fitting files here.", ink::dim);
+  ImGuiListClipper clipper;
+  clipper.Begin(static_cast<int>(entries_.size()));
+  while (clipper.Step()) {
+    for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
+      const FolderEntry& entry = entries_[i];
+      // The name is drawn apart, since a label would end at a "##" in it.
+      const ImVec2 corner = ImGui::GetCursorScreenPos();
+      ImGui::PushID(i);
+      if (ImGui::Selectable("##entry", entry.name == name_,
+                            ImGuiSelectableFlags_AllowDoubleClick)) {
+        clicked = entry;
+        twice = ImGui::IsMouseDoubleClicked(0);
+      }
+      ImGui::PopID();
+      ui::mark("file " + entry.name);
+      ImGui::GetWindowDrawList()->AddText(corner, entry.is_folder ? ink::accent : ink::text,
+                                          (entry.name + (entry.is_folder ? "/" : "")).c_str());
+    }
+  }
+  ImGui::EndChild();
+  ImGui::PopStyleColor();
+
+  // The second click on a folder lands on whatever has taken its place.
+  if (!clicked || (twice && clicked->name != name_)) return false;
+  if (clicked->is_folder) {
+    enter(request, folder_ / clicked->name);
+    return false;
+  }
+  name_ = clicked->name;
+  asks_to_replace_ = false;
+  problem_.clear();
+  return twice;
+}
+
+bool FileBrowser::draw(Explorer& explorer) {
+  if (!explorer.file_request) {
+    title_.reset();
+    return false;
+  }
+  const FileRequest request = *explorer.file_request;
+  if (title_ != request.title) {
+    title_ = request.title;
+    name_ = request.name;
+    std::error_code error;
+    const fs::path last = explorer.preferences.folder;
+    enter(request, fs::is_directory(last, error) ? last : fs::current_path(error));
+  }
+
+  bool open = ui::begin_dialog(request.title.c_str(), 38, 28);
+  if (ui::button("Up", "The folder above")) enter(request, folder_.parent_path());
+  ImGui::SameLine();
+  if (ui::button("~", "Your home folder")) enter(request, home_folder());
+  ImGui::SameLine();
+  ui::text(ui::fitted(folder_.string(), ImGui::GetContentRegionAvail().x), ink::dim);
+  bool accepted = draw_entries(request);
+
+  const float width = ui::em(4.5F);
+  ImGui::SetNextItemWidth(-2 * (width + ImGui::GetStyle().ItemSpacing.x));
+  if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
+  const std::string before = name_;
+  accepted |= ImGui::InputTextWithHint(
+      "##name", "a name or a whole path", &name_,
+      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  ui::mark(ImGui::IsItemActive() ? "File name, active" : "File name");
+  if (name_ != before) {
+    asks_to_replace_ = false;
+    problem_.clear();
+  }
+  ImGui::SameLine();
+  // Only the button replaces a file, so that a second Enter cannot.
+  const bool pressed = ui::lit_button(asks_to_replace_       ? "Replace"
+                                      : request.name.empty() ? "Open file"
+                                                             : "Save",
+                                      true, {}, width);
+  ImGui::SameLine();
+  if (ui::button("Cancel", "Esc", width)) open = false;
+  if (problem_.empty()) {
+    ui::paragraph(fmt::format("{}", fmt::join(request.endings, "  ")), ink::dim);
+  } else {
+    ui::paragraph(problem_, ink::amber);
+    ui::mark("refused: " + problem_);
+  }
+  ImGui::End();
+
+  if ((accepted || pressed) && accept(request, pressed && asks_to_replace_)) {
+    explorer.preferences.folder = folder_.string();
+    open = false;
+  }
+  if (!open) explorer.file_request.reset();
+  return true;
+}
+
+}  // namespace mscope

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "app/ui/panels/parts.h"
+
+namespace mscope {
+
+class GradientEditor {
+ public:
+  /// Returns false when the user has closed it.
+  bool draw(Explorer& explorer);
+
+ private:
+  void draw_bar(Palette& palette);
+  void draw_stop(Palette& palette);
+
+  size_t selected_ = 0;
+  float grip_ = 0;  ///< From the pointer to the stop that it drags.
+};
+
+}  // namespace mscope

@@ -1,0 +1,145 @@
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "app/command.h"
+#include "app/common_options.h"
+#include "app/console.h"
+#include "app/ui/main_window.h"
+#include "app/ui/model/selection.h"
+#include "base/error.h"
+#include "io/output_file.h"
+#include "io/text.h"
+
+namespace mscope {
+
+namespace {
+
+constexpr int max_window_side = 16384;
+
+struct WindowArguments {
+  PictureOptions picture;
+  DeviceOptions device;
+  bool names_a_device = false;
+  std::vector<Selection> panes;
+  std::optional<double> scale;
+  WindowPlan plan;
+};
+
+/// Any of these sets the stored device aside, even when it says "auto".
+void add_device_options(WindowArguments& arguments, std::vector<Option>& options) {
+  const size_t first = options.size();
+  arguments.device.add_to(options);
+  for (size_t i = first; i < options.size(); ++i) {
+    if (options[i].names == "--gl-api") continue;
+    options[i].set = [&arguments, set = options[i].set](const std::string& text) {
+      arguments.names_a_device = true;
+      set(text);
+    };
+  }
+}
+
+void add_window_options(WindowArguments& arguments, std::vector<Option>& options) {
+  WindowPlan& plan = arguments.plan;
+  options.push_back({"--side-by-side", "LIST",
+                     "A pane for each device of a list such as cpu,cl:0.0+f32+copy, or for all",
+                     [&](const std::string& text) {
+                       plan.compare_all = lower_case(text) == "all";
+                       if (!plan.compare_all) arguments.panes = parse_panes(text);
+                     }});
+  options.push_back(switch_option(
+      "--difference", "Add a pane that shows where the first two disagree", plan.show_difference));
+  options.push_back(
+      {"--scale", "S", "The panel's scale, such as 2; by default the monitor's",
+       [&](const std::string& text) { arguments.scale = parse_number(text, "--scale", 0.5, 4); }});
+  options.push_back(switch_option("--hide-panel", "Show the picture alone, until Tab is pressed",
+                                  plan.hide_panel));
+  options.push_back({"--status-file", "F", "Keep the window's state in this file, as JSON",
+                     [&](const std::string& text) {
+                       check_destination(text);
+                       plan.status_file = text;
+                     }});
+  options.push_back({"--picture-log", "F",
+                     "Write a few pixels of every picture shown to this file, for checking",
+                     [&](const std::string& text) {
+                       check_destination(text);
+                       plan.picture_log = text;
+                     }});
+  options.push_back(
+      {"--screenshot", "F.png", "Save the window, with its panel, once the picture is finished",
+       [&](const std::string& text) {
+         if (extension_of(text) != ".png") {
+           throw InputError(fmt::format("--screenshot {} must end in .png", in_quotes(text)));
+         }
+         check_destination(text);
+         plan.screenshot = text;
+       }});
+  options.push_back(switch_option("--exit-when-done",
+                                  "Quit once the picture is finished, and save no settings",
+                                  plan.exit_when_done));
+}
+
+void choose_location(const PictureOptions& picture, WindowPlan& plan) {
+  Settings& stored = plan.stored;
+  if (stored.retreat) {
+    if (!picture.names_a_place()) plan.avoided = stored.location;
+    stored = {.location = *stored.retreat, .preferences = stored.preferences};
+  }
+  plan.initial = stored;
+  // A named place starts from the defaults, so that the window shows what `render` would make.
+  const LoadedLocation loaded =
+      picture.resolve(picture.names_a_place() ? Location{} : stored.location);
+  plan.initial.location = loaded.location;
+  plan.previous = stored.location;
+  plan.warnings.insert(plan.warnings.end(), loaded.notes.begin(), loaded.notes.end());
+}
+
+int run(WindowArguments& arguments) {
+  WindowPlan& plan = arguments.plan;
+  const std::optional<Size> size = arguments.picture.size;
+  if (size && std::max(size->width, size->height) > max_window_side) {
+    throw InputError(fmt::format("--size {}x{} is too large for a window: the limit is {} a side",
+                                 size->width, size->height, max_window_side));
+  }
+  if (plan.show_difference && !plan.compare_all && arguments.panes.empty()) {
+    throw InputError("--difference needs --side-by-side");
+  }
+  LoadedSettings loaded = load_settings(settings_path());
+  plan.stored = std::move(loaded.settings);
+  if (loaded.problem) plan.warnings.push_back(*loaded.problem);
+  print_notes(plan.warnings);  // Now, in case no window opens to say it.
+  choose_location(arguments.picture, plan);
+
+  Settings& initial = plan.initial;
+  if (arguments.names_a_device)
+    initial.device = to_setting({arguments.device.wish, arguments.device.precision});
+  if (arguments.names_a_device || plan.exit_when_done || !arguments.panes.empty())
+    initial.panes.clear();
+  for (const Selection& pane : arguments.panes) initial.panes.push_back(to_setting(pane));
+  Preferences& preferences = initial.preferences;
+  if (size) preferences.fullscreen = false;
+  if (plan.hide_panel) preferences.panel_visible = false;
+  preferences.window = size.value_or(preferences.window);
+  preferences.scale = arguments.scale.value_or(preferences.scale);
+  preferences.supersample = arguments.picture.supersample.value_or(preferences.supersample);
+  plan.gl_api = arguments.device.gl_api;
+  return run_window(plan);
+}
+
+}  // namespace
+
+Command window_command() {
+  const auto arguments = std::make_shared<WindowArguments>();
+  Command command{.summary = "Explore the Mandelbrot set in a window. Press F1 there for the keys",
+                  .examples =
+                      "mandelscope\n"
+                      "mandelscope --location seahorse-1e4 --palette ember\n"
+                      "mandelscope --side-by-side all --screenshot devices.png --exit-when-done",
+                  .run = [arguments] { return run(*arguments); }};
+  arguments->picture.add_to(command.options);
+  add_device_options(*arguments, command.options);
+  add_window_options(*arguments, command.options);
+  return command;
+}
+
+}  // namespace mscope
