@@ -4,6 +4,22 @@
 
 namespace mscope {
 
+namespace {
+
+/// Passes the usual numbers of taps as constants, so that the loops over them unroll.
+template <int most = 8, class Work>
+void with_known_taps(int taps, const Work& work) {
+  if constexpr (most < 2) {
+    work(taps);
+  } else if (taps == most) {
+    work(std::integral_constant<int, most>());
+  } else {
+    with_known_taps<most - 1>(taps, work);
+  }
+}
+
+}  // namespace
+
 Resampler::Resampler(Size output) : output_(output), colours_(size_t{Texel::inside} + 1) {}
 
 void Resampler::Axis::lay_out(int pixels, int texels, double coverage) {
@@ -55,39 +71,41 @@ void Resampler::colour(size_t block, const Shading& shading) {
 template <bool relief>
 void Resampler::sum_columns(int y, int begin, int end, Light* columns) const {
   const size_t width = keyframe_->size.width;
-  const int taps = down_.taps;
-  const float* weights = &down_.weights[static_cast<size_t>(y) * taps];
   const Texel* top = &keyframe_->texels[down_.first[y] * width];
   const Light* colours = colours_.data();
-  for (int x = begin; x < end; ++x) {
-    Light sum;
-    for (int tap = 0; tap < taps; ++tap) {
-      const Texel texel = top[tap * width + x];
-      Light light = colours[texel.level];
-      if constexpr (relief) {
-        const float lift = texel.black * (1.0F / 255);
-        const float scale = texel.white * (1.0F / 255) - lift;
-        for (float& lane : light.lanes) lane = (lift + scale * lane) * (lift + scale * lane);
+  const float* weights = &down_.weights[static_cast<size_t>(y) * down_.taps];
+  with_known_taps(down_.taps, [=](auto taps) {
+    for (int x = begin; x < end; ++x) {
+      Light sum;
+      for (int tap = 0; tap < taps; ++tap) {
+        const Texel texel = top[tap * width + x];
+        Light light = colours[texel.level];
+        if constexpr (relief) {
+          const float lift = static_cast<float>(texel.black) * (1.0F / 255);
+          const float scale = static_cast<float>(texel.white) * (1.0F / 255) - lift;
+          for (float& lane : light.lanes) lane = (lift + scale * lane) * (lift + scale * lane);
+        }
+        sum.add(light, weights[tap]);
       }
-      sum.add(light, weights[tap]);
+      columns[x] = sum;
     }
-    columns[x] = sum;
-  }
+  });
 }
 
 void Resampler::row(int y, int begin, int end, std::vector<Light>& columns, Light* out) const {
   if (begin >= end) return;
-  const int taps = across_.taps;
   columns.resize(keyframe_->size.width);
   (this->*(keyframe_->has_relief ? &Resampler::sum_columns<true> : &Resampler::sum_columns<false>))(
-      y, across_.first[begin], across_.first[end - 1] + taps, columns.data());
-  for (int x = begin; x < end; ++x) {
-    const float* weights = &across_.weights[static_cast<size_t>(x) * taps];
-    const Light* sources = &columns[across_.first[x]];
-    Light sum;
-    for (int tap = 0; tap < taps; ++tap) sum.add(sources[tap], weights[tap]);
-    out[x] = sum;
-  }
+      y, across_.first[begin], across_.first[end - 1] + across_.taps, columns.data());
+  with_known_taps(across_.taps, [&](auto taps) {
+    for (int x = begin; x < end; ++x) {
+      const float* weights = &across_.weights[static_cast<size_t>(x) * taps];
+      const Light* sources = &columns[across_.first[x]];
+      Light sum;
+      for (int tap = 0; tap < taps; ++tap) sum.add(sources[tap], weights[tap]);
+      out[x] = sum;
+    }
+  });
 }
 
 }  // namespace mscope
