@@ -42,6 +42,8 @@ std::string plain_text(std::string_view bytes, std::string_view source) {
   for (const char byte : bytes) {
     if (byte != '\n' || !after_return) text += byte == '\r' ? '\n' : byte;
     after_return = byte == '\r';
+    // Text copied from a web page has no-break spaces, which no message could show.
+    if (text.ends_with("\xC2\xA0")) text.replace(text.size() - 2, 2, " ");
   }
   if (trimmed(text).empty()) throw InputError(fmt::format("{} is empty", source));
   return text;
