@@ -1,0 +1,59 @@
+import json
+import subprocess
+
+import pytest
+
+from machine import LiveWindow, Machine
+from pictures import known_counts, pixels_of, view_options
+from simulation import Simulation, describe
+
+
+@pytest.fixture(scope="session")
+def groundwork(binary, build_folder, display, tmp_path_factory):
+    """The display's UUID and the native engine's picture, with the simulator's kernels built."""
+    folder = tmp_path_factory.mktemp("groundwork")
+    simulation = Simulation(describe("12"), folder, build_folder)
+    environment = simulation.environment | {"DISPLAY": display, "HOME": str(folder)}
+
+    def run(*arguments):
+        return subprocess.run([binary, *arguments], env=environment, cwd=folder, check=True,
+                              stdout=subprocess.PIPE).stdout
+
+    # A slow machine may take longer over PoCL's first build than the probe waits.
+    for _ in range(10):
+        report = json.loads(run("doctor", "--retry", "--json"))
+        if report["devices"][1]["usable"]:
+            break
+    run("render", "--device=cpu", "-o", "native.png", *view_options())
+    picture = pixels_of(folder / "native.png")
+    inside = picture[known_counts() < 0]
+    assert (inside == inside[len(inside) // 2]).all(axis=1).mean() > 0.98
+    return report["display"]["uuid"], picture
+
+
+@pytest.fixture
+def simulate(mandelscope, build_folder, display, tmp_path, groundwork):
+    """Makes a Machine from a data file's name, or from a description."""
+
+    def make(description):
+        if isinstance(description, str):
+            description = describe(description)
+        simulation = Simulation(description, tmp_path / "machine", build_folder, groundwork[0])
+        return Machine(simulation, mandelscope, display, tmp_path, groundwork[1])
+
+    return make
+
+
+@pytest.fixture
+def open_window(binary, environment, tmp_path):
+    windows = []
+
+    def start(machine, *options):
+        windows.append(LiveWindow([binary, *view_options(), *options],
+                                  environment | machine.environment, tmp_path))
+        return windows[-1]
+
+    yield start
+    for window in windows:
+        window.process.kill()
+        window.process.wait()

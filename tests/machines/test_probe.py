@@ -1,0 +1,57 @@
+"""The probe's cache, and what the probe costs."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+
+def processes_started(machine, *arguments):
+    """How many processes loaded a simulated driver."""
+    machine.simulation.clear_reports()
+    machine.run(*arguments)
+    return len(machine.simulation.reports("loaded"))
+
+
+def test_findings_are_kept_until_a_driver_or_the_display_changes(simulate):
+    machine = simulate("10")
+    assert processes_started(machine, "devices") > 0
+    assert processes_started(machine, "devices") == 0
+
+    machine.environment["force_gl_renderer"] = "Mesa Intel(R) Arc(tm) A770 Graphics (DG2, new)"
+    assert processes_started(machine, "devices") > 0
+    assert processes_started(machine, "devices") == 0
+
+    os.utime(machine.simulation.folder / "intel.so")
+    assert processes_started(machine, "devices") > 0
+
+
+def test_the_native_engine_loads_no_driver(simulate):
+    machine = simulate("14")
+    assert processes_started(machine, "render", "--device=cpu", "--size=8x8", "-o", "a.png") == 0
+
+
+@pytest.mark.parametrize("contents", [b"", b'{"format": 1, "value": {"listed_at": "\xff'])
+def test_a_damaged_cache_is_only_a_missing_one(simulate, contents):
+    machine = simulate("10")
+    machine.render()
+    files = [f for f in Path(machine.environment["XDG_CACHE_HOME"]).rglob("*") if f.is_file()]
+    assert len(files) > 1
+    for file in files:
+        file.write_bytes(contents)
+    assert "A770" in machine.render()
+
+
+def test_no_cache_folder_is_needed(simulate):
+    machine = simulate("13")
+    (machine.folder / "file").touch()
+    machine.environment |= {"XDG_CACHE_HOME": str(machine.folder / "file"),
+                            "TMPDIR": str(machine.folder)}
+    assert "gfx1031" in machine.render()
+
+
+def test_a_driver_that_hangs_at_exit_does_not_hold_the_program(simulate):
+    machine = simulate("10")
+    machine.simulation.set_faults("intel", [{"call": "exit", "effect": "hang"}])
+    assert "A770" in machine.render()
+    assert machine.simulation.reports("fault") == ["exit"]
