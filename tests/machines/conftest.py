@@ -3,6 +3,8 @@ import subprocess
 
 import pytest
 
+pytest.register_assert_rewrite("machine", "pictures")
+
 from machine import LiveWindow, Machine
 from pictures import known_counts, pixels_of, view_options
 from simulation import Simulation, describe

@@ -30,8 +30,15 @@ struct Entry<name, function> {
     const std::tuple all(arguments...);
     try {
       set_code(all, CL_SUCCESS);
-      enter_with(all);
-      return function(arguments...);
+      if constexpr (std::string_view(name.text).starts_with("clRelease")) {
+        // A program can do nothing about a release that fails, so it takes effect all the same.
+        const Result result = function(arguments...);
+        enter_with(all);
+        return result;
+      } else {
+        enter_with(all);
+        return function(arguments...);
+      }
     } catch (const Refusal& refusal) {
       set_code(all, refusal.code);
       if constexpr (std::is_pointer_v<Result>) {
