@@ -26,6 +26,12 @@ void Backlog::shift(int dx, int dy) {
 }
 
 void Backlog::divide(int side, Point focus) {
+  // The cells of an earlier pass may be smaller than this one needs.
+  const int largest = coarsest();
+  if (area() == size_.area() &&
+      std::ranges::count(parts_, largest, &Part::block) == std::ssize(parts_)) {
+    parts_ = {{Rect::whole(size_), largest}};
+  }
   std::vector<Part> cells;
   for (const auto& [rect, block] : parts_) {
     for (int y = 0; y < rect.height; y += side) {

@@ -18,15 +18,19 @@ constexpr double publishing_interval_ms = 60;
 /// A preview stops here, so that a limit of millions does not hold up the first picture.
 constexpr int64_t preview_limit = 1 << 15;
 
+/// A GPU takes no less time for fewer samples than this, and runs well below its speed until it has
+/// sixteen times as many.
+constexpr double gpu_least_samples = 1 << 14;
+
 double samples_in(Rect rect, int stride) {
   return static_cast<double>(
       Size{divide_up(rect.width, stride), divide_up(rect.height, stride)}.area());
 }
 
-/// Whether what was learnt about one view's counts is a good start for the other.
+/// Whether what was learnt about one view's counts and cost is a good start for the other.
 bool is_nearby(const View& a, const View& b) {
   const FloatExp radius = b.radius.approximate();
-  return a.julia == b.julia && !a.iterations &&
+  return a.julia == b.julia && a.iterations == b.iterations &&
          std::abs((a.radius.approximate() / radius).log2()) < 8 &&
          centre_offset(a, b).abs() < (radius + a.radius.approximate()) * 4.0;
 }
@@ -37,7 +41,8 @@ ProgressiveFrame::ProgressiveFrame(Presenter& presenter, const Choice& choice, P
                                    ReferenceCache& references, FrameObserver& observer)
     : presenter_(presenter),
       renderer_(presenter.engine(), choice.helpers, precision, references),
-      observer_(observer) {}
+      observer_(observer),
+      least_samples_(choice.device.type == DeviceType::gpu ? gpu_least_samples : 1) {}
 
 bool ProgressiveFrame::draw(const LiveRequest& request, const std::stop_token& stop) {
   if (request.colouring != request_.colouring || request.supersample != request_.supersample ||
@@ -74,6 +79,7 @@ void ProgressiveFrame::follow_view() {
     // A search for the limit that one view of a dive leaves unfinished goes on in the next.
     const bool nearby = view_ && is_nearby(*view_, view);
     limit_is_known_ = view.iterations || (limit_is_known_ && nearby);
+    if (!nearby) timed_arithmetic_.reset();
     computed_limit_ = view.iterations.value_or(nearby ? shown_limit_ : least_automatic_limit);
     shown_limit_ = computed_limit_;
     size_ = request_.size;
@@ -143,11 +149,17 @@ bool ProgressiveFrame::take_survey() {
   return true;
 }
 
+int ProgressiveFrame::useful_stride(size_t area) const {
+  const double stride = std::sqrt(static_cast<double>(area) / least_samples_);
+  return static_cast<int>(
+      std::bit_floor(static_cast<unsigned>(std::clamp<double>(stride, 1, coarsest_block))));
+}
+
 int ProgressiveFrame::affordable_stride(size_t area) const {
   const double excess =
       ms_per_sample_ * static_cast<double>(area) / (request_.moving ? moving_ms : resting_ms);
-  return static_cast<int>(std::bit_ceil(
-      static_cast<unsigned>(std::clamp<double>(std::ceil(std::sqrt(excess)), 1, coarsest_block))));
+  return static_cast<int>(std::bit_ceil(static_cast<unsigned>(
+      std::clamp<double>(std::ceil(std::sqrt(excess)), 1, useful_stride(area)))));
 }
 
 void ProgressiveFrame::compute(Backlog::Part& part, int stride, int64_t limit) {
@@ -173,11 +185,20 @@ void ProgressiveFrame::compute(Backlog::Part& part, int stride, int64_t limit) {
 }
 
 void ProgressiveFrame::fill_blanks() {
-  const int stride = affordable_stride(backlog_.blank_area());
-  const bool curtailed = stride > 1 && view_->iterations && !renderer_.job().reference;
+  const bool can_curtail = view_->iterations && !renderer_.job().reference;
+  const int64_t coarse_limit =
+      can_curtail ? std::min(computed_limit_, preview_limit) : computed_limit_;
+  // After a jump, the last picture's time says nothing about this one's.
+  if (timed_arithmetic_ != renderer_.job().arithmetic && backlog_.blank_area() == size_.area()) {
+    Backlog::Part trial{Rect::whole(size_)};
+    compute(trial, std::max(useful_stride(size_.area()) / 2, 2), coarse_limit);
+    timed_arithmetic_ = renderer_.job().arithmetic;
+  }
+  // A time that was taken with a curtailed limit cannot vouch for a picture at full detail.
+  const int least_stride = coarse_limit < computed_limit_ ? 2 : 1;
+  const int stride = std::max(affordable_stride(backlog_.blank_area()), least_stride);
   for (Backlog::Part& part : backlog_.parts()) {
-    if (part.block != 0) continue;
-    compute(part, stride, curtailed ? std::min(computed_limit_, preview_limit) : computed_limit_);
+    if (part.block == 0) compute(part, stride, coarse_limit);
   }
   backlog_.drop_finished();
 }
@@ -186,7 +207,7 @@ void ProgressiveFrame::fill_blanks() {
 bool ProgressiveFrame::refine() {
   int stride = std::min(std::max(backlog_.coarsest() / 4, 1), affordable_stride(backlog_.area()));
   if (stride == 2) stride = 1;
-  const double side = stride * std::sqrt(cell_ms / ms_per_sample_);
+  const double side = stride * std::sqrt(std::max(cell_ms / ms_per_sample_, 16 * least_samples_));
   backlog_.divide(static_cast<int>(std::clamp(side / coarsest_block, 1.0, 256.0)) * coarsest_block,
                   request_.focus);
   bool superseded = false;

@@ -32,6 +32,8 @@ class ProgressiveFrame {
   bool try_pan();
   void prepare();
   void find_limit();
+  /// The largest stride that still saves time.
+  int useful_stride(size_t area) const;
   int affordable_stride(size_t area) const;
   void compute(Backlog::Part& part, int stride, int64_t limit);
   void fill_blanks();
@@ -48,6 +50,7 @@ class ProgressiveFrame {
   Presenter& presenter_;
   Renderer renderer_;
   FrameObserver& observer_;
+  const double least_samples_;
   LiveRequest request_;
   std::stop_token stop_;
 
@@ -62,7 +65,8 @@ class ProgressiveFrame {
   Fit fit_;
   int samples_ = 0;  // In the anti-aliasing sum.
 
-  double ms_per_sample_ = 1e-4;
+  double ms_per_sample_ = 0;
+  std::optional<Arithmetic> timed_arithmetic_;  // Absent when that time is of somewhere else.
   double present_ms_ = 0;
   Clock::time_point published_;
   FrameTime time_;  // Of the view so far.
