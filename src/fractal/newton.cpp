@@ -103,11 +103,13 @@ struct Candidate {
   FloatExp distance;
 };
 
-/// |z_n / z_n'| estimates the distance to a nucleus of period n. Those within `near` come first,
-/// by period; then those that were nearer than any lower period, the nearest first.
+/// |z_n / z_n'| estimates the distance to a nucleus of period n. First comes a minibrot that is
+/// large enough to lie under the point; then those within `near`, by period; then those that were
+/// nearer than any lower period, the nearest first.
 std::vector<Candidate> likely_periods(const MinibrotSearch& search, const Watch& watch) {
   const mpfr_prec_t bits = bits_for(search.near);
   const BigComplex c(search.re, search.im, bits);
+  std::vector<Candidate> under;
   std::vector<Candidate> close;
   std::vector<Candidate> records;
   for (Orbit orbit(c, bits); !orbit.escaped() && orbit.n <= search.max_period; orbit.step()) {
@@ -120,10 +122,12 @@ std::vector<Candidate> likely_periods(const MinibrotSearch& search, const Watch&
       if (close.size() == max_candidates || orbit.n > 4 * close.front().period) break;
     } else if (distance < (records.empty() ? search.far : records.back().distance)) {
       records.push_back({orbit.n, distance});
+      if (under.size() < 4 && distance < orbit.size().abs() * 1.5) under.push_back(records.back());
     }
   }
   const size_t kept = std::min(records.size(), max_candidates);
   close.insert(close.end(), records.rbegin(), records.rbegin() + static_cast<ptrdiff_t>(kept));
+  close.insert(close.begin(), under.begin(), under.end());
   return close;
 }
 
