@@ -6,8 +6,10 @@
 
 #include <cfloat>
 #include <cmath>
+#include <utility>
 
 #include "app/ui/gl.h"
+#include "app/ui/redraw.h"
 #include "app/ui/theme.h"
 #include "app/ui/widgets.h"
 #include "embedded/font.h"
@@ -107,6 +109,9 @@ void Gui::begin_frame(const InputFrame& input, Size framebuffer) {
 }
 
 void Gui::draw() {
+  // A field that has just got the keyboard says so only in the next frame.
+  if (std::exchange(had_active_item_, ImGui::IsAnyItemActive()) != ImGui::IsAnyItemActive())
+    wake_window();
   ImGui::Render();
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }

@@ -27,6 +27,7 @@ class Gui {
 
   GLFWwindow* window_;
   float scale_;
+  bool had_active_item_ = false;
 };
 
 }  // namespace mscope

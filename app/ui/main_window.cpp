@@ -234,6 +234,16 @@ void MainWindow::close() {
   explorer_.shut_down();
 }
 
+std::unique_ptr<GlContext> open_context(const WindowPlan& plan) {
+  const Size size = plan.initial.preferences.window;
+  try {
+    return GlContext::open_window(size.width, size.height, "Mandelscope", plan.gl_api);
+  } catch (const std::runtime_error& failure) {
+    throw std::runtime_error(fmt::format(
+        "{}. For a picture without a window: mandelscope render -o picture.png", failure.what()));
+  }
+}
+
 /// A thread that a driver has hung cannot be joined, and must not see its context destroyed.
 void wait_for_threads(Renderers& renderers, int status) {
   const Clock::time_point deadline = Clock::now() + 5s;
@@ -249,8 +259,7 @@ void wait_for_threads(Renderers& renderers, int status) {
 }  // namespace
 
 int run_window(const WindowPlan& plan) {
-  const Size size = plan.initial.preferences.window;
-  const auto context = GlContext::open_window(size.width, size.height, "Mandelscope", plan.gl_api);
+  const auto context = open_context(plan);
   Input input(context->window());
   Renderers renderers(*context);
   MainWindow window(*context, renderers, input, plan);

@@ -42,7 +42,7 @@ void Memory::update(const Explorer& explorer) {
   const Pane& pane = explorer.stage.first();
   const Phase phase = pane.status().phase;
   const bool drawn = phase == Phase::smoothing || phase == Phase::done;
-  if (drawn) last_drawn_ = explorer.journey.location();
+  if (drawn) last_drawn_ = {pane.request().view, pane.request().colouring};
   // A long dive completes no picture, and is no hang for that.
   if (drawn || (explorer.moving() && pane.has_new_picture())) waiting_since_.reset();
   if (!drawn && !waiting_since_) waiting_since_ = now;

@@ -22,7 +22,7 @@ bool set_by_name(const Choices& choices, std::string_view name, Value& value) {
 Selection parse_pane(std::string_view text) {
   const std::vector<std::string_view> words = split(text, "+");
   if (words.empty()) throw InputError("--side-by-side has a pane with no device");
-  Selection pane{{std::string(words.front())}};
+  Selection pane{{std::string(trimmed(words.front()))}};
   for (size_t i = 1; i < words.size(); ++i) {
     if (!set_by_name(precision_choices, words[i], pane.precision) &&
         !set_by_name(route_choices, words[i], pane.wish.route)) {

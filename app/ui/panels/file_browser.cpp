@@ -116,7 +116,7 @@ bool FileBrowser::draw(Explorer& explorer) {
   accepted |= ImGui::InputTextWithHint(
       "##name", "a name or a whole path", &name_,
       ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
-  ui::mark(ImGui::IsItemActive() ? "File name, active" : "File name");
+  ui::mark("File name");
   if (name_ != before) {
     asks_to_replace_ = false;
     problem_.clear();

@@ -1,3 +1,5 @@
+#include <imgui_internal.h>
+
 #include <algorithm>
 
 #include "app/ui/panels/parts.h"
@@ -17,7 +19,8 @@ class Column {
   void card(std::string_view id, std::string_view words, ImU32 colour,
             const std::function<void()>& controls = {}) {
     ui::begin_overlay(fmt::format("card {}", id).c_str(), foot_, {0.5F, 1},
-                      ImGuiWindowFlags_NoScrollbar);
+                      controls ? ImGuiWindowFlags_NoScrollbar : ImGuiWindowFlags_NoInputs);
+    if (in_front) ImGui::BringWindowToDisplayFront(ImGui::GetCurrentWindow());
     ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + width_);
     ui::text(words, colour);
     ImGui::PopTextWrapPos();
@@ -31,6 +34,8 @@ class Column {
     card(id, words, ink::text,
          [&] { ui::progress(task, cancel_label, std::min(width_, ui::em(22))); });
   }
+
+  bool in_front = false;  ///< Of dialogs too.
 
  private:
   ImVec2 foot_;
@@ -112,12 +117,13 @@ void draw_notices(Notices& notices, Column& column) {
     if (notice.expires) redraw_at(*notice.expires);
     bool accepted = false;
     bool dismissed = false;
+    const std::function<void()> buttons = [&] {
+      if (notice.action) accepted = ui::lit_button(notice.button.c_str(), true);
+      if (notice.action && notice.problem) ImGui::SameLine();
+      if (notice.problem) dismissed = ui::button("Dismiss", "Esc");
+    };
     column.card(fmt::format("notice {}", i), notice.text, notice.problem ? ink::amber : ink::text,
-                [&] {
-                  if (notice.action) accepted = ui::lit_button(notice.button.c_str(), true);
-                  if (notice.action && notice.problem) ImGui::SameLine();
-                  if (notice.problem) dismissed = ui::button("Dismiss", "Esc");
-                });
+                notice.action || notice.problem ? buttons : nullptr);
     if (!accepted && !dismissed) continue;
     notices.dismiss(i);
     if (accepted) notices.attempt(notice.action);
@@ -136,6 +142,7 @@ void draw_messages(Explorer& explorer, ImVec2 foot, float width, bool with_hint)
   }
   draw_finder(explorer, column);
   if (with_hint) draw_hint(explorer, column);
+  column.in_front = true;
   draw_notices(explorer.notices, column);
 }
 
