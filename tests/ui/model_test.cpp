@@ -1,0 +1,155 @@
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "app/ui/model/fluidity.h"
+#include "app/ui/model/folder.h"
+#include "app/ui/model/journey.h"
+#include "app/ui/model/placement.h"
+#include "app/ui/model/selection.h"
+#include "app/ui/model/text.h"
+#include "base/error.h"
+#include "io/gallery.h"
+#include "render/backlog.h"
+
+namespace mscope {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Size pane{800, 600};
+
+View deep_view() { return find_location("4e533")->location.view; }
+
+Point where(const View& view, const View& centred_on_it) {
+  return point_at(view, pane, centre_offset(view, centred_on_it));
+}
+
+TEST(Motion, AnEasedZoomHoldsItsAnchorAndEndsExactly) {
+  const View start = deep_view();
+  const Point anchor{123, 456};
+  const View at_anchor = moved(start, offset_of(start, pane, anchor));
+  Motion motion;
+  motion.zoom(3, anchor);
+  View view = start;
+  int frames = 0;
+  for (; motion.active(); ++frames) {
+    view = motion.advance(view, pane, 1 / 60.0);
+    EXPECT_NEAR(where(view, at_anchor).x, anchor.x, 1e-3);
+    EXPECT_NEAR(where(view, at_anchor).y, anchor.y, 1e-3);
+  }
+  EXPECT_GT(frames, 10);
+  EXPECT_LT(frames, 60);
+  EXPECT_NEAR((start.radius.approximate() / view.radius.approximate()).log2(), 3, 1e-9);
+}
+
+TEST(Motion, AFlightKeepsItsGoalInSight) {
+  const View goal = deep_view();
+  for (int step = 0; step <= 200; ++step) {
+    EXPECT_TRUE(contains(pane, where(between({}, goal, step / 200.0), goal))) << step;
+  }
+  EXPECT_EQ(between({}, goal, 1), goal);
+}
+
+TEST(Placement, APicturesPointsStayOnTheirPlacesInThePlane) {
+  View old_view = deep_view();
+  old_view.reflected = true;
+  const View view = turned(zoomed(panned(old_view, pane, 31, -17), pane, {200, 100}, 1.7), 25);
+  const std::optional<Placement> placement = place(old_view, {640, 360}, view, pane);
+  ASSERT_TRUE(placement);
+  const Point in_pane{700, 50};
+  const View by_pane = moved(view, offset_of(view, pane, in_pane));
+  const View by_picture = moved(old_view, offset_of(old_view, {640, 360}, (*placement)(in_pane)));
+  EXPECT_LT((centre_offset(by_pane, by_picture).abs() / pixel_size(view, pane)).to_double(), 1e-3);
+  EXPECT_FALSE(place(old_view, pane, View{}, pane));
+}
+
+TEST(Journey, ANewStepForgetsTheFutureAndABadViewChangesNothing) {
+  Journey journey({});
+  journey.go_to(deep_view());
+  journey.back();
+  EXPECT_TRUE(journey.can_go_forward());
+  EXPECT_THROW(journey.go_to(View{.radius = Decimal()}), InputError);
+  EXPECT_EQ(journey.view(), View{});
+  EXPECT_TRUE(journey.can_go_forward());
+  journey.adjust(turned(journey.view(), 10));
+  journey.settle();
+  EXPECT_FALSE(journey.can_go_forward());
+}
+
+TEST(Fluidity, CountsMovingFramesAndTheAgeOfTheirPictures) {
+  const Clock::time_point start = Clock::now();
+  Fluidity fluidity;
+  // The picture is an hour old when the movement starts, but was right until then.
+  fluidity.add({start, start + 5ms, true, start - 1h});
+  fluidity.add({start + 20ms, start + 30ms, true, start - 1h});
+  fluidity.add({start + 1s, start + 2s, false, std::nullopt});
+  EXPECT_EQ(fluidity.display_ms.size(), 2);
+  EXPECT_EQ(fluidity.display_ms.percentile(0.99), 25);
+  EXPECT_EQ(fluidity.age_ms.percentile(0.99), 30);
+}
+
+TEST(Backlog, ListsEachUnfinishedPixelOnceThroughAnyPans) {
+  static constexpr Size size{40, 30};
+  std::mt19937 random(1);
+  const auto up_to = [&](int most) { return std::uniform_int_distribution(-most, most)(random); };
+  Backlog backlog;
+  backlog.reset(size);
+  std::vector<int> unfinished(size.area(), 1);
+  const auto each_pixel = [&](Rect rect, const auto& visit) {
+    for (int y = rect.y; y < rect.y + rect.height; ++y) {
+      for (int x = rect.x; x < rect.x + rect.width; ++x) visit(x, y, y * size.width + x);
+    }
+  };
+  for (int round = 0; round < 200; ++round) {
+    backlog.divide(8, {20, 15});
+    for (Backlog::Part& part : backlog.parts()) {
+      if (up_to(1) == 0) continue;
+      part.block = 1;
+      each_pixel(part.rect, [&](int, int, int at) { unfinished[at] = 0; });
+    }
+    backlog.drop_finished();
+    const int dx = up_to(12);
+    const int dy = up_to(12);
+    backlog.shift(dx, dy);
+    const std::vector<int> before = unfinished;
+    each_pixel(Rect::whole(size), [&](int x, int y, int at) {
+      const bool kept = contains(size, {x - dx + 0.5, y - dy + 0.5});
+      unfinished[at] = kept ? before[at - dy * size.width - dx] : 1;
+    });
+    std::vector<int> listed(size.area());
+    for (const Backlog::Part& part : backlog.parts()) {
+      each_pixel(part.rect, [&](int, int, int at) { ++listed[at]; });
+    }
+    ASSERT_EQ(listed, unfinished) << round;
+  }
+}
+
+TEST(Fields, ReadWhatTheyShowAndRefuseTheRest) {
+  const View view = deep_view();
+  for (const Field field : {Field::re, Field::im, Field::radius, Field::iterations}) {
+    EXPECT_EQ(with_field(view, field, field_text(view, field)), view);
+  }
+  EXPECT_EQ(with_field(view, Field::iterations, " Auto ").iterations, std::nullopt);
+  EXPECT_EQ(zoom_text(with_field(view, Field::zoom, "1E5000")), "1e5000");
+  for (const char* text : {"0", "-1", "1,5", "nan", "1e99999999999"}) {
+    EXPECT_THROW(with_field(view, Field::zoom, text), InputError) << text;
+    EXPECT_THROW(with_field(view, Field::iterations, text), InputError) << text;
+  }
+}
+
+TEST(Panes, AreReadFromAList) {
+  const std::vector<Selection> expected{{{"cpu"}}, {{"cl:0.0", Route::copy}, Precision::f32}};
+  EXPECT_EQ(parse_panes("cpu, cl:0.0+f32+copy"), expected);
+  EXPECT_THROW(parse_panes("cpu"), InputError);
+  EXPECT_THROW(parse_panes("cpu,cpu+f16"), InputError);
+}
+
+TEST(FileNames, GetAnEndingOnlyWhenTheyHaveNone) {
+  EXPECT_EQ(with_ending("dive-1.5e30", {".png", ".exr"}), "dive-1.5e30.png");
+  EXPECT_EQ(with_ending("dive.EXR", {".png", ".exr"}), "dive.EXR");
+  EXPECT_THROW(with_ending("dive.jpg", {".png", ".exr"}), InputError);
+}
+
+}  // namespace
+}  // namespace mscope

@@ -1,0 +1,80 @@
+"""A desktop with a window manager, and the real window on it."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageGrab
+
+sys.path.insert(0, str(Path(__file__).parents[2] / "tools"))
+import remote  # noqa: E402
+
+
+class SeenWindow(remote.Window):
+    def pixels(self):
+        """What the X server shows of it."""
+        # Without a frame from the window manager, xdotool tells the true corner.
+        shell = self.xdotool("getwindowgeometry", "--shell", self.id)
+        box = {name: int(value) for name, value in (line.split("=") for line in shell.split())}
+        corners = box["X"], box["Y"], box["X"] + box["WIDTH"], box["Y"] + box["HEIGHT"]
+        return np.asarray(ImageGrab.grab(corners, xdisplay=self.environment["DISPLAY"]), int)
+
+
+@pytest.fixture(scope="session")
+def desktop(display, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("openbox")
+    (folder / "rc.xml").write_text(
+        '<openbox_config xmlns="http://openbox.org/3.4/rc"><keyboard/><mouse/>'
+        "<theme><keepBorder>no</keepBorder><animateIconify>no</animateIconify></theme>"
+        '<applications><application class="*"><decor>no</decor></application></applications>'
+        "</openbox_config>")
+    manager = subprocess.Popen(
+        ["openbox", "--config-file", folder / "rc.xml", "--startup", "echo ready"],
+        env=os.environ | {"DISPLAY": display, "HOME": str(folder)},
+        stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+    assert "ready\n" in manager.stdout
+    yield display
+    manager.terminate()
+    manager.wait()
+
+
+@pytest.fixture
+def environment(environment, desktop):
+    return environment | {"DISPLAY": desktop}
+
+
+@pytest.fixture
+def open_window(binary, environment, tmp_path):
+    """Opens a small window on the native engine, unless the arguments say otherwise."""
+    windows = []
+
+    def start(*arguments, size="640x480", device="cpu", supersample=1, wait=True):
+        defaults = {"--size": size, "--device": device, "--supersample": supersample}
+        given = [word for pair in defaults.items() if pair[1] for word in pair]
+        windows.append(SeenWindow(binary, [*given, *arguments], tmp_path, environment))
+        if wait:
+            windows[-1].done()
+        return windows[-1]
+
+    yield start
+    for window in windows:
+        window.kill()
+
+
+@pytest.fixture
+def fresh_render(mandelscope, tmp_path):
+    """The pixels that `render` makes of a status's view."""
+
+    def render(status, *arguments):
+        view = status["view"]
+        options = [f"--{name}={view[name]}" for name in ("re", "im", "radius", "rotation")]
+        options += [f"--iterations={view['iterations'] or 'auto'}", "--size={}x{}".format(*status["size"])]
+        options += ["--julia={},{}".format(*view["julia"])] if view["julia"] else []
+        mandelscope("render", "--device", status["device"], "--precision", status["precision"],
+                    *options, *arguments, "-o", "fresh.png")
+        return np.asarray(Image.open(tmp_path / "fresh.png").convert("RGB"), int)
+
+    return render

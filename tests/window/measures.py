@@ -1,0 +1,32 @@
+"""Arithmetic on statuses and pictures."""
+
+import cmath
+import math
+from fractions import Fraction
+
+import numpy as np
+
+# Just inside the root of the period-4 bulb, where every orbit takes some billion steps to settle.
+ENDLESS = "--re", "-1.250000001", "--im", "0", "--radius", "2e-10"
+
+
+def radius(status):
+    return Fraction(status["view"]["radius"])
+
+
+def point(status, pixel):
+    """The point of the plane under a pixel, for shallow views."""
+    view, (width, height) = status["view"], status["size"]
+    offset = complex(pixel[0] - width / 2, height / 2 - pixel[1]) * 2 * radius(status) / height
+    turn = cmath.rect(1, math.radians(view["rotation"]))
+    return complex(float(view["re"]), float(view["im"])) + offset * turn
+
+
+def share_unlike(a, b):
+    """The share of pixels that the eye could tell apart."""
+    assert a.shape == b.shape
+    return float(np.mean(np.abs(a - b).max(axis=2) > 8))
+
+
+def colours(picture):
+    return len(np.unique(picture @ [1, 256, 65536]))

@@ -1,0 +1,56 @@
+from measures import colours, radius, share_unlike
+
+
+def test_recolouring_computes_nothing_and_matches_a_render(open_window, fresh_render):
+    window = open_window("--location", "seahorse-1e4", size="640x600")
+    start = window.status()
+    window.click("Place", "Colour")
+    seen = [window.pixels()[:500, 340:]]
+    for widget in ("ember", "Mapping/histogram", "Mapping/smooth", "Density", "Offset", "Edges",
+                   "Lighting"):
+        before = window.status()["colouring"]
+        window.click(widget, across=0.7)
+        status = window.done(lambda s: s["colouring"] != before)
+        seen.append(window.pixels()[:500, 340:])
+        assert share_unlike(seen[-1], seen[-2]) > 0.05, widget
+    assert status["pictures"] == start["pictures"] and status["recolour_ms"] > 0
+    names = "palette", "mapping", "density", "offset", "edges", "lighting"
+    fresh = fresh_render(status, *(f"--{name}={status['colouring'][name]}" for name in names))
+    assert share_unlike(seen[-1], fresh[:500, 340:]) == 0
+
+
+def test_palette_keys_cycling_and_the_gradient_editor(open_window):
+    window = open_window(size="800x600")
+    names = set()
+    for _ in range(12):
+        window.keys("c")
+        names.add(window.status()["colouring"]["palette"])
+    assert len(names) == 12
+    window.keys("x")
+    assert window.status()["colouring"]["palette"] not in names
+    window.keys("1", "y")
+    window.wait(lambda s: s["colouring"]["offset"] > 0.01)
+    window.keys("y")
+    stops = window.done()["colouring"]["stops"]
+
+    window.click("Place", "Colour", "Edit gradient")
+    window.click("gradient", across=0.93)
+    window.done(lambda s: s["colouring"]["stops"] == stops + 1)
+    before = window.pixels()[300:550, 340:]
+    window.enter("Stop", "#00FF00")
+    window.click("Reverse")
+    assert window.done()["colouring"]["palette"] == "custom"
+    assert share_unlike(window.pixels()[300:550, 340:], before) > 0.05
+    window.click("Remove")
+    window.done(lambda s: s["colouring"]["stops"] == stops)
+
+
+def test_the_palette_fits_any_depth_until_it_is_locked(open_window):
+    window = open_window("--location", "5e113", "--hide-panel", size="320x240")
+    start, before = window.status(), window.pixels()
+    assert colours(before) > 200
+    window.keys("l")
+    window.drag((250, 100), (90, 100))
+    locked = window.done(lambda s: s["view"] != start["view"] and not s["notices"])
+    assert locked["colouring"]["locked"] and radius(locked) == radius(start)
+    assert (window.pixels()[:, :160] == before[:, 160:]).all()

@@ -1,0 +1,113 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from measures import ENDLESS, radius, share_unlike
+from PIL import Image
+
+
+@pytest.fixture
+def settings(environment):
+    return Path(environment["XDG_CONFIG_HOME"]) / "mandelscope" / "settings.json"
+
+
+def restart(open_window):
+    return open_window(size=None, device=None, supersample=None)
+
+
+def test_a_saved_picture_opens_again_and_is_replaced_only_on_request(open_window, fresh_render, tmp_path):
+    window = open_window("--re", "-1.25", "--radius", "0.3")
+    saved = window.status()
+    file = tmp_path / "my view.png"
+    file.write_text("precious")
+    window.click("Save Picture")
+    window.type("my view")
+    window.find("Replace")
+    assert file.read_text() == "precious"
+    window.click("Replace")
+    window.wait(lambda s: s["notices"] and not s["exports"])
+    assert share_unlike(np.asarray(Image.open(file).convert("RGB"), int), fresh_render(saved)) == 0
+
+    (tmp_path / "broken.kfr").write_text("Re: 0\nIm: x\nZoom: 1\n")
+    (tmp_path / "greys.map").write_text("0 0 0\n255 255 255\n")
+    window.keys("Home", "ctrl+o")
+    window.type("broken.kfr")
+    status = window.wait(lambda s: any(name.startswith("refused") for name in s["widgets"]))
+    assert radius(status) == 1.25
+    window.click("file my view.png", "Open file")
+    window.done(lambda s: s["view"] == saved["view"])
+    window.keys("ctrl+o")
+    window.type("greys.map")
+    window.done(lambda s: s["colouring"]["palette"] == "greys")
+    window.keys("ctrl+z", "ctrl+z")
+    assert radius(window.status()) == 1.25
+    window.keys("ctrl+l")
+    window.type("home.kfr")
+    window.wait(lambda s: not s["dialog"])
+    assert "Zoom" in (tmp_path / "home.kfr").read_text()
+
+
+def test_posters_and_videos_are_estimated_made_and_cancelled(open_window, tmp_path):
+    window = open_window("--location", "needle", size="800x600")
+
+    def make(dialog, name, **fields):
+        window.click(dialog)
+        for field, value in fields.items():
+            window.enter(field, str(value))
+        window.wait(lambda s: any(n.startswith("estimate: It will take") for n in s["widgets"]))
+        window.click(f"Save the {dialog.lower()}")
+        window.type(name)
+        window.wait(lambda s: not s["dialog"])
+
+    window.click("Place", "Files")
+    make("Poster", "poster.png", Width=900, Height=500)
+    window.wait(lambda s: not s["exports"])
+    assert Image.open(tmp_path / "poster.png").size == (900, 500)
+    make("Video", "zoom.y4m", Width=64, Height=48, Seconds=1)
+    window.wait(lambda s: not s["exports"])
+    assert (tmp_path / "zoom.y4m").read_bytes().count(b"FRAME\n") == 60
+
+    make("Poster", "huge.png", Width=90000, Height=90000)
+    window.keys("minus", "ctrl+q")
+    window.click("Keep working", "Cancel export")
+    window.done(lambda s: not s["exports"] and radius(s) > 3e-3)
+    assert not list(tmp_path.glob("*huge*"))
+
+
+def test_view_device_and_layout_survive_a_kill(open_window, settings):
+    window = open_window(size="700x500")
+    window.done(lambda s: not s["probing"])
+    window.keys("plus", "3", "d")
+    left = window.done(lambda s: s["device"] == "cl:0.0")
+    window.click("Find")
+    window.wait(lambda s: "Find" in settings.read_text())
+    window.kill()
+    assert json.loads(settings.read_text())["format"] == 1
+    back = restart(open_window).status()
+    assert all(back[name] == left[name] for name in ("view", "colouring", "device", "size"))
+    assert "Autopilot" in back["widgets"]
+
+
+def test_a_view_that_never_finished_is_not_restored(open_window, settings):
+    window = open_window(*ENDLESS, "--iterations", 100)
+    drawn = window.status()
+    window.enter("Iterations", str(10**12))
+    window.wait(lambda s: "retreat" in settings.read_text())
+    window.kill()
+    window = restart(open_window)
+    assert window.status()["view"] == drawn["view"]
+    window.click("Try it again")
+    window.wait(lambda s: s["view"]["iterations"] == 10**12)
+    assert window.quit() == 0
+
+
+@pytest.mark.parametrize("contents", ['{"format": 1, "loca', '{"format": 99}'])
+def test_damaged_settings_are_set_aside_and_reported(open_window, settings, contents):
+    settings.parent.mkdir(parents=True)
+    settings.write_text(contents)
+    window = open_window()
+    assert "settings.json.damaged" in window.status()["notices"][0]
+    assert window.quit() == 0
+    assert settings.with_suffix(".json.damaged").read_text() == contents
+    assert json.loads(settings.read_text())["format"] == 1

@@ -1,0 +1,130 @@
+import json
+import subprocess
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from measures import ENDLESS, colours, point, radius, share_unlike
+from pytest import approx
+
+
+def test_a_click_finds_a_minibrot_and_flies_to_it(open_window):
+    window = open_window("--re", "-1.75", "--radius", "0.2", size="800x600")
+    window.click("Place", "Find", "Find a minibrot")
+    window.point_at((410, 290))
+    window.xdotool("click", 1)
+    found = window.wait(lambda s: "minibrot" in s)["minibrot"]
+    c = Fraction(found["re"])
+    assert found["period"] == 3 and abs((c * c + c) ** 2 + c) < Fraction(10) ** -50
+    window.click("Half way")
+    half = window.done(lambda s: radius(s) < 0.2)
+    window.click("Fly there")
+    there = window.done(lambda s: radius(s) < radius(half))
+    assert there["view"]["re"] == found["re"]
+    assert radius(half) ** 2 == approx(0.2 * radius(there), rel=0.01)
+    assert window.pixels()[300, 400].sum() < 60
+
+
+def test_a_long_search_shows_progress_and_can_be_cancelled(open_window):
+    window = open_window("--re", "-0.1", "--im", "0", "--radius", "1e-5", "--iterations", 10**12)
+    window.point_at((500, 200))
+    window.keys("m")
+    window.click("Cancel search")
+    assert "minibrot" not in window.wait(lambda s: not s["searching"])
+
+
+def test_the_julia_preview_follows_the_pointer_and_opens_to_any_depth(open_window, fresh_render):
+    window = open_window("--hide-panel")
+    home = window.status()
+    window.keys("j")
+    for pixel in (300, 200), (440, 100):
+        window.point_at(pixel)
+        window.wait(lambda s: s["julia_preview"]["done"] and complex(
+            *map(float, s["julia_preview"]["view"]["julia"])) == approx(point(home, pixel)))
+    x, y, width, height = window.status()["julia_preview"]["rect"]
+    assert colours(window.pixels()[y:y + height, x:x + width]) > 50
+    window.xdotool("click", 1)
+    julia = window.done(lambda s: s["view"]["julia"])
+    assert share_unlike(window.pixels(), fresh_render(julia)) == 0
+    window.keys("j")
+    assert window.done()["view"] == home["view"]
+    window.kill()
+
+    # i is on the Julia set of i.
+    window = open_window("--julia", "0,1", "--re", 0, "--im", 1, "--radius", "1e-60", "--hide-panel")
+    assert colours(window.pixels()) > 100 and window.status()["scenery"] in ("detail", "sparse")
+
+
+@pytest.mark.parametrize("scenery, card, fields", [
+    ("inside", "inside", {"Re": "-0.1", "Radius": "0.01"}),
+    ("empty", "empty", {"Re": "5", "Radius": "0.01"}),
+    ("out of iterations", "limit", {"Im": "0.1", "Radius": "1e-3", "Iterations": "5"})])
+def test_a_featureless_view_says_why_and_leads_back(open_window, scenery, card, fields):
+    window = open_window()
+    for name, text in fields.items():
+        window.enter(name, text)
+    window.done(lambda s: s["scenery"] == scenery and f"card {card}" in s["widgets"])
+    window.keys("u")
+    window.done(lambda s: s["scenery"] == "detail")
+
+
+def test_a_view_that_takes_long_says_so(open_window):
+    window = open_window(*ENDLESS, "--iterations", 10**12, wait=False)
+    window.wait(lambda s: "card computing" in s["widgets"])
+    window.keys("u")
+    window.done(lambda s: s["scenery"] == "detail")
+
+
+def test_bookmarks_reach_the_disk_at_once_with_colours_and_limit(open_window, environment):
+    window = open_window("--location", "needle", size="800x600")
+    kept = window.status()
+    window.keys("b")
+    window.kill()
+    folder = Path(environment["XDG_CONFIG_HOME"]) / "mandelscope" / "bookmarks"
+    (file,) = folder.iterdir()
+    assert json.loads(file.read_text())["format"] == 1
+    (folder / "0.json").write_text(file.read_text()[:100])
+
+    window = open_window("--location", "home", size="800x600")
+    window.keys("g")
+    status = window.wait(lambda s: {"bookmark 1 thumbnail", "place home thumbnail"} <= set(s["widgets"]))
+    assert "0.json.damaged" in status["notices"][0] and (folder / "0.json.damaged").exists()
+    window.enter("bookmark 1 name", 'My "100%" ##find')
+    assert json.loads(file.read_text())["name"] == 'My "100%" ##find'
+    window.click("bookmark 1")
+    back = window.done(lambda s: not s["dialog"])
+    assert (back["view"], back["colouring"]) == (kept["view"], kept["colouring"])
+
+    window.keys("Escape", "g")
+    window.click("bookmark 1 delete")
+    window.wait(lambda s: not file.exists())
+    window.click("Undo")
+    window.wait(lambda s: file.exists())
+    window.click("place rabbit")
+    window.done(lambda s: s["view"]["julia"])
+
+
+def test_copy_and_paste_keep_every_digit(open_window, environment):
+    def put(text):
+        subprocess.run(["xclip", "-selection", "clipboard"], input=text.encode(), env=environment,
+                       check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+    window = open_window("--location", "1e1000", size="320x240")
+    deep = window.status()
+    window.keys("ctrl+c", "Home")
+    text = subprocess.check_output(["xclip", "-o", "-selection", "clipboard"], env=environment, text=True)
+    put("Dear diary")
+    window.keys("ctrl+v")
+    refused = window.wait(lambda s: any("clipboard" in notice for notice in s["notices"]))
+    assert refused["view"]["radius"] == "1.25"
+    put(text)
+    window.keys("ctrl+v")
+    assert window.done()["view"] == deep["view"]
+
+
+def test_the_autopilot_keeps_to_detail(open_window):
+    window = open_window(size="320x240")
+    window.keys("Tab", "a")
+    window.wait(lambda s: radius(s) < 1e-3)
+    window.keys("a")
+    assert window.done()["scenery"] == "detail"

@@ -1,0 +1,120 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from measures import share_unlike
+from PIL import Image
+
+
+def test_fields_keep_every_digit_and_refuse_nonsense(open_window):
+    window = open_window()
+    digits = "-0." + "1234567890" * 30
+    window.enter("Re", digits)
+    view = window.done(lambda s: s["view"]["re"] == digits)["view"]
+    for field, text in ("Im", "0,5"), ("Radius", "-1"), ("Iterations", "many"):
+        window.enter(field, text)
+        status = window.wait(lambda s: any(n.startswith("refused") and text in n for n in s["widgets"]))
+        assert status["view"] == view
+    window.enter("Iterations", "10,000")
+    window.done(lambda s: s["limit"] == 10000)
+
+
+def test_tooltips_help_and_one_key_to_hide_it_all(open_window, fresh_render):
+    window = open_window()
+    window.point_at(window.find("Home"))
+    window.wait(lambda s: "tooltip" in s["widgets"])
+    window.keys("F1")
+    assert window.status()["dialog"] == "help"
+    window.keys("Tab")
+    status = window.done(lambda s: not s["widgets"])
+    assert share_unlike(window.pixels(), fresh_render(status)) == 0
+
+
+def test_every_section_is_within_reach_at_double_scale(open_window):
+    window = open_window("--scale", 2, size="1280x720")
+    assert window.status()["widgets"]["Home"][3] == 48
+    window.click("Place")
+    for section, last in (("Colour", "Cycle"), ("Find", "Find a minibrot"), ("Devices", "Doctor"),
+                          ("Files", "Video"), ("Window", "Scrolling pans")):
+        window.click(section)
+        for widget, notches in (last, -10), ("Home", 10):
+            window.wheel(notches)
+            window.find(widget)
+        window.click(section)
+    assert window.done()["view"]["radius"] == "1.25"
+
+
+def test_a_click_switches_device_route_and_precision_and_keeps_the_view(open_window, fresh_render):
+    window = open_window("--location", "needle", "--precision", "f32", size="640x720")
+    start = window.status()
+    window.click("Place", "Devices", "device cl:0.0", "Precision/f64")
+    status = window.done(lambda s: (s["device"], s["precision"]) == ("cl:0.0", "f64"))
+    assert status["view"] == start["view"] and status["kernel_ms"] > 0 < status["handover_ms"]
+    window.point_at((600, 10))
+    window.done(lambda s: "tooltip" not in s["widgets"])
+    fresh = fresh_render(status, "--palette", "ember")
+    assert share_unlike(window.pixels()[:600, 340:], fresh[:600, 340:]) < 0.001
+    window.click("Time all devices")
+    window.wait(lambda s: not s["measuring"] and {"cpu", "cl:0.0"} <= set(s["device_ms"]))
+
+    window.click("device cpu", "Route", "Route/gl-sharing")
+    status = window.done(lambda s: s["fallbacks"] and "fallback" in s["widgets"])
+    assert (status["device"], status["route"]) == ("cpu", "copy")
+    assert status["fallbacks"][0]["route"] == "gl-sharing" and status["fallbacks"][0]["reason"]
+
+
+def test_panes_follow_one_view_and_show_their_differences(open_window):
+    window = open_window("--side-by-side", "cpu+f64,cpu+f32,cl:0.0+f64,cpu+f64", "--difference",
+                         size="1100x600")
+    start = window.status()
+    assert [pane["device"] for pane in start["panes"]] == ["cpu", "cpu", "cl:0.0", "cpu"]
+    assert "pane 1 competes" in start["widgets"] and sum(start["difference"].values()) > 0
+    x, y, width, height = start["panes"][2]["rect"]
+    window.point_at((x + width // 2, y + height // 2))
+    window.wheel(2)
+    window.click("Place", "Devices", "Between", "Between/pane 1 and pane 4")
+    status = window.done(lambda s: s["view"] != start["view"] and not any(s["difference"].values()))
+    screen = window.pixels()
+    first, *others = (screen[y + 80:y + h, x:x + w] for x, y, w, h in (p["rect"] for p in status["panes"]))
+    assert all(share_unlike(first, other) < 0.03 for other in others)
+    window.click("pane 3", "Use only this")
+    window.done(lambda s: len(s["panes"]) == 1 and s["device"] == "cl:0.0")
+
+
+def test_compare_gives_a_verdict_and_the_doctor_a_diagnosis(open_window, tmp_path):
+    window = open_window(size="480x720")
+    window.click("Place", "Devices", "Doctor", "Copy for a bug report")
+    window.wait(lambda s: "Copied the diagnosis." in s["notices"])
+    window.keys("Escape")
+    window.click("Compare my devices", "Cancel measuring")
+    window.wait(lambda s: not s["measuring"])
+    window.click("Scenes/This view", "Measure")
+    window.wait(lambda s: not s["measuring"] and "bar current view cpu" in s["widgets"])
+    assert window.status()["verdict"]
+    window.click("Save report")
+    window.type("report.json")
+    window.wait(lambda s: s["dialog"] == "compare")
+    rows = json.loads((tmp_path / "report.json").read_text())["results"]
+    assert {"cpu", "cl:0.0"} <= {row["device"] for row in rows}
+
+
+def test_a_script_gets_a_screenshot_and_leaves_no_settings(mandelscope, environment, tmp_path):
+    mandelscope("--size", "900x400", "--side-by-side", "all", "--screenshot", "s.png",
+                "--status-file", "s.json", "--exit-when-done")
+    status = json.loads((tmp_path / "s.json").read_text())
+    assert status["done"] and len({pane["device"] for pane in status["panes"]}) > 1
+    assert np.asarray(Image.open(tmp_path / "s.png")).shape[:2] == (400, 900)
+    assert not list(Path(environment["XDG_CONFIG_HOME"]).rglob("*.json"))
+
+
+@pytest.mark.parametrize("arguments, named", [
+    (("--side-by-side", "cpu"), "cpu"), (("--screenshot", "a.jpg"), "a.jpg"),
+    (("--scale", "big"), "big"), (("--difference",), "--side-by-side"),
+    (("--status-file", "nowhere/s.json"), "nowhere")])
+def test_bad_arguments_are_named(mandelscope, arguments, named):
+    assert named in mandelscope(*arguments, status=2).stderr
+
+
+def test_without_a_display_it_points_to_render(mandelscope):
+    assert "render" in mandelscope(env={"DISPLAY": ""}, status=1).stderr
