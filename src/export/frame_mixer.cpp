@@ -6,13 +6,6 @@ namespace mscope {
 
 namespace {
 
-Fit fit_between(const Keyframe& outer, const Keyframe& inner, double height) {
-  const double place = (1 - height) * Keyframe::fit_steps;
-  const int step = std::min(static_cast<int>(place), Keyframe::fit_steps - 1);
-  const Fit& next = step + 1 < Keyframe::fit_steps ? outer.fits[step + 1] : inner.fits[0];
-  return blend(outer.fits[step], next, place - step);
-}
-
 /// From 0 at the inner keyframe's edge to 1 further in, so that the edge leaves no seam. The slope
 /// narrows as that edge nears the frame's, and is gone when they meet.
 float fade_at(int pixel, int pixels, double height) {
@@ -25,9 +18,8 @@ char to_byte(float value) { return static_cast<char>(std::lrint(value)); }
 
 }  // namespace
 
-FrameMixer::FrameMixer(Size size, Colouring colouring)
+FrameMixer::FrameMixer(Size size)
     : size_(size),
-      colouring_(std::move(colouring)),
       outer_(size),
       inner_(size),
       fade_across_(size.width),
@@ -40,10 +32,6 @@ std::string_view FrameMixer::mix(const Keyframe& outer, const Keyframe& inner, d
   outer_.place(outer, std::exp2(1 - height));
   inner_.place(inner, std::exp2(-height));
   for (int x = 0; x < size_.width; ++x) fade_across_[x] = fade_at(x, size_.width, height);
-  const Shading shading =
-      Shading::of(colouring_, colouring_.locked_fit.value_or(fit_between(outer, inner, height)));
-  pool_.for_each(2 * Resampler::colour_blocks,
-                 [&](size_t i, int) { (i % 2 == 0 ? outer_ : inner_).colour(i / 2, shading); });
 
   // Neighbouring rows read the same texels, so each thread takes several.
   constexpr size_t pairs_per_item = 4;

@@ -13,7 +13,7 @@ namespace mscope {
 /// alone, not on earlier frames or the number of threads.
 class FrameMixer {
  public:
-  FrameMixer(Size size, Colouring colouring);
+  explicit FrameMixer(Size size);
 
   /// The frame that is `height`, from 0 up to 1, doublings of the radius above `inner`. `outer` is
   /// one doubling above `inner`. The bytes are planes of Y, Cb and Cr (4:2:0, BT.709, video range),
@@ -22,7 +22,7 @@ class FrameMixer {
 
  private:
   struct Scratch {
-    std::vector<Light> columns;
+    std::vector<float> columns;
     std::vector<Light> inner;
     std::array<std::vector<Light>, 2> rows;
   };
@@ -31,7 +31,6 @@ class FrameMixer {
   void store_rows(size_t pair, const std::array<std::vector<Light>, 2>& rows);
 
   Size size_;
-  Colouring colouring_;
   Resampler outer_;
   Resampler inner_;
   std::vector<float> fade_across_;  ///< How far the inner keyframe shows in each column.

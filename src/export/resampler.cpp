@@ -1,10 +1,13 @@
 #include "export/resampler.h"
 
 #include <algorithm>
+#include <span>
 
 namespace mscope {
 
 namespace {
+
+constexpr size_t channels = 4;
 
 /// Passes the usual numbers of taps as constants, so that the loops over them unroll.
 template <int most = 8, class Work>
@@ -20,7 +23,7 @@ void with_known_taps(int taps, const Work& work) {
 
 }  // namespace
 
-Resampler::Resampler(Size output) : output_(output), colours_(size_t{Texel::inside} + 1) {}
+Resampler::Resampler(Size output) : output_(output) {}
 
 void Resampler::Axis::lay_out(int pixels, int texels, double coverage) {
   const double step = texels / (pixels * coverage);
@@ -46,63 +49,36 @@ void Resampler::place(const Keyframe& keyframe, double coverage) {
   down_.lay_out(output_.height, keyframe.size.height, coverage);
 }
 
-void Resampler::colour(size_t block, const Shading& shading) {
-  const auto store = [&](size_t level, int64_t count, float fraction) {
-    const uint32_t colour =
-        kernel::flat_colour(&shading.parameters, &shading.tables, count, fraction);
-    for (int c = 0; c < 3; ++c) {
-      const float value = static_cast<float>(colour >> 8 * c & 255) * (1.0F / 255);
-      colours_[level].lanes[c] = keyframe_->has_relief ? value : value * value;
-    }
-  };
-  if (block == 0) store(Texel::inside, count_inside, 0);
-  const LevelRange used = keyframe_->used;
-  const auto start_of = [&](size_t i) {
-    return used.begin + std::max(used.end - used.begin, 0) * i / colour_blocks;
-  };
-  for (size_t level = start_of(block); level < start_of(block + 1); ++level) {
-    const double count = std::clamp(keyframe_->count_of(static_cast<uint16_t>(level)), 0.0,
-                                    static_cast<double>(max_iterations));
-    const auto whole = static_cast<int64_t>(count);
-    store(level, whole, std::min(static_cast<float>(count - static_cast<double>(whole)), 0.9999F));
-  }
-}
-
-template <bool relief>
-void Resampler::sum_columns(int y, int begin, int end, Light* columns) const {
-  const size_t width = keyframe_->size.width;
-  const Texel* top = &keyframe_->texels[down_.first[y] * width];
-  const Light* colours = colours_.data();
+void Resampler::sum_columns(int y, size_t begin, size_t end, float* columns) const {
+  const size_t stride = channels * keyframe_->size.width;
+  const uint8_t* top =
+      reinterpret_cast<const uint8_t*>(keyframe_->texels.get()) + down_.first[y] * stride;
   const float* weights = &down_.weights[static_cast<size_t>(y) * down_.taps];
   with_known_taps(down_.taps, [=](auto taps) {
-    for (int x = begin; x < end; ++x) {
-      Light sum;
+    float* __restrict sums = columns;
+    for (size_t i = channels * begin; i < channels * end; ++i) {
+      float sum = 0;
       for (int tap = 0; tap < taps; ++tap) {
-        const Texel texel = top[tap * width + x];
-        Light light = colours[texel.level];
-        if constexpr (relief) {
-          const float lift = static_cast<float>(texel.black) * (1.0F / 255);
-          const float scale = static_cast<float>(texel.white) * (1.0F / 255) - lift;
-          for (float& lane : light.lanes) lane = (lift + scale * lane) * (lift + scale * lane);
-        }
-        sum.add(light, weights[tap]);
+        const uint8_t value = top[tap * stride + i];
+        sum += weights[tap] * static_cast<float>(value * value);
       }
-      columns[x] = sum;
+      sums[i] = sum * (1.0F / (255 * 255));
     }
   });
 }
 
-void Resampler::row(int y, int begin, int end, std::vector<Light>& columns, Light* out) const {
+void Resampler::row(int y, int begin, int end, std::vector<float>& columns, Light* out) const {
   if (begin >= end) return;
-  columns.resize(keyframe_->size.width);
-  (this->*(keyframe_->has_relief ? &Resampler::sum_columns<true> : &Resampler::sum_columns<false>))(
-      y, across_.first[begin], across_.first[end - 1] + across_.taps, columns.data());
+  columns.resize(channels * keyframe_->size.width);
+  sum_columns(y, across_.first[begin], across_.first[end - 1] + across_.taps, columns.data());
   with_known_taps(across_.taps, [&](auto taps) {
     for (int x = begin; x < end; ++x) {
       const float* weights = &across_.weights[static_cast<size_t>(x) * taps];
-      const Light* sources = &columns[across_.first[x]];
+      const float* sources = &columns[channels * across_.first[x]];
       Light sum;
-      for (int tap = 0; tap < taps; ++tap) sum.add(sources[tap], weights[tap]);
+      for (int tap = 0; tap < taps; ++tap) {
+        sum.add(Light::at(sources + channels * tap), weights[tap]);
+      }
       out[x] = sum;
     }
   });

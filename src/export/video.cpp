@@ -49,7 +49,7 @@ void stream_video(StillRenderer& renderer, const VideoJob& job, const Progress& 
   const int count = path_of(job).frames();
   std::vector<int> all;
   append_frames(all, 0, count);
-  ZoomFrames frames(renderer, job, std::move(all), stop);
+  ZoomFrames frames(renderer, job, std::move(all), progress, stop);
   write(y4m_header(job.size, job.fps));
   for (int i = 0; i < count; ++i) {
     if (progress) progress("frames", static_cast<double>(i) / count);
@@ -71,8 +71,9 @@ void make_parts(StillRenderer& renderer, const VideoJob& job, const VideoParts& 
     missing.push_back(part);
     append_frames(wanted, parts.first_frame(part), parts.frames_in(part));
   }
+  if (missing.empty()) return;
   int done = total - static_cast<int>(wanted.size());
-  ZoomFrames frames(renderer, job, std::move(wanted), stop);
+  ZoomFrames frames(renderer, job, std::move(wanted), progress, stop);
   const auto fill = [&](auto& file, int part, std::string_view mark) {
     for (int i = 0; i < parts.frames_in(part); ++i, ++done) {
       if (progress) progress("frames", static_cast<double>(done) / total);

@@ -10,7 +10,9 @@ StillRequest keyframe_request(const VideoJob& job) {
   const int density = keyframe_density(job);
   return {.colouring = job.location.colouring,
           .size = {job.size.width * density, job.size.height * density},
-          .precision = job.precision};
+          .precision = job.precision,
+          .want_pixels = false,
+          .want_escape_data = true};
 }
 
 }  // namespace
@@ -21,11 +23,13 @@ ZoomPath path_of(const VideoJob& job) {
 }
 
 ZoomFrames::ZoomFrames(StillRenderer& renderer, const VideoJob& job, std::vector<int> frames,
-                       const std::stop_token& stop)
+                       const Progress& progress, const std::stop_token& stop)
     : path_(path_of(job)),
       frames_(std::move(frames)),
-      maker_(renderer, keyframe_request(job), keyframe_density(job)),
-      mixer_(job.size, job.location.colouring),
+      maker_(renderer, keyframe_request(job),
+             ZoomColours::along(path_, renderer, keyframe_request(job), progress, stop),
+             keyframe_density(job)),
+      mixer_(job.size),
       on_stop_(stop, [this] { stop_.request_stop(); }) {
   for (const int frame : frames_) {
     const auto inner = static_cast<int>(path_.height(frame));

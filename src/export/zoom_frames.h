@@ -19,8 +19,9 @@ ZoomPath path_of(const VideoJob& job);
 /// processor mixes frames from the last two.
 class ZoomFrames {
  public:
+  /// Surveys the whole zoom for its colours first. Throws Cancelled.
   ZoomFrames(StillRenderer& renderer, const VideoJob& job, std::vector<int> frames,
-             const std::stop_token& stop);
+             const Progress& progress, const std::stop_token& stop);
   ~ZoomFrames();
 
   /// As FrameMixer::mix() gives it. Throws Cancelled.

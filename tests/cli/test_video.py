@@ -32,6 +32,16 @@ def test_the_last_frame_is_the_view(mandelscope, tmp_path, colours):
     assert np.mean(abs(frames[0] - still)) > 10
 
 
+def test_a_point_keeps_its_colour_while_the_zoom_nears_it(mandelscope, tmp_path):
+    outside = ["--location", "home", "--re", "0.5", "--im", "0.1", "--radius", "0.01"]
+    mandelscope("video", *VIEW, *outside, "--density", "4", "--seconds", "1", "--fps", "30",
+                "-o", "a.y4m")
+    frames = luma(tmp_path / "a.y4m")[11:]  # Once its pixels are small enough to be flat.
+    middle = frames[:, HEIGHT // 2 - 1 : HEIGHT // 2 + 1, WIDTH // 2 - 1 : WIDTH // 2 + 1]
+    assert np.ptp(middle.mean(axis=(1, 2))) < 4
+    assert np.ptp(frames[:, HEIGHT // 2, WIDTH // 3]) > 40
+
+
 @pytest.mark.parametrize("ending", [".y4m", ".mp4"])
 def test_sharded_resumed_and_single_runs_are_the_same(mandelscope, tmp_path, ending):
     mandelscope(*JOB, "-o", "single" + ending)

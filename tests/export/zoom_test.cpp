@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <numbers>
+#include <set>
 
 #include "export/frame_mixer.h"
 #include "export/zoom_path.h"
@@ -10,18 +11,15 @@ namespace {
 
 constexpr Size size{96, 64};
 
-/// A keyframe of a disc of the interior, whose radius is given in half heights.
-Keyframe disc(double radius, double low = 100) {
+/// A keyframe of a black disc, whose radius is given in half heights.
+Keyframe disc(double radius, uint32_t background = 0xffffff) {
   Keyframe keyframe{{2 * size.width, 2 * size.height}};
-  keyframe.texels = std::make_unique<Texel[]>(keyframe.size.area());
-  keyframe.fits.fill({low, 10});
-  uint16_t level = 0;
-  while (keyframe.count_of(level) < 130) ++level;
+  keyframe.texels = std::make_unique<uint32_t[]>(keyframe.size.area());
   for (size_t i = 0; i < keyframe.size.area(); ++i) {
     const auto [y, x] = std::div(static_cast<int>(i), keyframe.size.width);
     const bool inside =
         std::hypot(x + 0.5 - size.width, y + 0.5 - size.height) < radius * size.height;
-    keyframe.texels[i] = {inside ? Texel::inside : level, 0, 255};
+    keyframe.texels[i] = inside ? 0 : background;
   }
   return keyframe;
 }
@@ -47,7 +45,7 @@ TEST(ZoomPath, FallsSmoothlyFromTheWholeSetToTheTarget) {
 }
 
 TEST(FrameMixer, ADiscGrowsAtTheRightRateAndStaysCentred) {
-  FrameMixer mixer(size, {.palette = {"white", {{0, {255, 255, 255}}}}});
+  FrameMixer mixer(size);
   const Keyframe outer = disc(0.4);
   const Keyframe inner = disc(0.8);
   for (int step = 0; step < 37; ++step) {
@@ -62,21 +60,67 @@ TEST(FrameMixer, ADiscGrowsAtTheRightRateAndStaysCentred) {
   }
 }
 
-TEST(FrameMixer, KeyframesWithDifferentFitsLeaveNoSeam) {
-  FrameMixer mixer(size, {});
-  const Keyframe outer = disc(0, 60);
-  const Keyframe inner = disc(0, 125);
-  for (const double height : {0.0, 0.1, 0.5, 0.99}) {
-    const auto [darkest, lightest] = std::ranges::minmax(luma(mixer.mix(outer, inner, height)));
-    EXPECT_LE(lightest - darkest, 1) << height;
+TEST(FrameMixer, TheInnerKeyframeFadesInWithoutASeam) {
+  FrameMixer mixer(size);
+  const Keyframe outer = disc(0, 0x808080);
+  const Keyframe inner = disc(0, 0x949494);
+  for (const double height : {0.5, 0.8, 0.99}) {
+    const std::vector<uint8_t> frame = luma(mixer.mix(outer, inner, height));
+    const uint8_t* row = &frame[size.area() / 2];
+    for (int x = 1; x < size.width; ++x) ASSERT_NEAR(row[x], row[x - 1], 3) << height;
   }
 }
 
 TEST(FrameMixer, NothingJumpsWhereKeyframesChange) {
-  FrameMixer mixer(size, {});
-  const std::vector<uint8_t> before = luma(mixer.mix(disc(0.2, 50), disc(0.4, 90), 0));
-  const std::vector<uint8_t> after = luma(mixer.mix(disc(0.4, 90), disc(0.8, 120), 1 - 1e-6));
+  FrameMixer mixer(size);
+  const std::vector<uint8_t> before = luma(mixer.mix(disc(0.2, 0), disc(0.4), 0));
+  const std::vector<uint8_t> after = luma(mixer.mix(disc(0.4), disc(0.8, 0), 1 - 1e-6));
   for (size_t i = 0; i < before.size(); ++i) ASSERT_NEAR(before[i], after[i], 1);
+}
+
+/// A zoom whose background rises by 100 counts in each of 40 halvings, to `last`.
+ZoomColours steady_zoom(const Colouring& colouring, const Fit& last) {
+  std::vector<ZoomColours::Survey> surveys{{0, last}};
+  for (int height = 1; height <= 40; ++height) {
+    surveys.push_back({static_cast<double>(height), {last.low - 100 * height, 100}});
+  }
+  return {colouring, surveys};
+}
+
+uint32_t colour_of(const ZoomColours& colours, int64_t count) {
+  uint32_t colour = 0;
+  colours.paint(count, std::array{0.F}, &colour);
+  return colour;
+}
+
+TEST(ZoomColours, RunWithoutAJumpIntoThoseOfTheStill) {
+  constexpr int64_t low = 1'000'000'000'000;
+  Fit last{low, 100};
+  last.share_below.fill(0.3F);
+  for (const Mapping mapping : {Mapping::smooth, Mapping::log, Mapping::histogram}) {
+    const Colouring colouring{.mapping = mapping, .offset = 0.4F};
+    const ZoomColours colours = steady_zoom(colouring, last);
+    const Shading still = Shading::of(colouring, last);
+    std::set<uint32_t> seen;
+    for (int64_t count = low - 4100; count < low + 500; ++count) {
+      const uint32_t colour = colour_of(colours, count);
+      ASSERT_NEAR(colour >> 8 & 255, colour_of(colours, count + 1) >> 8 & 255, 5) << count - low;
+      if (count < low) seen.insert(colour);
+      if (count < low) continue;
+      ASSERT_EQ(colour, kernel::flat_colour(&still.parameters, &still.tables, count, 0));
+    }
+    EXPECT_GT(seen.size(), 300);
+  }
+}
+
+TEST(ZoomColours, ALockedPaletteStaysAsItIs) {
+  const Colouring colouring{.locked_fit = Fit{3000, 50}};
+  const Shading still = Shading::of(colouring, Fit{3000, 50});
+  const ZoomColours colours = steady_zoom(colouring, {5000, 100});
+  for (const int count : {1, 2500, 4000, 9000}) {
+    EXPECT_EQ(colour_of(colours, count),
+              kernel::flat_colour(&still.parameters, &still.tables, count, 0));
+  }
 }
 
 }  // namespace
