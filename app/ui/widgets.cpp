@@ -64,16 +64,15 @@ void tip(std::string_view words) {
   static ImVec2 item;
   static int last_frame = 0;
   static Clock::time_point due;
-  if (words.empty() || ImGui::IsAnyItemActive() ||
-      !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled)) {
-    return;
-  }
+  if (words.empty() || !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled)) return;
   const ImVec2 corner = ImGui::GetItemRectMin();
   if (corner.x != item.x || corner.y != item.y || ImGui::GetFrameCount() > last_frame + 1) {
     due = Clock::now() + 600ms;
   }
   item = corner;
   last_frame = ImGui::GetFrameCount();
+  // Whoever has used the item needs no explanation, until the pointer comes back to it.
+  if (ImGui::IsAnyItemActive()) due = Clock::time_point::max();
   if (Clock::now() < due) {
     redraw_at(due);
     return;
@@ -228,7 +227,7 @@ bool begin_dialog(const char* title, float width_in_ems, float height_in_ems, Im
       {em(0.5F) + pivot.x * (screen.x - em()), em(0.5F) + pivot.y * (screen.y - em())},
       ImGuiCond_Always, pivot);
   ImGui::SetNextWindowBgAlpha(1);
-  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {em(0.75F), em(0.45F)});
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {std::round(em(0.75F)), std::round(em(0.45F))});
   bool open = true;
   ImGui::Begin(
       title, &open,

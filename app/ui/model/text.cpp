@@ -29,7 +29,10 @@ std::string zoom_text(const View& view) {
   const FloatExp zoom = FloatExp(2) / view.radius.approximate();
   const double plain = zoom.to_double();
   if (plain >= 0.001 && plain < 1000) return fmt::format("{:.3g}", plain);
-  return Decimal::from(zoom, 3).text();
+  if (plain >= 1000 && plain < 1e5) return fmt::format("{:.0f}", plain);
+  const double decades = zoom.log10();
+  const double exponent = std::floor(decades + 2e-4);  // 9.996 is shown as 1 of the next decade.
+  return fmt::format("{:.3g}e{:.0f}", std::pow(10, decades - exponent), exponent);
 }
 
 std::string time_text(double milliseconds) {

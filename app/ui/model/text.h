@@ -7,7 +7,7 @@
 
 namespace mscope {
 
-/// 2 / radius, as other deep zoomers define it: "1.6", "2500", "3.20e45".
+/// 2 / radius, as other deep zoomers define it: "1.6", "2500", "3.2e45".
 std::string zoom_text(const View& view);
 /// "0.42 ms", "16 ms", "2.5 s", "4 min", "1.5 h".
 std::string time_text(double milliseconds);

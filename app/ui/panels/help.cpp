@@ -9,7 +9,7 @@ bool draw_help() {
   const int columns =
       std::clamp(static_cast<int>(ImGui::GetIO().DisplaySize.x / ui::em(column_ems + 1)), 1, 3);
   const bool open = ui::begin_dialog("Keys and gestures", column_ems * columns + 1);
-  if (ImGui::BeginTable("groups", columns)) {
+  if (ImGui::BeginTable("groups", columns, ImGuiTableFlags_SizingStretchSame)) {
     for (size_t i = 0; i < groups.size(); ++i) {
       if (i % (groups.size() / columns) == 0) ImGui::TableNextColumn();
       ui::text(groups[i].title, ink::accent);

@@ -100,13 +100,14 @@ void draw_speed_bars(const BenchReport& report) {
 }
 
 void draw_result_table(const BenchReport& report) {
-  if (!begin_table("results", {"Scene", "Device", "Route", "Precision", "Frame", "99%", "Spread",
-                               "Kernel", "Hand-over", "Orbit", "Speed"})) {
+  if (!begin_table("results", {"Scene", "Device", "Route", "Precision", "Size", "Frame", "99%",
+                               "Spread", "Kernel", "Hand-over", "Orbit", "Speed"})) {
     return;
   }
   for (const BenchRow& row : report.results) {
     add_row(
-        {row.scene, row.device, row.route, row.precision, time_text(row.frame_ms),
+        {row.scene, row.device, row.route, row.precision,
+         fmt::format("{}×{}", row.size.width, row.size.height), time_text(row.frame_ms),
          time_text(row.p99_ms), fmt::format("{:.0f}%", 100 * row.spread), time_text(row.kernel_ms),
          time_text(row.handover_ms), row.deep ? time_text(row.reference_ms) : "",
          row.checked ? speedup_text(row) : "wrong"},
