@@ -20,6 +20,7 @@
 #include <pthread.h>
 #include <sys/sysctl.h>
 #elif defined(__linux__)
+#include <malloc.h>
 #include <sched.h>
 #endif
 
@@ -142,5 +143,11 @@ int processor_threads() {
 void prefer_large_pages(void* /*memory*/, size_t /*bytes*/) {}
 
 #endif
+
+void return_free_memory() {
+#if defined(__GLIBC__)
+  malloc_trim(0);
+#endif
+}
 
 }  // namespace mscope

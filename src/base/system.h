@@ -24,4 +24,7 @@ void flush_to_disk(const std::filesystem::path& file);
 /// Asks for large pages in a big, untouched allocation, which makes first use several times faster.
 void prefer_large_pages(void* memory, size_t bytes);
 
+/// Hands freed memory back to the system. glibc otherwise keeps it, in a pool for each thread.
+void return_free_memory();
+
 }  // namespace mscope

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/system.h"
 #include "render/progressive_frame.h"
 
 namespace mscope {
@@ -161,6 +162,7 @@ class LiveRenderer::Worker final : public FrameObserver {
   void close() {
     frame_.reset();
     presenter_.reset();
+    return_free_memory();
   }
 
   void open(const Choice& choice) {
