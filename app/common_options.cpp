@@ -4,6 +4,7 @@
 
 #include "app/console.h"
 #include "base/error.h"
+#include "io/bookmarks.h"
 #include "io/gallery.h"
 #include "io/text.h"
 #include "render/still_renderer.h"
@@ -46,10 +47,19 @@ Palette parse_palette(const std::string& text) {
   return loaded.location.colouring.palette;
 }
 
-const Location& parse_location_name(const std::string& text) {
+/// A built-in name comes first, so that a script means the same to everyone.
+Location parse_location_name(const std::string& text) {
   if (const NamedLocation* place = find_location(text)) return place->location;
-  std::vector<std::string_view> names;
-  for (const NamedLocation& place : gallery()) names.emplace_back(place.name);
+  std::vector<std::string> names;
+  for (const NamedLocation& place : gallery()) names.push_back(place.name);
+  const LoadedBookmarks loaded = load_bookmarks(bookmarks_folder());
+  print_notes(loaded.problems);
+  std::optional<Location> newest;
+  for (const Bookmark& bookmark : loaded.bookmarks) {
+    if (lower_case(bookmark.name) == lower_case(text)) newest = bookmark.location;
+    names.push_back(in_quotes(bookmark.name));
+  }
+  if (newest) return *newest;
   throw InputError(
       fmt::format("--location {} must be one of {}", in_quotes(text), fmt::join(names, ", ")));
 }
@@ -88,8 +98,8 @@ void PictureOptions::add_to(std::vector<Option>& options) {
                      [this](const std::string& text) { file_ = text; }});
   options.push_back(
       {"--location", "NAME",
-       "A built-in place, such as home, seahorse-1e4 or 1e1000. A wrong name lists them",
-       [this](const std::string& text) { named_ = &parse_location_name(text); }});
+       "A bookmark, or a built-in place such as home or 1e1000. A wrong name lists them",
+       [this](const std::string& text) { named_ = parse_location_name(text); }});
   add_view_options(options);
   add_colour_options(options);
   options.push_back({"--size", "WxH", "In pixels, such as 3840x2160",
@@ -157,7 +167,7 @@ bool PictureOptions::names_a_place() const {
 }
 
 LoadedLocation PictureOptions::resolve(const Location& base) const {
-  LoadedLocation loaded{named_ ? *named_ : base, named_ != nullptr};
+  LoadedLocation loaded{named_.value_or(base), named_.has_value()};
   if (file_ && is_palette_file(*file_)) {
     loaded.location.colouring.palette = load_palette(*file_);
     loaded.has_colouring = true;

@@ -36,7 +36,7 @@ class PictureOptions {
   void add_colour_options(std::vector<Option>& options);
 
   std::optional<std::filesystem::path> file_;
-  const Location* named_ = nullptr;
+  std::optional<Location> named_;
   bool has_coordinate_ = false;
   bool has_julia_ = false;
   std::vector<std::function<void(View&)>> view_changes_;

@@ -1,9 +1,11 @@
 """Pictures, and the locations inside them."""
 
+import json
 import resource
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -58,6 +60,17 @@ def test_options_override_the_file(mandelscope, tmp_path):
     text = mandelscope("convert", "--im", "0.125", "a.kfr").stdout
     for line in ['re = "0.25"', 'im = "0.125"', 'radius = "2e-1086"', "iterations = 77"]:
         assert line in text
+
+
+def test_a_bookmark_is_a_location(mandelscope, environment):
+    text = mandelscope("convert", "--re", "0.3", "--palette", "ember").stdout
+    folder = Path(environment["XDG_CONFIG_HOME"]) / "mandelscope/bookmarks"
+    folder.mkdir(parents=True)
+    thumbnail = {"width": 0, "height": 0, "pixels": ""}
+    (folder / "1.json").write_text(
+        json.dumps({"format": 1, "name": "My café", "location": text, "thumbnail": thumbnail}))
+    assert mandelscope("convert", "--location", "my café").stdout == text
+    assert '"My café"' in mandelscope("convert", "--location", "mine", status=2).stderr
 
 
 @pytest.mark.parametrize("chunk", ["tEXt", "zTXt", "iTXt", "after the pixels"])
