@@ -22,8 +22,10 @@ struct BenchRow {
   double frame_ms = 0;
   double p99_ms = 0;
   double spread = 0;  ///< The range between the quartiles of frame_ms, over its median.
-  double kernel_ms = 0;
-  double event_ms = 0;  ///< kernel_ms by the driver's clock.
+  double kernel_ms = 0;     ///< event_ms, or wall_ms where the driver's clock is wrong.
+  double colouring_ms = 0;  ///< The part of kernel_ms that is not iteration.
+  double event_ms = 0;      ///< The kernels by the driver's clock.
+  double wall_ms = 0;       ///< The same by the wall clock, which sees the launches too.
   double handover_ms = 0;
   double reference_ms = 0;
   double speedup = 0;      ///< Over the native engine's best row for the scene; 0 without one.

@@ -25,7 +25,7 @@ Json row_json(const BenchRow& row) {
           {"p99_ms", row.p99_ms},
           {"spread", row.spread},
           {"kernel_ms", row.kernel_ms},
-          {"event_ms", row.event_ms},
+          {"colouring_ms", row.colouring_ms}, {"event_ms", row.event_ms}, {"wall_ms", row.wall_ms},
           {"handover_ms", row.handover_ms},
           {"reference_ms", row.reference_ms},
           {"with_reference_ms", row.frame_ms + row.reference_ms},

@@ -60,8 +60,11 @@ double Rig::estimate_ms(const Workload& workload, const std::stop_token& stop) {
 
 Rig::FrameTime Rig::draw(const Workload& workload, const std::stop_token& stop) {
   texture_.reset();
+  engine().resize(workload.request.size);
   engine().take_kernel_time();
   const auto start = Clock::now();
+  if (presenter_) presenter_->prepare();
+  const double preparing_ms = milliseconds_since(start);
   compute(workload, 1, stop);
   engine().read(Rect::whole(engine().size()), survey_step(engine().size()), survey_);
   shading_ = Shading::of({}, fit_to(survey_));
@@ -77,7 +80,8 @@ Rig::FrameTime Rig::draw(const Workload& workload, const std::stop_token& stop) 
   const double frame_ms = milliseconds_since(start);
   const KernelTime painting = engine().take_kernel_time();
   return {frame_ms,
-          presenting_ms - painting.wall_ms,
+          preparing_ms + presenting_ms - painting.wall_ms,
+          painting,
           {iterating.wall_ms + painting.wall_ms, iterating.event_ms + painting.event_ms}};
 }
 
@@ -105,12 +109,15 @@ void Rig::measure(const Workload& workload, double budget_ms, BenchRow& row,
   row.p99_ms = at(0.99, &FrameTime::frame_ms);
   row.spread = (at(0.75, &FrameTime::frame_ms) - at(0.25, &FrameTime::frame_ms)) / row.frame_ms;
   row.handover_ms = at(0.5, &FrameTime::handover_ms);
-  row.kernel_ms = at(0.5, [](const FrameTime& time) { return time.kernel.wall_ms; });
+  row.wall_ms = at(0.5, [](const FrameTime& time) { return time.kernel.wall_ms; });
   row.event_ms = at(0.5, [](const FrameTime& time) { return time.kernel.event_ms; });
 
-  std::string clocks = clock_disagreement({row.kernel_ms, row.event_ms});
+  std::string clocks = clock_disagreement({row.wall_ms, row.event_ms});
   if (clocks.empty()) clocks = engine().device().clock_problem;
   if (!clocks.empty()) row.warnings.push_back(clocks);
+  const auto clock = clocks.empty() ? &KernelTime::event_ms : &KernelTime::wall_ms;
+  row.kernel_ms = at(0.5, [&](const FrameTime& time) { return time.kernel.*clock; });
+  row.colouring_ms = at(0.5, [&](const FrameTime& time) { return time.painting.*clock; });
   for (const Fallback& loss : renderer_->take_losses()) {
     row.warnings.push_back(fmt::format("{} was lost: {}", loss.device, loss.reason));
   }

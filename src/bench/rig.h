@@ -42,7 +42,8 @@ class Rig {
   struct FrameTime {
     double frame_ms = 0;
     double handover_ms = 0;
-    KernelTime kernel;
+    KernelTime painting;
+    KernelTime kernel;  ///< Painting included.
   };
 
   void compute(const Workload& workload, int step, const std::stop_token& stop);

@@ -34,14 +34,22 @@ kernel::ShadeTables light_tables() {
   return tables;
 }
 
+/// Sampling a palette takes a good part of a GPU's frame, so the last one is kept.
+const kernel::ShadeTables& tables_for(const Palette& palette) {
+  thread_local kernel::ShadeTables tables = light_tables();
+  thread_local std::optional<Palette> sampled;
+  if (sampled == palette) return tables;
+  for (int i = 0; i < PALETTE_SIZE; ++i) {
+    tables.palette[i] = packed(palette.at(static_cast<double>(i) / PALETTE_SIZE));
+  }
+  sampled = palette;
+  return tables;
+}
+
 }  // namespace
 
 Shading Shading::of(const Colouring& colouring, const Fit& fit, int64_t limit) {
-  static const kernel::ShadeTables light = light_tables();
-  Shading shading{.tables = light};
-  for (int i = 0; i < PALETTE_SIZE; ++i) {
-    shading.tables.palette[i] = packed(colouring.palette.at(static_cast<double>(i) / PALETTE_SIZE));
-  }
+  Shading shading{.tables = tables_for(colouring.palette)};
 
   kernel::ShadeParameters& p = shading.parameters;
   const double low = std::clamp(fit.low, 0.0, static_cast<double>(max_iterations));

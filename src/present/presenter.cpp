@@ -35,6 +35,8 @@ class RoutePresenter : public Presenter {
 
   Engine& engine() override { return *engine_; }
 
+  void prepare() override { free_canvas().prepare(); }
+
   std::shared_ptr<const Texture> present(const Shading& shading) override {
     Canvas& canvas = free_canvas();
     canvas.paint(*engine_, shading);

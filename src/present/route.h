@@ -12,6 +12,9 @@ class Canvas {
  public:
   virtual ~Canvas() = default;
 
+  /// Does ahead of time what paint() would do first.
+  virtual void prepare() {}
+
   /// Returns once any context may draw the texture.
   virtual void paint(Engine& engine, const Shading& shading) = 0;
 

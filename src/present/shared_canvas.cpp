@@ -27,6 +27,7 @@ void SharedCanvas::paint(Engine& engine, const Shading& shading) {
 
 // Both waits are explicit, since ROCm on Linux has no implicit synchronisation.
 cl_mem SharedCanvas::acquire() {
+  if (acquired_) return image_;
   glFinish();
   const cl_int error = handover_.acquire(session_.queue(), 1, &image_, 0, nullptr, nullptr);
   if (error != CL_SUCCESS) throw cl_failure(handover_.acquire_name, error, session_.facts.name);

@@ -25,6 +25,7 @@ class SharedCanvas : public Canvas, private ImageTarget {
   SharedCanvas& operator=(const SharedCanvas&) = delete;
   ~SharedCanvas() override;
 
+  void prepare() override { acquire(); }
   void paint(Engine& engine, const Shading& shading) override;
 
  private:

@@ -26,10 +26,11 @@ Programs::Programs(const ClSession& session)
 std::string Programs::options(bool doubles) const {
   const cl::Device& device = session_.device;
   const bool has_fma = doubles || (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_FMA) != 0;
+  // Denormals are slow on CPUs. On NVIDIA's GPUs, flushing them costs an instruction a negation.
   return fmt::format(
-      "-cl-denorms-are-zero -DDOUBLES={:d} -DHAS_FMA={:d} -DHAS_IMAGES={:d} -DLANES={} -DBLOCK={} "
+      "{} -DDOUBLES={:d} -DHAS_FMA={:d} -DHAS_IMAGES={:d} -DLANES={} -DBLOCK={} "
       "{}",
-      doubles, has_fma, device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != 0, lanes_, block_steps,
+      on_cpu_ ? "-cl-denorms-are-zero" : "", doubles, has_fma, device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != 0, lanes_, block_steps,
       getenv("MS_OPTS") ? getenv("MS_OPTS") : "");
 }
 
@@ -40,7 +41,7 @@ cl::Program Programs::build_from_source(const std::string& options) const {
   if (code == CL_SUCCESS) return program;
   const DeviceError failure = cl_failure("clBuildProgram", code, session_.facts.name);
   const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(session_.device);
-  throw DeviceError(failure.what() + (log.empty() ? "" : ":\n" + log), failure.call, code,
+  throw DeviceError(failure.what() + (log.empty() ? "" : "\n" + log), failure.call, code,
                     failure.device);
 }
 
