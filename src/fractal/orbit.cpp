@@ -42,13 +42,17 @@ bool Orbit::overshoots(OrbitGoal goal) const {
 }
 
 // An orbit outside the set also contracts after each close pass by 0, but makes that up before it
-// is twice as old.
+// is twice as old. It ends at its cycle's nearest pass by 0: pixels rebase at the end, and anywhere
+// else that would round away what tells them apart.
 bool Orbit::has_settled(ComplexExp z) {
   // A pass that is closer than the precision can tell counts as being that close.
-  const FloatExp norm(z.re * z.re + z.im * z.im, 2 * z.exponent + 2);
-  contraction_ = contraction_ * (norm + FloatExp(1, -2 * iterator_.fraction_bits()));
+  const FloatExp norm = FloatExp(z.re * z.re + z.im * z.im, 2 * z.exponent + 2) +
+                        FloatExp(1, -2 * iterator_.fraction_bits());
+  contraction_ = contraction_ * norm;
   if (contraction_.exponent > -2 * settled_bits_) last_expanding_step_ = steps();
-  return steps() > 4 * last_expanding_step_ + 1024;
+  const int64_t settling = 2 * last_expanding_step_ + 512;
+  nearest_pass_ = steps() > settling ? std::min(nearest_pass_, norm.exponent) : INT64_MAX;
+  return steps() > 2 * settling && norm.exponent <= nearest_pass_ + 4;
 }
 
 void Orbit::extend(OrbitGoal goal, const Progress& progress, const std::stop_token& stop) {

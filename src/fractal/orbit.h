@@ -65,6 +65,7 @@ class Orbit {
   int64_t settled_bits_;
   FloatExp contraction_ = 1;  // |dz_n/dz_1|^2
   int64_t last_expanding_step_ = 0;
+  int64_t nearest_pass_ = INT64_MAX;  // The least exponent of |2z|^2 since it seemed to settle.
 };
 
 }  // namespace mscope
