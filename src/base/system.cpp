@@ -124,8 +124,9 @@ int processor_threads() {
   return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
 }
 
-// On Linux a nice value belongs to a thread, and 0 means the calling one.
-void lower_thread_priority() { setpriority(PRIO_PROCESS, 0, 19); }
+// On Linux a nice value belongs to a thread, and 0 means the calling one. At 19, any other busy
+// program would leave the workers 1.5% of a core.
+void lower_thread_priority() { setpriority(PRIO_PROCESS, 0, 7); }
 
 void prefer_large_pages(void* memory, size_t bytes) {
   const size_t page = sysconf(_SC_PAGESIZE);

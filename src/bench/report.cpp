@@ -45,7 +45,8 @@ std::string what_limits(const BenchReport& report, const BenchRow& row) {
                               4e-6 * static_cast<double>(row.size.area()) / gb_per_s);
     }
   } else if (rest_ms > row.kernel_ms) {
-    sentence = fmt::format("launches and work on the host take {}% of this frame", percent(rest_ms));
+    sentence =
+        fmt::format("launches and work on the host take {}% of this frame", percent(rest_ms));
   } else {
     sentence = fmt::format("the kernels take {}% of this frame", percent(row.kernel_ms));
     if (row.peak_share > 0)

@@ -21,7 +21,7 @@ struct BenchRow {
   int runs = 0;
   double frame_ms = 0;
   double p99_ms = 0;
-  double spread = 0;  ///< The range between the quartiles of frame_ms, over its median.
+  double spread = 0;        ///< The range between the quartiles of frame_ms, over its median.
   double kernel_ms = 0;     ///< event_ms, or wall_ms where the driver's clock is wrong.
   double colouring_ms = 0;  ///< The part of kernel_ms that is not iteration.
   double event_ms = 0;      ///< The kernels by the driver's clock.

@@ -21,8 +21,8 @@ class Presenter {
 
   virtual Engine& engine() = 0;
 
-  /// Optional, before computing a frame of the engine's present size. It takes the next texture from
-  /// GL now, which spares a GPU two switches between its GL and OpenCL contexts.
+  /// Optional, before computing a frame of the engine's present size. It takes the next texture
+  /// from GL now, which spares a GPU two switches between its GL and OpenCL contexts.
   virtual void prepare() = 0;
 
   /// Paints the engine's frame into a texture that nobody else holds, and returns once any context

@@ -30,7 +30,8 @@ std::string Programs::options(bool doubles) const {
   return fmt::format(
       "{} -DDOUBLES={:d} -DHAS_FMA={:d} -DHAS_IMAGES={:d} -DLANES={} -DBLOCK={} "
       "{}",
-      on_cpu_ ? "-cl-denorms-are-zero" : "", doubles, has_fma, device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != 0, lanes_, block_steps,
+      on_cpu_ ? "-cl-denorms-are-zero" : "", doubles, has_fma,
+      device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != 0, lanes_, block_steps,
       getenv("MS_OPTS") ? getenv("MS_OPTS") : "");
 }
 
