@@ -41,7 +41,8 @@ void make_frames(const VideoOptions& options, const VideoJob& job) {
       save_video(renderer, job, console.progress(), console.stop());
     }
   } catch (const Cancelled&) {
-    if (job.output != "-") console.say("note: finished parts are kept; the same command resumes");
+    if (job.output != "-")
+      console.say("note: any finished parts are kept; the same command resumes");
     throw;
   }
 }

@@ -129,7 +129,12 @@ void save_video(StillRenderer& renderer, const VideoJob& job, const Progress& pr
   validate(job);
   if (job.output == "-") return stream_video(renderer, job, progress, stop);
   const VideoParts parts(job);
-  make_parts(renderer, job, parts, {}, progress, stop);
+  try {
+    make_parts(renderer, job, parts, {}, progress, stop);
+  } catch (...) {
+    parts.remove_if_empty();
+    throw;
+  }
   parts.join(progress, stop);
 }
 

@@ -127,6 +127,14 @@ void VideoParts::join_y4m(const Progress& progress, const std::stop_token& stop)
   output.commit(true);
 }
 
+void VideoParts::remove_if_empty() const {
+  std::error_code ignored;
+  for (int part = 0; part < count(); ++part) {
+    if (fs::exists(path(part), ignored)) return;
+  }
+  remove();
+}
+
 // Anything of the user's in the folder stays, and the folder with it.
 void VideoParts::remove() const {
   std::error_code ignored;

@@ -28,6 +28,9 @@ class VideoParts {
   /// Writes the output, then removes the folder.
   void join(const Progress& progress, const std::stop_token& stop) const;
 
+  /// A job that ended before its first part should not stand in the way of another.
+  void remove_if_empty() const;
+
  private:
   void require_all() const;
   void join_y4m(const Progress& progress, const std::stop_token& stop) const;

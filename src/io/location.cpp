@@ -46,6 +46,8 @@ LoadedLocation load_location(const std::filesystem::path& path) {
     if (const auto text = embedded_text(file, source)) {
       return location_from_text(*text, "the text inside " + source);
     }
+  } else if (std::filesystem::is_other(path, ignored)) {
+    throw InputError(fmt::format("cannot read {}: it is a pipe or a device, not a file", source));
   }
   return location_from_text(read_file(path, max_text_bytes), source);
 }

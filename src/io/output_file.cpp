@@ -37,7 +37,15 @@ OutputFile::OutputFile(const fs::path& destination)
   if (!file_) fail();
 }
 
-void OutputFile::reserve([[maybe_unused]] uint64_t bytes) {
+void OutputFile::reserve(uint64_t bytes) {
+  // Asked first, because a reservation that fails fills the disk for a moment.
+  std::error_code unknown;
+  const fs::space_info space = fs::space(pending_.path(), unknown);
+  if (space.capacity > 0 && space.available < bytes) {
+    throw std::runtime_error(
+        fmt::format("cannot write {}: it needs {} MB, and the disk has {} MB free",
+                    destination_.string(), bytes / 1'000'000, space.available / 1'000'000));
+  }
 #ifdef __linux__
   // Not every file system can, and then the writes find out.
   if (fallocate(fileno(file_.get()), 0, 0, static_cast<off_t>(bytes)) != 0 && errno == ENOSPC)

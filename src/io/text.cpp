@@ -110,8 +110,8 @@ int64_t parse_integer(std::string_view text, std::string_view what, int64_t leas
   const bool grouped = text.size() > 4 && text[text.size() - 4] == '.' &&
                        text.find_first_of("eE") == std::string_view::npos;
   const auto refusal = [&] {
-    return InputError(fmt::format("{} {} is not a whole number in plain digits, such as 5000", what,
-                                  in_quotes(text)));
+    return InputError(
+        fmt::format("{} {} is not a whole number in plain digits", what, in_quotes(text)));
   };
   if (grouped || text.find_first_not_of("0123456789+-.eE") != std::string_view::npos) {
     throw refusal();

@@ -110,4 +110,4 @@ def test_a_failing_ffmpeg_is_quoted(mandelscope, tmp_path):
     fake.chmod(0o755)
     result = mandelscope(*JOB, "-o", "a.mp4", status=1, env={"PATH": str(tmp_path)})
     assert "No space left" in result.stderr
-    assert not (tmp_path / "a.mp4").exists()
+    assert list(tmp_path.iterdir()) == [fake]
