@@ -69,7 +69,8 @@ class Window:
     def keys(self, *chords: str) -> None:
         """Presses shortcuts, and returns once the window has acted on them."""
         before = self.status()["keys"]
-        self.xdotool("key", "--delay", 0, *chords)
+        # GLFW takes two presses of a key in one millisecond for one.
+        self.xdotool("key", "--delay", 25, *chords)
         self.wait(lambda status: status["keys"] >= before + len(chords))
 
     def wheel(self, notches: int, delay_ms: float = 5) -> None:
@@ -104,7 +105,7 @@ class Window:
         """Replaces the text of the active field, and presses Enter."""
         self.wait(lambda status: status["typing"])
         self.xdotool("key", "ctrl+a", "BackSpace")
-        self.xdotool("type", "--delay", 1, "--", text)
+        self.xdotool("type", "--delay", 8, "--", text)
         self.xdotool("key", "Return")
 
     def enter(self, field: str, text: str) -> None:

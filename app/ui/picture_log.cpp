@@ -28,9 +28,11 @@ void PictureLog::add(const LivePicture& picture) {
   }
   const View& view = picture.view;
   file_ << fmt::format(R"({{"re": "{}", "im": "{}", "radius": "{}", "size": [{}, {}], )"
-                       R"("limit": {}, "block": {}, "samples": [{}]}})",
+                       R"("limit": {}, "block": {}, "fit": [{}, {}], "samples": [{}]}})",
                        view.re.text(), view.im.text(), view.radius.text(), size.width, size.height,
-                       parameters.limit, picture.block, fmt::join(samples, ", "))
+                       parameters.limit, picture.block,
+                       static_cast<double>(parameters.low) + parameters.low_fraction,
+                       1 / parameters.inverse_spread, fmt::join(samples, ", "))
         << '\n'
         << std::flush;
   if (!file_) throw std::runtime_error("cannot write " + path_.string());

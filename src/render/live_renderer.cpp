@@ -13,8 +13,8 @@ namespace {
 /// While the view moves, a newer request lets the work in hand run this long to show something.
 /// Without that, a stream of views would cancel every picture before it appeared. Each time that it
 /// is not enough, it doubles.
-constexpr std::chrono::milliseconds least_grace(150);
-constexpr std::chrono::milliseconds most_grace(2400);
+constexpr std::chrono::milliseconds least_grace(250);
+constexpr std::chrono::milliseconds most_grace(2000);
 
 bool asks_for_the_same(const LiveRequest& a, const LiveRequest& b) {
   return a.view == b.view && a.size == b.size && a.colouring == b.colouring &&

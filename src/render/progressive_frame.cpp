@@ -1,6 +1,7 @@
 #include "render/progressive_frame.h"
 
 #include <bit>
+#include <utility>
 
 #include "base/error.h"
 #include "render/still_renderer.h"
@@ -11,8 +12,9 @@ namespace mscope {
 namespace {
 
 /// How long the first picture of a view may take.
-constexpr double moving_ms = 25;
+constexpr double moving_ms = 20;
 constexpr double resting_ms = 60;
+constexpr double slow_zoom_ms = 120;
 constexpr double cell_ms = 25;
 constexpr double publishing_interval_ms = 60;
 /// A preview stops here, so that a limit of millions does not hold up the first picture.
@@ -42,7 +44,7 @@ ProgressiveFrame::ProgressiveFrame(Presenter& presenter, const Choice& choice, P
     : presenter_(presenter),
       renderer_(presenter.engine(), choice.helpers, precision, references),
       observer_(observer),
-      least_samples_(choice.device.type == DeviceType::gpu ? gpu_least_samples : 1) {}
+      on_gpu_(choice.device.type == DeviceType::gpu) {}
 
 bool ProgressiveFrame::draw(const LiveRequest& request, const std::stop_token& stop) {
   if (request.colouring != request_.colouring || request.supersample != request_.supersample ||
@@ -73,7 +75,7 @@ void ProgressiveFrame::follow_view() {
   time_ = {};
   counted_ = false;
   samples_ = 0;
-  presenter_.engine().take_kernel_time();
+  set_moving_budget();
   panned_ = try_pan();
   if (!panned_) {
     // A search for the limit that one view of a dive leaves unfinished goes on in the next.
@@ -87,6 +89,18 @@ void ProgressiveFrame::follow_view() {
     backlog_.reset(size_);
   }
   view_ = view;
+  presenter_.prepare();
+  presenter_.engine().take_kernel_time();
+}
+
+// Four times the time halves a picture's blocks, but the zoom magnifies them meanwhile. They are
+// smallest on the screen when a picture takes about half an octave.
+void ProgressiveFrame::set_moving_budget() {
+  const double elapsed = milliseconds_since(std::exchange(followed_, Clock::now()));
+  moving_budget_ms_ = moving_ms;
+  if (!view_ || on_gpu_ || elapsed > 4 * slow_zoom_ms) return;
+  const double octaves = (view_->radius.approximate() / request_.view.radius.approximate()).log2();
+  if (octaves > 0) moving_budget_ms_ = std::clamp(0.5 * elapsed / octaves, moving_ms, slow_zoom_ms);
 }
 
 bool ProgressiveFrame::try_pan() {
@@ -150,14 +164,14 @@ bool ProgressiveFrame::take_survey() {
 }
 
 int ProgressiveFrame::useful_stride(size_t area) const {
-  const double stride = std::sqrt(static_cast<double>(area) / least_samples_);
+  const double stride = std::sqrt(static_cast<double>(area) / (on_gpu_ ? gpu_least_samples : 1));
   return static_cast<int>(
       std::bit_floor(static_cast<unsigned>(std::clamp<double>(stride, 1, coarsest_block))));
 }
 
 int ProgressiveFrame::affordable_stride(size_t area) const {
-  const double excess =
-      ms_per_sample_ * static_cast<double>(area) / (request_.moving ? moving_ms : resting_ms);
+  const double excess = ms_per_sample_ * static_cast<double>(area) /
+                        (request_.moving ? moving_budget_ms_ : resting_ms);
   return static_cast<int>(std::bit_ceil(static_cast<unsigned>(
       std::clamp<double>(std::ceil(std::sqrt(excess)), 1, useful_stride(area)))));
 }
@@ -207,7 +221,8 @@ void ProgressiveFrame::fill_blanks() {
 bool ProgressiveFrame::refine() {
   int stride = std::min(std::max(backlog_.coarsest() / 4, 1), affordable_stride(backlog_.area()));
   if (stride == 2) stride = 1;
-  const double side = stride * std::sqrt(std::max(cell_ms / ms_per_sample_, 16 * least_samples_));
+  const double side =
+      stride * std::sqrt(std::max(cell_ms / ms_per_sample_, on_gpu_ ? 16 * gpu_least_samples : 0));
   backlog_.divide(static_cast<int>(std::clamp(side / coarsest_block, 1.0, 256.0)) * coarsest_block,
                   request_.focus);
   bool superseded = false;

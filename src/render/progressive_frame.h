@@ -29,6 +29,7 @@ class ProgressiveFrame {
 
  private:
   void follow_view();
+  void set_moving_budget();
   bool try_pan();
   void prepare();
   void find_limit();
@@ -50,7 +51,7 @@ class ProgressiveFrame {
   Presenter& presenter_;
   Renderer renderer_;
   FrameObserver& observer_;
-  const double least_samples_;
+  const bool on_gpu_;
   LiveRequest request_;
   std::stop_token stop_;
 
@@ -67,6 +68,8 @@ class ProgressiveFrame {
 
   double ms_per_sample_ = 0;
   std::optional<Arithmetic> timed_arithmetic_;  // Absent when that time is of somewhere else.
+  double moving_budget_ms_ = 0;
+  Clock::time_point followed_;
   double present_ms_ = 0;
   Clock::time_point published_;
   FrameTime time_;  // Of the view so far.

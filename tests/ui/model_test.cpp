@@ -125,6 +125,16 @@ TEST(Backlog, ListsEachUnfinishedPixelOnceThroughAnyPans) {
   }
 }
 
+TEST(Backlog, GoesFromTheFocusOutwardInCellsOfTheLatestSize) {
+  Backlog backlog;
+  backlog.reset(pane);
+  backlog.divide(10, {});
+  backlog.divide(100, {720, 130});
+  EXPECT_EQ(backlog.parts().size(), 48);
+  EXPECT_EQ(backlog.parts().front().rect, (Rect{700, 100, 100, 100}));
+  EXPECT_EQ(backlog.parts().back().rect, (Rect{0, 500, 100, 100}));
+}
+
 TEST(Fields, ReadWhatTheyShowAndRefuseTheRest) {
   const View view = deep_view();
   for (const Field field : {Field::re, Field::im, Field::radius, Field::iterations}) {

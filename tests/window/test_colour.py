@@ -1,3 +1,7 @@
+import json
+import math
+from itertools import pairwise
+
 from measures import colours, radius, share_unlike
 
 
@@ -54,3 +58,17 @@ def test_the_palette_fits_any_depth_until_it_is_locked(open_window):
     locked = window.done(lambda s: s["view"] != start["view"] and not s["notices"])
     assert locked["colouring"]["locked"] and radius(locked) == radius(start)
     assert (window.pixels()[:, :160] == before[:, 160:]).all()
+
+
+def test_colours_drift_one_way_in_a_dive_and_do_not_flicker(open_window, tmp_path):
+    window = open_window("--location", "4e533", "--radius", "1e-20", "--hide-panel",
+                         "--picture-log", "log", size="320x240")
+    window.point_at((160, 120))
+    for notch in range(1, 13):
+        window.wheel(1)
+        window.done(lambda s: radius(s) < 1.01e-20 / 2 ** (notch / 2))
+    fits = [json.loads(line)["fit"] for line in (tmp_path / "log").read_text().splitlines()]
+    # How far a picture's typical count moves along the palette in the next, in doublings.
+    drifts = [math.log2(1 + abs(low + spread - next_low) / next_spread) - 1
+              for (low, spread), (next_low, next_spread) in pairwise(fits)]
+    assert min(sum(max(d, 0) for d in drifts), sum(max(-d, 0) for d in drifts)) < 0.02 * len(fits)

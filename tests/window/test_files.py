@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 from measures import ENDLESS, radius, share_unlike
 from PIL import Image
+from Xlib import display
+from Xlib.protocol import event
 
 
 @pytest.fixture
@@ -111,3 +113,29 @@ def test_damaged_settings_are_set_aside_and_reported(open_window, settings, cont
     assert window.quit() == 0
     assert settings.with_suffix(".json.damaged").read_text() == contents
     assert json.loads(settings.read_text())["format"] == 1
+
+
+def drop(window, path):
+    """Plays a file manager's part in the XDND protocol."""
+    server = display.Display(window.environment["DISPLAY"])
+    atom = server.intern_atom
+    source = server.screen().root.create_window(0, 0, 1, 1, 0, 0)
+    source.set_selection_owner(atom("XdndSelection"), 0)
+    target = server.create_resource_object("window", int(window.id))
+    for name, data in (("XdndEnter", [5 << 24, atom("text/uri-list"), 0, 0]), ("XdndDrop", [0] * 4)):
+        target.send_event(event.ClientMessage(window=target, client_type=atom(name),
+                                              data=(32, [source.id, *data])))
+    asked = server.next_event()
+    target.change_property(asked.property, asked.target, 8, f"{path.as_uri()}\r\n".encode())
+    target.send_event(event.SelectionNotify(time=0, requestor=target, selection=asked.selection,
+                                            target=asked.target, property=asked.property))
+    server.next_event()
+    server.close()
+
+
+def test_a_dropped_file_opens(open_window, tmp_path):
+    file = tmp_path / "café noir.kfr"
+    file.write_text("Re: -1.25\nIm: 0\nZoom: 8\nIterations: 500\n")
+    window = open_window()
+    drop(window, file)
+    window.done(lambda s: radius(s) == 0.25)

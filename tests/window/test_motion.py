@@ -78,7 +78,7 @@ def test_touchpad_scrolling_pans_and_zooms_with_control(open_window):
 
 
 @pytest.mark.parametrize("device", ["cpu", "cl:0.0"])
-@pytest.mark.parametrize("place", ["elephants", "4e533"])
+@pytest.mark.parametrize("place", ["elephants", "1e84"])
 def test_reuse_leaves_the_picture_of_a_fresh_render(open_window, fresh_render, device, place):
     window = open_window("--location", place, "--iterations", "auto", "--precision", "f64",
                          "--palette", "ember", "--lighting", 0.5, "--hide-panel",
