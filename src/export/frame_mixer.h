@@ -1,7 +1,6 @@
 #pragma once
 
-#include <array>
-#include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/thread_pool.h"
@@ -23,18 +22,19 @@ class FrameMixer {
  private:
   struct Scratch {
     std::vector<float> columns;
-    std::vector<Light> inner;
-    std::array<std::vector<Light>, 2> rows;
+    std::vector<float> inner;
+    std::vector<float> pair;  ///< Two rows, which share their chroma.
   };
 
-  void mix_row(int y, double height, Scratch& scratch, std::vector<Light>& row) const;
-  void store_rows(size_t pair, const std::array<std::vector<Light>, 2>& rows);
+  void mix_pair(size_t pair, double height, Scratch& scratch);
+  void mix_row(int y, double height, Scratch& scratch, float* light) const;
 
   Size size_;
   Resampler outer_;
   Resampler inner_;
   std::vector<float> fade_across_;  ///< How far the inner keyframe shows in each column.
-  std::string frame_;
+  int margin_ = 0;                  ///< The columns on each side where it does not.
+  std::vector<uint8_t> frame_;
   ThreadPool pool_;
   std::vector<Scratch> scratch_;
 };

@@ -19,13 +19,14 @@ KeyframeMaker::KeyframeMaker(StillRenderer& renderer, StillRequest request, Zoom
       density_(static_cast<float>(density)),
       values_(request_.size.area()) {}
 
-Keyframe KeyframeMaker::make(const View& view, const std::stop_token& stop) {
+Keyframe KeyframeMaker::make(const View& view, Keyframe spent, const std::stop_token& stop) {
   const Size size = request_.size;
   request_.view = view;
   base_.reset();
   renderer_.render(request_, {.band = [this](const Band& band) { keep(band); }}, {}, stop);
 
-  Keyframe keyframe{size, std::make_unique_for_overwrite<uint32_t[]>(size.area())};
+  Keyframe keyframe{size, std::move(spent.texels)};
+  keyframe.texels.resize(size.area());
   pool_.for_each(size.height, [&](size_t y, int) {
     paint_row(static_cast<int>(y), &keyframe.texels[y * size.width]);
   });

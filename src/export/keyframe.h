@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <stop_token>
 #include <vector>
@@ -13,7 +12,7 @@ namespace mscope {
 
 struct Keyframe {
   Size size;
-  std::unique_ptr<uint32_t[]> texels;  ///< Bytes R, G, B and one that is unused.
+  std::vector<uint32_t> texels;  ///< Bytes R, G, B and one that is unused.
 };
 
 /// Renders keyframes, one at a time.
@@ -22,7 +21,8 @@ class KeyframeMaker {
   /// `request` asks for escape data. `density` is the number of texels across a pixel of the video.
   KeyframeMaker(StillRenderer& renderer, StillRequest request, ZoomColours colours, int density);
 
-  Keyframe make(const View& view, const std::stop_token& stop);
+  /// Reuses the memory of `spent`, which may be empty.
+  Keyframe make(const View& view, Keyframe spent, const std::stop_token& stop);
 
  private:
   void keep(const Band& band);

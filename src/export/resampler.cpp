@@ -3,25 +3,9 @@
 #include <algorithm>
 #include <span>
 
+#include "export/row_loops.h"
+
 namespace mscope {
-
-namespace {
-
-constexpr size_t channels = 4;
-
-/// Passes the usual numbers of taps as constants, so that the loops over them unroll.
-template <int most = 8, class Work>
-void with_known_taps(int taps, const Work& work) {
-  if constexpr (most < 2) {
-    work(taps);
-  } else if (taps == most) {
-    work(std::integral_constant<int, most>());
-  } else {
-    with_known_taps<most - 1>(taps, work);
-  }
-}
-
-}  // namespace
 
 Resampler::Resampler(Size output) : output_(output) {}
 
@@ -49,39 +33,16 @@ void Resampler::place(const Keyframe& keyframe, double coverage) {
   down_.lay_out(output_.height, keyframe.size.height, coverage);
 }
 
-void Resampler::sum_columns(int y, size_t begin, size_t end, float* columns) const {
-  const size_t stride = channels * keyframe_->size.width;
-  const uint8_t* top =
-      reinterpret_cast<const uint8_t*>(keyframe_->texels.get()) + down_.first[y] * stride;
-  const float* weights = &down_.weights[static_cast<size_t>(y) * down_.taps];
-  with_known_taps(down_.taps, [=](auto taps) {
-    float* __restrict sums = columns;
-    for (size_t i = channels * begin; i < channels * end; ++i) {
-      float sum = 0;
-      for (int tap = 0; tap < taps; ++tap) {
-        const uint8_t value = top[tap * stride + i];
-        sum += weights[tap] * static_cast<float>(value * value);
-      }
-      sums[i] = sum * (1.0F / (255 * 255));
-    }
-  });
-}
-
-void Resampler::row(int y, int begin, int end, std::vector<float>& columns, Light* out) const {
+void Resampler::row(int y, int begin, int end, std::vector<float>& columns, float* light) const {
   if (begin >= end) return;
-  columns.resize(channels * keyframe_->size.width);
-  sum_columns(y, across_.first[begin], across_.first[end - 1] + across_.taps, columns.data());
-  with_known_taps(across_.taps, [&](auto taps) {
-    for (int x = begin; x < end; ++x) {
-      const float* weights = &across_.weights[static_cast<size_t>(x) * taps];
-      const float* sources = &columns[channels * across_.first[x]];
-      Light sum;
-      for (int tap = 0; tap < taps; ++tap) {
-        sum.add(Light::at(sources + channels * tap), weights[tap]);
-      }
-      out[x] = sum;
-    }
-  });
+  const size_t width = keyframe_->size.width;
+  const size_t left = across_.first[begin];
+  const size_t right = across_.first[end - 1] + across_.taps;
+  columns.resize(row_loops::lanes * width);
+  row_loops::sum_down(&keyframe_->texels[down_.first[y] * width + left], width, down_.weights_of(y),
+                      down_.taps, right - left, &columns[row_loops::lanes * left]);
+  row_loops::sum_across(columns.data(), &across_.first[begin], across_.weights_of(begin),
+                        across_.taps, end - begin, light + row_loops::lanes * begin);
 }
 
 }  // namespace mscope

@@ -22,7 +22,7 @@ namespace {
 constexpr size_t max_keyframe_area = 150'000'000;
 
 // What one core does, for estimates.
-constexpr double mixed_pixels_per_second = 40e6;
+constexpr double mixed_pixels_per_second = 80e6;
 constexpr double encoded_pixels_per_second = 8e6;
 
 bool is_mp4(const std::filesystem::path& output) { return extension_of(output) == ".mp4"; }

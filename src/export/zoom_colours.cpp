@@ -40,6 +40,9 @@ ZoomColours::ZoomColours(const Colouring& colouring, std::span<const Survey> sur
   }
   std::ranges::reverse(counts_);
   std::ranges::reverse(turns_);
+  for (size_t i = 1; i < counts_.size(); ++i) {
+    slopes_.push_back((turns_[i - 1] - turns_[i]) / (counts_[i] - counts_[i - 1]));
+  }
 }
 
 ZoomColours ZoomColours::along(const ZoomPath& path, StillRenderer& renderer, StillRequest request,
@@ -88,10 +91,8 @@ void ZoomColours::paint(int64_t base, std::span<const float> values, uint32_t* p
       if (count < counts_[knot - 1] || count >= counts_[knot]) {
         knot = std::upper_bound(counts_.begin() + 1, counts_.end(), count) - counts_.begin();
       }
-      const double share =
-          std::max(count - counts_[knot - 1], 0.0) / (counts_[knot] - counts_[knot - 1]);
-      const double position =
-          background - turns_[knot - 1] - share * (turns_[knot] - turns_[knot - 1]);
+      const double position = background - turns_[knot - 1] +
+                              std::max(count - counts_[knot - 1], 0.0) * slopes_[knot - 1];
       *pixels++ = shading_.tables
                       .palette[static_cast<int64_t>(position * PALETTE_SIZE) & (PALETTE_SIZE - 1)];
     }

@@ -38,6 +38,7 @@ class ZoomColours {
   Shading shading_;
   std::vector<double> counts_;  ///< Rising to the last frame's background.
   std::vector<double> turns_;   ///< How far before that background each lies in the palette.
+  std::vector<double> slopes_;  ///< Turns for each count, from one to the next.
 };
 
 }  // namespace mscope

@@ -44,8 +44,9 @@ ZoomFrames::~ZoomFrames() { stop_.request_stop(); }
 
 void ZoomFrames::start_keyframe() {
   if (wanted_.empty()) return;
-  coming_ = std::async(std::launch::async, [this, view = path_.keyframe_view(wanted_.front())] {
-    return maker_.make(view, stop_.get_token());
+  coming_ = std::async(std::launch::async, [this, view = path_.keyframe_view(wanted_.front()),
+                                            spent = std::move(spent_)]() mutable {
+    return maker_.make(view, std::move(spent), stop_.get_token());
   });
 }
 
@@ -62,7 +63,9 @@ std::string_view ZoomFrames::next() {
   throw_if_stopped(stop_.get_token());
   const double height = path_.height(frames_.at(made_++));
   const auto inner = static_cast<int>(height);
-  ready_.erase(ready_.upper_bound(inner + 1), ready_.end());
+  for (auto old = ready_.upper_bound(inner + 1); old != ready_.end(); old = ready_.erase(old)) {
+    spent_ = std::move(old->second);
+  }
   const Keyframe& outer = keyframe(inner + 1);
   return mixer_.mix(outer, keyframe(inner), height - inner);
 }

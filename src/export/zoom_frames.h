@@ -36,6 +36,7 @@ class ZoomFrames {
   size_t made_ = 0;
   std::deque<int> wanted_;  ///< The first is the one that `coming_` holds.
   std::map<int, Keyframe> ready_;
+  Keyframe spent_;
   KeyframeMaker maker_;
   FrameMixer mixer_;
   std::stop_source stop_;

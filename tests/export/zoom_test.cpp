@@ -14,7 +14,7 @@ constexpr Size size{96, 64};
 /// A keyframe of a black disc, whose radius is given in half heights.
 Keyframe disc(double radius, uint32_t background = 0xffffff) {
   Keyframe keyframe{{2 * size.width, 2 * size.height}};
-  keyframe.texels = std::make_unique<uint32_t[]>(keyframe.size.area());
+  keyframe.texels.resize(keyframe.size.area());
   for (size_t i = 0; i < keyframe.size.area(); ++i) {
     const auto [y, x] = std::div(static_cast<int>(i), keyframe.size.width);
     const bool inside =
