@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "bench/benchmark.h"
+#include "io/text.h"
 
 namespace mscope {
 
@@ -84,7 +85,7 @@ void add_output_options(BenchOptions& state, std::vector<Option>& options) {
   options.push_back({"--compare", "OLD.json",
                      "Show how each row changed since an earlier --json report",
                      [&state](const std::string& path) {
-                       state.old_json = read_file(path, 64 << 20);
+                       state.old_json = plain_text(read_file(path, max_text_bytes), path);
                        compare_with({}, *state.old_json);  // A bad file fails before the run.
                      }});
   options.push_back(switch_option("-q,--quiet", "Show no progress", state.quiet));

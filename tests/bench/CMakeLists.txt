@@ -1,0 +1,1 @@
+mandelscope_pytest(bench)

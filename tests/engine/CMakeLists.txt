@@ -1,0 +1,14 @@
+mandelscope_test(engine ms::render PkgConfig::HIGHWAY)
+
+find_program(OCLGRIND oclgrind)
+if(OCLGRIND)
+  add_test(NAME oclgrind COMMAND ${OCLGRIND} --data-races --check-api $<TARGET_FILE:engine_test>
+                                 --gtest_filter=Kernels.*)
+  # Oclgrind reports on standard error, and leaves the exit status alone.
+  set_tests_properties(oclgrind PROPERTIES
+    FAIL_REGULAR_EXPRESSION "Invalid|data race|divergence|Oclgrind - OpenCL runtime error|SKIPPED"
+    ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
+else()
+  add_test(NAME oclgrind COMMAND ${CMAKE_COMMAND} -E echo "skipped: oclgrind is not installed")
+  set_tests_properties(oclgrind PROPERTIES SKIP_REGULAR_EXPRESSION "skipped")
+endif()

@@ -1,0 +1,206 @@
+// Every engine's counts against plain iteration in MPFR.
+#include <hwy/targets.h>
+
+#include <cstdlib>
+#include <random>
+
+#include "fractal/exact_count.h"
+#include "fractal/newton.h"
+#include "tests/engine/support.h"
+
+namespace mscope {
+namespace {
+
+constexpr Size size{53, 31};
+
+struct Sample {
+  size_t index;
+  int64_t count;
+};
+
+std::vector<Sample> stable_samples(const View& view, size_t tries) {
+  std::vector<Sample> samples;
+  for (size_t n = 0; n < tries; ++n) {
+    const int i = static_cast<int>((n * 617 + 5) % size.area());
+    if (const auto count =
+            stable_count(view, size, i % size.width, i / size.width, *view.iterations)) {
+      samples.push_back({static_cast<size_t>(i), *count});
+    }
+  }
+  return samples;
+}
+
+void expect_counts(Engine& engine, const Job& job, const std::vector<Sample>& samples) {
+  const EscapeData data = compute_all(engine, job, size);
+  EXPECT_EQ(std::ranges::count(data.counts, count_pending), 0);
+  const auto wrong = std::ranges::count_if(samples, [&](const Sample& sample) {
+    return !counts_agree(data.counts[sample.index], sample.count);
+  });
+  EXPECT_LE(wrong, samples.size() / 100)
+      << "of " << samples.size() << " on " << describe(engine, job.arithmetic.doubles);
+}
+
+/// Returns how many pixels it could check.
+size_t expect_right_everywhere(const View& view, size_t tries = 100) {
+  SCOPED_TRACE(describe(view));
+  const std::vector<Sample> samples = stable_samples(view, tries);
+  const std::array jobs{job_for(view, size, false), job_for(view, size, true)};
+  for (const auto& engine : engines()) {
+    for (const bool doubles : precisions_of(*engine))
+      expect_counts(*engine, jobs[doubles ? 1 : 0], samples);
+  }
+  return samples.size();
+}
+
+/// Wanders inward as people do: toward detail, along the set's edge, and to minibrots.
+class Diver {
+ public:
+  explicit Diver(unsigned seed) : random_(seed) {
+    view_.iterations = 400;
+    view_.rotation = between(0, 360);
+    if (seed % 4 != 3) return;
+    for (int i = 0; i < 3; ++i) zoom_in();
+    view_ = {.re = {}, .iterations = view_.iterations, .julia = Julia{view_.re, view_.im}};
+  }
+
+  /// False once the counts are more than MPFR can check in good time.
+  bool go_deeper() {
+    if (view_.julia || between(0, 1) < 0.5 || !visit_minibrot()) {
+      for (int steps = static_cast<int>(between(1, 12)); steps > 0; --steps) zoom_in();
+    }
+    return *view_.iterations < most_iterations;
+  }
+
+  const View& view() const { return view_; }
+
+ private:
+  static constexpr int64_t most_iterations = 30'000;
+
+  double between(double low, double high) {
+    return std::uniform_real_distribution(low, high)(random_);
+  }
+
+  void zoom_in() {
+    const EscapeData data = compute_all(*engines().front(), job_for(view_, size, true), size);
+    std::vector<std::pair<int64_t, int>> escaped;
+    for (int i = 0; i < static_cast<int>(size.area()); ++i) {
+      if (data.counts[i] >= 0) escaped.emplace_back(data.counts[i], i);
+    }
+    if (escaped.empty()) return;
+    std::ranges::sort(escaped);
+    const auto at = [&](double share) {
+      return escaped[static_cast<size_t>(share * static_cast<double>(escaped.size()))];
+    };
+    const int target = at(between(0.97, 0.9999)).second;
+    const Point point{target % size.width + between(0, 1),
+                      std::floor(1.0 * target / size.width) + between(0, 1)};
+    view_ = moved(view_, offset_of(view_, size, point));
+    view_.radius = Decimal::from(view_.radius.approximate() / between(3, 12));
+    view_.iterations = std::min(2 * at(0.9).first + 400, most_iterations);
+  }
+
+  bool visit_minibrot() {
+    const FloatExp radius = view_.radius.approximate();
+    const auto minibrot = find_minibrot({view_.re, view_.im, radius * 0.1, radius * 2.0, 1500});
+    if (!minibrot || minibrot->size.abs() > radius) return false;
+    const double rotation = view_.rotation;
+    view_ = view_of(*minibrot, view_, between(0, 1) < 0.5 ? 1 : between(0.4, 1));
+    view_ = panned(view_, size, between(-20, 20), between(-12, 12));
+    view_.rotation = rotation;
+    view_.iterations = 15 * minibrot->period + 400;
+    return true;
+  }
+
+  std::mt19937 random_;
+  View view_;
+};
+
+TEST(Counts, OpenClIsAmongTheEngines) {
+  if (opencl_devices().empty())
+    GTEST_SKIP() << "no OpenCL device, so only the native engine is tested";
+  EXPECT_GT(engines().size(), 1);
+}
+
+TEST(Counts, AreRightInHardPlaces) {
+  for (const View& view : {
+           view_at("-0.75", "0", "1.25", 1000),
+           view_at("0", "0", "1000", 100),
+           view_at("-0.75", "0", "1.25", 1),
+           view_at("-0.75", "0.001", "1e-5", 5000),  // The neck, where orbits crawl.
+           view_at("0.250001", "0", "1e-7", 5000),   // The cusp.
+           view_at("0.250001", "0", "1e-20", 5000),
+           view_at("-2", "0", "1e-14", 500),  // The tip, where the orbit stays at 2.
+           view_at("-2", "0", "1e-320", 1000),
+           view_at("-1.9", "0", "1e-60", 2000),  // The axis, whose own pixels never escape.
+           view_at("0", "0", "1e-400", 1000),    // An orbit of zeros.
+           view_at("-1", "0", "1e-30", 1000),
+           view_at("3", "0", "1e-50", 100),
+           view_at("0", "1", "1e-23", 500),
+           view_at("0", "1", "1e-26", 500),
+           view_at("0", "1", "1e-268", 2000),
+           view_at("0", "1", "1e-272", 2000),
+       }) {
+    EXPECT_GT(expect_right_everywhere(view), 30) << describe(view);
+  }
+}
+
+TEST(Counts, AreRightAtAnyDepth) {
+  EXPECT_GT(expect_right_everywhere(view_at("3e-5001", "1", "1e-5000", 20'000), 2), 1);
+}
+
+TEST(Counts, AreRightFromAReferenceInsideADeepMinibrot) {
+  const Minibrot minibrot =
+      find_minibrot({Decimal::parse("1e-30"), Decimal::parse("1"), 1e-31, 1e-29}).value();
+  View view = moved(view_of(minibrot, {}), minibrot.size * ComplexExp(-0.5, 0.35));
+  view.radius = Decimal::from(minibrot.size.abs() * 0.3);
+  view.iterations = 600 * minibrot.period;
+  EXPECT_GT(expect_right_everywhere(view, 20), 10);
+}
+
+// MANDELSCOPE_DIVES=100 makes a longer search.
+TEST(Counts, AreRightOnRandomDives) {
+  const char* wanted = std::getenv("MANDELSCOPE_DIVES");
+  const unsigned dives = wanted != nullptr ? std::stoul(wanted) : 4;
+  size_t checked = 0;
+  for (unsigned seed = 0; seed < dives; ++seed) {
+    Diver diver(seed);
+    for (int stop = 0; stop < 6 && diver.go_deeper(); ++stop)
+      checked += expect_right_everywhere(diver.view(), 40);
+  }
+  EXPECT_GT(checked, 40 * dives);
+}
+
+TEST(Counts, AreRightWithEveryInstructionSet) {
+  for (const View& view : {view_at("-0.75", "0", "1.25", 500), view_at("0", "1", "1e-18", 500),
+                           view_at("0", "1", "1e-300", 2000)}) {
+    const std::vector<Sample> samples = stable_samples(view, 100);
+    for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+      SCOPED_TRACE(hwy::TargetName(target));
+      hwy::SetSupportedTargetsForTest(target | HWY_STATIC_TARGET);
+      for (const bool doubles : {false, true})
+        expect_counts(*engines().front(), job_for(view, size, doubles), samples);
+    }
+    hwy::SetSupportedTargetsForTest(0);
+  }
+}
+
+// Inside the minibrot, a view that did not notice cycles would run for days.
+TEST(Counts, NoticeTheInsideUnderAHugeLimit) {
+  const Minibrot minibrot =
+      find_minibrot({Decimal::parse("1e-30"), Decimal::parse("1"), 1e-31, 1e-29}).value();
+  View deep = view_of(minibrot, {});
+  deep.radius = Decimal::from(minibrot.size.abs() * 0.1);
+  deep.iterations = int64_t{1} << 50;
+  for (const View& view : {deep, view_at("-0.1226", "0.7449", "0.03", *deep.iterations)}) {
+    for (const auto& engine : engines()) {
+      for (const bool doubles : precisions_of(*engine)) {
+        const EscapeData data = compute_all(*engine, job_for(view, size, doubles), size);
+        EXPECT_EQ(std::ranges::count(data.counts, count_inside), size.area())
+            << describe(*engine, doubles);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace mscope

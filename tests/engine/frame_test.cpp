@@ -1,0 +1,147 @@
+// Tiles, slices, panning, painting and cancelling, on every engine.
+#include <thread>
+
+#include "base/error.h"
+#include "fractal/exact_count.h"
+#include "tests/engine/support.h"
+
+namespace mscope {
+namespace {
+
+constexpr Size size{75, 41};
+
+std::vector<View> one_view_for_each_method() {
+  return {view_at("-0.75", "0.1", "1.25", 300), view_at("0", "1", "1e-18", 300),
+          view_at("0", "1", "1e-300", 1000)};
+}
+
+template <class Test>
+void for_each_job(const Test& test) {
+  for (const View& view : one_view_for_each_method()) {
+    for (const auto& engine : engines()) {
+      for (const bool doubles : precisions_of(*engine)) {
+        SCOPED_TRACE(describe(*engine, doubles) + " " + describe(view));
+        test(*engine, job_for(view, size, doubles));
+      }
+    }
+  }
+}
+
+TEST(Frame, TilesJoinWithoutSeams) {
+  for_each_job([](Engine& engine, const Job& job) {
+    const EscapeData whole = compute_all(engine, job, size);
+    engine.shift(size.width, 0);
+    for (const Rect rect : {Rect{0, 0, 19, 41}, {19, 0, 56, 7}, {19, 7, 56, 34}})
+      engine.compute(job, {rect}, 0, {});
+    const EscapeData tiled = read_all(engine);
+    EXPECT_EQ(tiled.counts, whole.counts);
+    EXPECT_EQ(tiled.fractions, whole.fractions);
+  });
+}
+
+TEST(Frame, ACoarseTileFillsItsBlocks) {
+  for_each_job([](Engine& engine, const Job& job) {
+    const EscapeData fine = compute_all(engine, job, size);
+    engine.compute(job, {Rect::whole(size), 4}, 0, {});
+    const EscapeData coarse = read_all(engine);
+    for (size_t i = 0; i < size.area(); ++i) {
+      const size_t corner = i / size.width / 4 * 4 * size.width + i % size.width / 4 * 4;
+      ASSERT_EQ(coarse.counts[i], fine.counts[corner]) << i;
+      ASSERT_EQ(std::floor(coarse.fractions[i]), 2);
+    }
+  });
+}
+
+TEST(Frame, AShiftKeepsPixelsAndLeavesTheRestPending) {
+  for (const auto& engine : engines()) {
+    const EscapeData before =
+        compute_all(*engine, job_for(one_view_for_each_method()[0], size, false), size);
+    engine->shift(7, -3);
+    const EscapeData after = read_all(*engine);
+    for (size_t i = 0; i < size.area(); ++i) {
+      const bool kept = i % size.width >= 7 && i / size.width < size.height - 3;
+      ASSERT_EQ(after.counts[i],
+                kept ? before.counts[i + 3 * size_t{size.width} - 7] : count_pending)
+          << i;
+    }
+  }
+}
+
+// Far more steps than one launch makes, and than llvmpipe allows a loop.
+TEST(Frame, PixelsResumeAcrossLaunches) {
+  const View view = view_at("-0.75", "0.00001", "1e-15", 400'000);
+  const Size small{20, 3};
+  const int64_t exact = exact_count(view, small, {0.5, 0.5}, *view.iterations);
+  ASSERT_GT(exact, 300'000);
+  for (const auto& engine : engines()) {
+    for (const bool doubles : precisions_of(*engine)) {
+      const int64_t count = compute_all(*engine, job_for(view, small, doubles), small).counts[0];
+      EXPECT_NEAR(count, exact, 2) << describe(*engine, doubles);
+    }
+  }
+}
+
+TEST(Frame, EnginesPaintAlike) {
+  Engine& native = *engines().front();
+  const EscapeData data =
+      compute_all(native, job_for(one_view_for_each_method()[0], size, true), size);
+  for (const Mapping mapping : {Mapping::smooth, Mapping::log, Mapping::histogram}) {
+    const Shading shading =
+        Shading::of({.mapping = mapping, .edges = 0.5, .lighting = 0.5}, fit_to(data));
+    const std::vector<uint32_t> expected = paint_all(native, shading);
+    for (const auto& engine : engines()) {
+      engine->resize(size);
+      engine->write(0, 0, data, 0);
+      const std::vector<uint32_t> pixels = paint_all(*engine, shading);
+      for (size_t i = 0; i < size.area(); ++i) {
+        for (const int shift : {0, 8, 16, 24}) {
+          ASSERT_NEAR(pixels[i] >> shift & 255, expected[i] >> shift & 255, 3)
+              << describe(*engine, false);
+        }
+      }
+    }
+  }
+}
+
+TEST(Frame, AnEndlessJobCanBeCancelledAndTheEngineGoesOn) {
+  Job endless = job_for(view_at("-0.2", "0", "0.1", int64_t{1} << 50), size, false);
+  endless.shortcuts = false;
+  const Job quick = job_for(one_view_for_each_method()[0], size, false);
+  for (const auto& engine : engines()) {
+    const EscapeData before = compute_all(*engine, quick, size);
+    std::stop_source stop;
+    const std::jthread stopper([&] {
+      std::this_thread::sleep_for(std::chrono::milliseconds(30));
+      stop.request_stop();
+    });
+    EXPECT_THROW(engine->compute(endless, {Rect::whole(size)}, 0, stop.get_token()), Cancelled);
+    EXPECT_EQ(compute_all(*engine, quick, size).counts, before.counts);
+  }
+}
+
+// Small enough for Oclgrind, which checks every access that the kernels make.
+TEST(Kernels, EachRunsOnAnOddFrame) {
+  if (opencl_devices().empty()) GTEST_SKIP() << "no OpenCL device";
+  const Size odd{19, 5};
+  std::vector<View> views = one_view_for_each_method();
+  views.push_back(view_at("-0.75", "0.002", "0.05", 2500));
+  for (const auto& engine : engines()) {
+    for (const View& view : views) {
+      for (const bool doubles : precisions_of(*engine)) {
+        const Job job = job_for(view, odd, doubles);
+        EXPECT_TRUE(counts_agree(compute_all(*engine, job, odd).counts[3],
+                                 exact_count(view, odd, {3.5, 0.5}, *view.iterations)));
+        engine->compute(job, {Rect{1, 0, 18, 5}, 2}, 1, {});
+      }
+    }
+    engine->shift(-2, 1);
+    Shading shading = Shading::of({.edges = 1}, {});
+    EXPECT_EQ(paint_all(*engine, shading)[0] >> 24, 0);
+    engine->accumulate(shading, 0);
+    shading.parameters.samples = 1;
+    EXPECT_EQ(paint_all(*engine, shading)[0] >> 24, 255);
+  }
+}
+
+}  // namespace
+}  // namespace mscope

@@ -1,0 +1,101 @@
+#include "tests/engine/support.h"
+
+#include <fmt/core.h>
+
+#include "engine/opencl/measure.h"
+#include "engine/opencl/opencl_engine.h"
+
+namespace mscope {
+
+const std::vector<DeviceFacts>& opencl_devices() {
+  static const std::vector<DeviceFacts> list = [] {
+    std::vector<DeviceFacts> found;
+    std::array<cl_platform_id, 16> platforms{};
+    cl_uint count = 0;
+    clGetPlatformIDs(platforms.size(), platforms.data(), &count);
+    for (int p = 0; p < static_cast<int>(count); ++p) {
+      cl_device_id id = nullptr;
+      if (clGetDeviceIDs(platforms.at(p), CL_DEVICE_TYPE_ALL, 1, &id, nullptr) != CL_SUCCESS)
+        continue;
+      const cl::Device device(id);
+      const bool cpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
+      DeviceFacts facts{
+          .id = fmt::format("cl:{}.0", p),
+          .name = device.getInfo<CL_DEVICE_NAME>(),
+          .type = cpu ? DeviceType::cpu : DeviceType::gpu,
+          .platform_index = p,
+          .device_index = 0,
+          .fp64 = device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_fp64") != std::string::npos};
+      facts.truncates_loops = truncates_loops(OpenClEngine(ClSession(facts)).launcher());
+      found.push_back(facts);
+      facts.type = DeviceType::gpu;
+      if (cpu && facts.fp64) found.push_back(facts);
+    }
+    return found;
+  }();
+  return list;
+}
+
+const std::vector<std::unique_ptr<Engine>>& engines() {
+  // Never destroyed: drivers unload in an order of their own at exit.
+  static const auto* const list = [] {
+    auto* made = new std::vector<std::unique_ptr<Engine>>();
+    made->push_back(make_engine(native_device()));
+    for (const DeviceFacts& device : opencl_devices()) made->push_back(make_engine(device));
+    return made;
+  }();
+  return *list;
+}
+
+std::vector<bool> precisions_of(const Engine& engine) {
+  return engine.device().fp64 ? std::vector{false, true} : std::vector{false};
+}
+
+std::string describe(const Engine& engine, bool doubles) {
+  return fmt::format("{} as a {}, {}", engine.device().name, name_of(engine.device().type),
+                     doubles ? "f64" : "f32");
+}
+
+std::string describe(const View& view) {
+  return fmt::format(
+      "--re={} --im={} --radius={} --rotation={} --iterations={}{}", view.re.text(), view.im.text(),
+      view.radius.text(), view.rotation, view.iterations.value_or(0),
+      view.julia ? " --julia=" + view.julia->re.text() + "," + view.julia->im.text() : "");
+}
+
+View view_at(const char* re, const char* im, const char* radius, int64_t limit) {
+  return {.re = Decimal::parse(re),
+          .im = Decimal::parse(im),
+          .radius = Decimal::parse(radius),
+          .iterations = limit};
+}
+
+Job job_for(const View& view, Size size, bool doubles) {
+  const Arithmetic arithmetic = arithmetic_for(view, size, doubles);
+  const int64_t limit = view.iterations.value();
+  return make_job(
+      view, size, limit, arithmetic,
+      arithmetic.needs_reference() ? ReferenceCache().get({view, size, limit}) : nullptr);
+}
+
+EscapeData read_all(Engine& engine) {
+  EscapeData data;
+  engine.read(Rect::whole(engine.size()), 1, data);
+  return data;
+}
+
+EscapeData compute_all(Engine& engine, const Job& job, Size size) {
+  engine.resize(size);
+  engine.compute(job, {Rect::whole(size)}, 0, {});
+  return read_all(engine);
+}
+
+std::vector<uint32_t> paint_all(Engine& engine, const Shading& shading) {
+  std::vector<uint32_t> all;
+  engine.paint(shading, [&](int, int rows, const uint32_t* pixels) {
+    all.insert(all.end(), pixels, pixels + Size{engine.size().width, rows}.area());
+  });
+  return all;
+}
+
+}  // namespace mscope

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <string>
+#include <vector>
+
+#include "engine/engine.h"
+#include "fractal/reference_cache.h"
+
+namespace mscope {
+
+/// The OpenCL devices of this machine. One that is a CPU with doubles comes a second time, posing
+/// as a GPU, so that the GPUs' kernels run too.
+const std::vector<DeviceFacts>& opencl_devices();
+
+/// The native engine, and one for each of opencl_devices(). They last for the whole program.
+const std::vector<std::unique_ptr<Engine>>& engines();
+
+/// False, and true too for a device with doubles.
+std::vector<bool> precisions_of(const Engine& engine);
+
+std::string describe(const Engine& engine, bool doubles);
+std::string describe(const View& view);
+
+View view_at(const char* re, const char* im, const char* radius, int64_t limit);
+
+Job job_for(const View& view, Size size, bool doubles);
+
+EscapeData read_all(Engine& engine);
+EscapeData compute_all(Engine& engine, const Job& job, Size size);
+std::vector<uint32_t> paint_all(Engine& engine, const Shading& shading);
+
+}  // namespace mscope

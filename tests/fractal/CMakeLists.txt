@@ -1,0 +1,1 @@
+mandelscope_test(fractal ms::fractal ms::colour)
