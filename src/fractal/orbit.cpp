@@ -14,9 +14,12 @@ bool has_escaped(std::complex<double> z) { return z.real() * z.real() + z.imag()
 
 }  // namespace
 
-Orbit::Orbit(FixedPointIterator start, int64_t settled_bits)
-    : iterator_(std::move(start)), settled_bits_(settled_bits) {
-  append(iterator_.value());
+Orbit::Orbit(const OrbitStart& start, int64_t settled_bits)
+    : iterator_(make_ifma_iterator(start)),
+      fraction_bits_(start.fraction_bits),
+      settled_bits_(settled_bits) {
+  if (!iterator_) iterator_ = make_gmp_iterator(start);
+  append(iterator_->value());
   if (has_escaped(values_.back())) end_ = End::escaped;
 }
 
@@ -46,8 +49,8 @@ bool Orbit::overshoots(OrbitGoal goal) const {
 // else that would round away what tells them apart.
 bool Orbit::has_settled(ComplexExp z) {
   // A pass that is closer than the precision can tell counts as being that close.
-  const FloatExp norm = FloatExp(z.re * z.re + z.im * z.im, 2 * z.exponent + 2) +
-                        FloatExp(1, -2 * iterator_.fraction_bits());
+  const FloatExp norm =
+      FloatExp(z.re * z.re + z.im * z.im, 2 * z.exponent + 2) + FloatExp(1, -2 * fraction_bits_);
   contraction_ = contraction_ * norm;
   if (contraction_.exponent > -2 * settled_bits_) last_expanding_step_ = steps();
   const int64_t settling = 2 * last_expanding_step_ + 512;
@@ -58,7 +61,7 @@ bool Orbit::has_settled(ComplexExp z) {
 void Orbit::extend(OrbitGoal goal, const Progress& progress, const std::stop_token& stop) {
   const int64_t first = steps();
   Clock::time_point reported = Clock::now();
-  ComplexExp z = iterator_.value();
+  ComplexExp z = iterator_->value();
   while (!reaches(goal)) {
     if (steps() == max_steps) {
       throw std::runtime_error(fmt::format(
@@ -74,8 +77,8 @@ void Orbit::extend(OrbitGoal goal, const Progress& progress, const std::stop_tok
     }
 
     derivative_ = ComplexExp(z.re, z.im, z.exponent + 1) * derivative_ + ComplexExp(1.0, 0.0);
-    iterator_.step();
-    z = iterator_.value();
+    iterator_->step();
+    z = iterator_->value();
     append(z);
     earlier_nucleus_exponent_ = std::min(earlier_nucleus_exponent_, nucleus_exponent_);
     nucleus_exponent_ = z.exponent - derivative_.exponent + 2;  // One step of Newton's method.

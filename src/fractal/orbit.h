@@ -32,7 +32,7 @@ class Orbit {
   };
 
   /// It counts as attracted once differences stay shrunk by more than `settled_bits`.
-  Orbit(FixedPointIterator start, int64_t settled_bits);
+  Orbit(const OrbitStart& start, int64_t settled_bits);
 
   /// Throws Cancelled, keeping the steps made, and std::runtime_error past max_steps.
   void extend(OrbitGoal goal, const Progress& progress, const std::stop_token& stop);
@@ -52,7 +52,8 @@ class Orbit {
   void append(ComplexExp z);
   bool has_settled(ComplexExp z);
 
-  FixedPointIterator iterator_;
+  std::unique_ptr<FixedPointIterator> iterator_;
+  int64_t fraction_bits_;
   std::vector<std::complex<double>> values_;
   std::map<int64_t, ComplexExp> tiny_values_;
   End end_ = End::open;

@@ -75,9 +75,9 @@ void ReferenceCache::start_over(const ReferenceRequest& request) {
     bits_ += std::max(spare_bits, bits_ / 8);
   }
   const Julia c = origin_.julia.value_or(Julia{origin_.re, origin_.im});
-  orbits_.emplace_back(FixedPointIterator({}, {}, c.re, c.im, bits_), 64);
+  orbits_.emplace_back(OrbitStart{{}, {}, c.re, c.im, bits_}, 64);
   if (origin_.julia) {
-    orbits_.emplace_back(FixedPointIterator(origin_.re, origin_.im, c.re, c.im, bits_), 3 * bits_);
+    orbits_.emplace_back(OrbitStart{origin_.re, origin_.im, c.re, c.im, bits_}, 3 * bits_);
   }
 }
 

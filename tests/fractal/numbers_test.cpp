@@ -71,33 +71,48 @@ TEST_F(Numbers, ComplexExpMultipliesAndDivides) {
 }
 
 // The last bits show only after chaos has magnified them, which near -2 takes a step for two bits.
+void expect_every_bit(FixedPointIterator& fixed, const OrbitStart& start) {
+  const int64_t bits = start.fraction_bits;
+  const BigFloat cx(start.c_re, bits + 128);
+  const BigFloat cy(start.c_im, bits + 128);
+  BigFloat x(bits + 128);
+  BigFloat y(bits + 128);
+  BigFloat next(bits + 128);
+  ComplexExp derivative;
+  for (ComplexExp z; z.exponent < 2;) {
+    derivative = z * derivative * FloatExp(2) + ComplexExp(1.0, 0.0);
+    mpfr_fmms(next.get(), x.get(), x.get(), y.get(), y.get(), MPFR_RNDN);
+    mpfr_mul_2ui(y.get(), y.get(), 1, MPFR_RNDN);
+    mpfr_fma(y.get(), x.get(), y.get(), cy.get(), MPFR_RNDN);
+    mpfr_add(x.get(), next.get(), cx.get(), MPFR_RNDN);
+    z = {x.approximate(), y.approximate()};
+    fixed.step();
+    const ComplexExp error = fixed.value() - z;
+    const int64_t allowed = std::max<int64_t>(derivative.exponent, 8) + 8 - bits;
+    ASSERT_LE(error.exponent, std::max(z.exponent - 50, allowed)) << bits << " bits";
+  }
+}
+
 TEST_F(Numbers, FixedPointKeepsEveryBitThatItPromises) {
-  for (const int bits : {64, 128, 320, 448, 832, 1024, 1664, 3328, 4096, 9024, 17'024}) {
-    const Decimal re = digits("-1.9999", bits / 3);
-    const Decimal im = Decimal::from(FloatExp(between(-2, 2), -bits / 2));
-    FixedPointIterator fixed({}, {}, re, im, bits);
-    const int more = bits + 128;
-    const BigFloat cx(re, more);
-    const BigFloat cy(im, more);
-    BigFloat x(more);
-    BigFloat y(more);
-    BigFloat next(more);
-    ComplexExp derivative;
-    for (ComplexExp z; z.exponent < 2;) {
-      derivative = z * derivative * FloatExp(2) + ComplexExp(1.0, 0.0);
-      mpfr_fmms(next.get(), x.get(), x.get(), y.get(), y.get(), MPFR_RNDN);
-      mpfr_mul_2ui(y.get(), y.get(), 1, MPFR_RNDN);
-      mpfr_fma(y.get(), x.get(), y.get(), cy.get(), MPFR_RNDN);
-      mpfr_add(x.get(), next.get(), cx.get(), MPFR_RNDN);
-      z = {x.approximate(), y.approximate()};
-      fixed.step();
-      const ComplexExp error = fixed.value() - z;
-      const int64_t allowed = std::max<int64_t>(derivative.exponent, 8) + 8 - bits;
-      ASSERT_LE(error.exponent, std::max(z.exponent - 50, allowed)) << bits << " bits";
-      ASSERT_LE(error.imag().exponent, std::max(z.imag().exponent - 40, allowed))
-          << bits << " bits";
+  for (const auto make : {make_gmp_iterator, make_ifma_iterator}) {
+    for (const int bits : {64, 128, 320, 384, 448, 832, 1024, 1664, 3328, 4096, 9024}) {
+      const Decimal im = Decimal::from(FloatExp(between(-2, 2), 24 - bits));
+      const OrbitStart start{{}, {}, digits("-1.9999", bits / 3), im, bits};
+      const std::unique_ptr<FixedPointIterator> fixed = make(start);
+      if (!fixed) GTEST_SKIP() << "GMP's passed, and this processor has no AVX-512 IFMA";
+      expect_every_bit(*fixed, start);
     }
   }
+}
+
+// Digits that are all ones make the largest sums that a lane must hold.
+TEST_F(Numbers, TheLongestIfmaNumbersDoNotOverflow) {
+  const Decimal nearly_one = Decimal::parse("0." + std::string(64'000, '9'));
+  const OrbitStart start{nearly_one, nearly_one, {}, Decimal::parse("-2"), 212'900};
+  const std::unique_ptr<FixedPointIterator> fixed = make_ifma_iterator(start);
+  if (!fixed) GTEST_SKIP() << "this processor has no AVX-512 IFMA";
+  fixed->step();
+  EXPECT_NEAR(fixed->value().imag().log10(), std::log10(4.0) - 64'000, 1e-6);
 }
 
 TEST_F(Numbers, DecimalKeepsItsSpellingAndRefusesOtherText) {

@@ -1,24 +1,46 @@
-#include "fractal/fixed_point.h"
+#include <vector>
 
 #include "fractal/big_float.h"
+#include "fractal/fixed_point.h"
 
 namespace mscope {
 
+namespace {
+
 static_assert(GMP_NUMB_BITS == 64);
 
-FixedPointIterator::FixedPointIterator(const Decimal& z_re, const Decimal& z_im,
-                                       const Decimal& c_re, const Decimal& c_im,
-                                       int64_t fraction_bits)
-    : size_((fraction_bits + 63) / 64 + 1),
-      x_(from_decimal(z_re)),
-      y_(from_decimal(z_im)),
-      c_re_(from_decimal(c_re)),
-      c_im_(from_decimal(c_im)),
-      x_negative_(take_sign(x_.data())),
-      y_negative_(take_sign(y_.data())),
-      scratch_(6 * size_) {}
+class GmpIterator final : public FixedPointIterator {
+ public:
+  explicit GmpIterator(const OrbitStart& start)
+      : size_((start.fraction_bits + 63) / 64 + 1),
+        x_(from_decimal(start.z_re)),
+        y_(from_decimal(start.z_im)),
+        c_re_(from_decimal(start.c_re)),
+        c_im_(from_decimal(start.c_im)),
+        x_negative_(take_sign(x_.data())),
+        y_negative_(take_sign(y_.data())),
+        scratch_(6 * size_) {}
 
-FixedPointIterator::Limbs FixedPointIterator::from_decimal(const Decimal& number) const {
+  void step() override;
+  ComplexExp value() const override;
+
+ private:
+  using Limbs = std::vector<mp_limb_t>;
+
+  /// Two's complement, with the integer part in the top limb.
+  Limbs from_decimal(const Decimal& number) const;
+  /// Turns two's complement into a magnitude, and returns whether it was negative.
+  bool take_sign(mp_limb_t* number) const;
+  FloatExp approximate(const Limbs& magnitude, bool negative) const;
+
+  mp_size_t size_;
+  Limbs x_, y_;  // magnitudes
+  Limbs c_re_, c_im_;
+  bool x_negative_, y_negative_;
+  Limbs scratch_;
+};
+
+GmpIterator::Limbs GmpIterator::from_decimal(const Decimal& number) const {
   BigFloat scaled(number, 64 * size_);
   mpfr_mul_2si(scaled.get(), scaled.get(), 64 * (size_ - 1), MPFR_RNDN);
   mpz_t whole;
@@ -31,14 +53,14 @@ FixedPointIterator::Limbs FixedPointIterator::from_decimal(const Decimal& number
   return limbs;
 }
 
-bool FixedPointIterator::take_sign(mp_limb_t* number) const {
+bool GmpIterator::take_sign(mp_limb_t* number) const {
   const bool negative = (number[size_ - 1] >> 63) != 0;
   // One's complement is a last bit short of negation, and has no carry to wait for.
   if (negative) mpn_com(number, number, size_);
   return negative;
 }
 
-void FixedPointIterator::step() {
+void GmpIterator::step() {
   mp_limb_t* const x = x_.data();
   mp_limb_t* const y = y_.data();
   // The integer limb is zero more often than not, and then the squaring can leave it out.
@@ -66,7 +88,7 @@ void FixedPointIterator::step() {
   y_negative_ = take_sign(y);
 }
 
-FloatExp FixedPointIterator::approximate(const Limbs& magnitude, bool negative) const {
+FloatExp GmpIterator::approximate(const Limbs& magnitude, bool negative) const {
   mp_size_t top = size_ - 1;
   while (top > 0 && magnitude[top] == 0) --top;
   if (magnitude[top] == 0) return {};
@@ -77,8 +99,14 @@ FloatExp FixedPointIterator::approximate(const Limbs& magnitude, bool negative) 
   return {negative ? -mantissa : mantissa, 64 * (top - size_ + 1) - shift + 1};
 }
 
-ComplexExp FixedPointIterator::value() const {
+ComplexExp GmpIterator::value() const {
   return {approximate(x_, x_negative_), approximate(y_, y_negative_)};
+}
+
+}  // namespace
+
+std::unique_ptr<FixedPointIterator> make_gmp_iterator(const OrbitStart& start) {
+  return std::make_unique<GmpIterator>(start);
 }
 
 }  // namespace mscope
