@@ -111,7 +111,7 @@ void PictureOptions::add_to(std::vector<Option>& options) {
 }
 
 void PictureOptions::add_view_options(std::vector<Option>& options) {
-  const auto add = [&](auto... details) {
+  const auto add = [&](const auto&... details) {
     options.push_back(change_option(view_changes_, details...));
   };
   const auto coordinate = [this](const std::string& text, const char* name) {
@@ -139,7 +139,7 @@ void PictureOptions::add_view_options(std::vector<Option>& options) {
 }
 
 void PictureOptions::add_colour_options(std::vector<Option>& options) {
-  const auto add = [&](auto... details) {
+  const auto add = [&](const auto&... details) {
     options.push_back(change_option(colour_changes_, details...));
   };
   add(&Colouring::palette, "--palette", "P",

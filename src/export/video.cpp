@@ -110,8 +110,8 @@ void validate(const VideoJob& job) {
         "{}x{} with supersampling {} is too large for a video; the limit is {} samples a frame",
         width, height, job.supersample, max_keyframe_area / 4));
   }
-  if (!(job.seconds > 0 && job.seconds <= max_video_seconds) || job.fps < 1 ||
-      job.fps > max_video_fps) {
+  const bool has_length = job.seconds > 0 && job.seconds <= max_video_seconds;
+  if (!has_length || job.fps < 1 || job.fps > max_video_fps) {
     throw InputError(fmt::format("a video may last up to {} seconds, at 1 to {} frames a second",
                                  max_video_seconds, max_video_fps));
   }

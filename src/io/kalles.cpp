@@ -173,6 +173,7 @@ std::string mapping_text(const Colouring& colouring) {
 /// The file's colours are evenly spaced, so uneven stops are sampled.
 std::string palette_text(const Palette& palette) {
   std::vector<Rgb> colours;
+  colours.reserve(palette.stops.size());
   for (const ColourStop& stop : palette.stops) colours.push_back(stop.colour);
   const bool even = palette == Palette::evenly_spaced(palette.name, colours);
   const size_t count = even ? std::min<size_t>(colours.size(), table_entries) : table_entries;

@@ -49,10 +49,12 @@ Palette read_palette(const Fields& fields, const std::string& table) {
     }
     const double position = required(fields.number(stop + "0", 0, 1), fields, stop + "0");
     const std::string colour = required(fields.text(stop + "1"), fields, stop + "1");
-    palette.stops.push_back(
-        {static_cast<float>(position), parse_colour(colour, fields.describe(stop + "1"))});
+    const ColourStop next{static_cast<float>(position),
+                          parse_colour(colour, fields.describe(stop + "1"))};
+    // Stops at one position keep their order, which makes a hard edge.
+    palette.stops.insert(
+        std::ranges::upper_bound(palette.stops, next.position, {}, &ColourStop::position), next);
   }
-  std::ranges::stable_sort(palette.stops, {}, &ColourStop::position);
   return palette;
 }
 

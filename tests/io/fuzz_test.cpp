@@ -18,15 +18,18 @@ std::vector<std::string> seeds() {
   ExrWriter exr(folder / "a.exr", {1, 1}, 100, own);
   exr.add_rows(std::vector{0U}, std::vector{int64_t{1}}, std::vector{0.F});
   exr.commit();
-  return {
-      own,
-      read_file(folder / "a.png", 1 << 20),
-      read_file(folder / "a.exr", 1 << 20),
+  const std::string kalles =
       "Re: -0.75\r\nIm: 0.1\r\nZoom: 1.00e050\r\nIterations: 500\r\nRotateAngle: 3\r\n"
-      "IterDiv: 0.5\r\nColorMethod: 3\r\nColorOffset: 7\r\nColors: 1,2,3,4,5,6,\r\nPower: 2\r\n",
+      "IterDiv: 0.5\r\nColorMethod: 3\r\nColorOffset: 7\r\nColors: 1,2,3,4,5,6,\r\nPower: 2\r\n";
+  const std::string fraktaler =
       "location.real = \"\"\"\n0.\\\n25\"\"\"\nlocation.zoom = \"1e9\"\nimage.width = 64\n"
-      "bailout.iterations = 99\ntransform.rotate = 3.0\n[[formula]]\npower = 2\n",
-      "GIMP Palette\nName: two\n#\n0 10 20 dark\n255 128 7\n"};
+      "bailout.iterations = 99\ntransform.rotate = 3.0\n[[formula]]\npower = 2\n";
+  return {own,
+          read_file(folder / "a.png", 1 << 20),
+          read_file(folder / "a.exr", 1 << 20),
+          kalles,
+          fraktaler,
+          "GIMP Palette\nName: two\n#\n0 10 20 dark\n255 128 7\n"};
 }
 
 void mutate(std::string& bytes, std::mt19937& random) {

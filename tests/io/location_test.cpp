@@ -88,8 +88,7 @@ TEST(Kalles, ReadsAsPeopleSave) {
            "Re: -0.75\rIm: 0.125\rZoom: 4E+100\rIterations: 5e9\r\x1A",
            "Re\u00a0: -0.75\u00a0\nIm:\u00a00.125\nZoom: 4E100\nIterations: 5000000000",
            "My place\n\n  RE :\t-0.75  \n\nim:0.125\nZOOM: 4E100\niterations: 5000000000.0\n\n",
-           "Re: -0.75\r\r\nRe: -0.75\r\r\nIm: 0.125\r\r\nZoom: 4E100\r\r\nIterations: "
-           "5000000000\r\r\n",
+           "Re: -0.75\r\r\nRe: -0.75\r\r\nIm: 0.125\r\r\nZoom: 4E100\r\r\nIterations: 5e9\r\r\n",
        }) {
     EXPECT_EQ(view_of(text), view_of(kalles)) << text;
   }
