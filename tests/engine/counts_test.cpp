@@ -36,7 +36,8 @@ void expect_counts(Engine& engine, const Job& job, const std::vector<Sample>& sa
   const auto wrong = std::ranges::count_if(samples, [&](const Sample& sample) {
     return !counts_agree(data.counts[sample.index], sample.count);
   });
-  EXPECT_LE(wrong, samples.size() / 100)
+  // About one in 20,000 of the samples that look stable is chaotic enough for floats to miss.
+  EXPECT_LE(wrong, job.arithmetic.doubles ? 0 : 1)
       << "of " << samples.size() << " on " << describe(engine, job.arithmetic.doubles);
 }
 

@@ -1,5 +1,6 @@
 #include "engine/opencl/launcher.h"
 
+#include <mutex>
 #include <utility>
 
 namespace mscope {
@@ -25,10 +26,15 @@ void Launcher::enqueue(ShapedKernel& shaped, Size items) {
   const auto covering = [](size_t count, size_t group) { return divide_up(count, group) * group; };
   const cl::NDRange all(covering(items.width, shaped.group.width),
                         covering(items.height, shaped.group.height));
+  // When two queues run one kernel at once, PoCL can abort in pocl_release_dlhandle_cache.
+  static std::mutex pocl_turn;
+  std::unique_lock turn(pocl_turn, std::defer_lock);
+  if (session.facts.driver == "Portable Computing Language") turn.lock();
   started_ = Clock::now();
   session.queue.enqueueNDRangeKernel(shaped.kernel, cl::NullRange, all,
                                      cl::NDRange(shaped.group.width, shaped.group.height), nullptr,
                                      &event_);
+  if (turn) session.queue.finish();
 }
 
 double Launcher::event_milliseconds() const {
