@@ -108,6 +108,20 @@ void promote_by_measurement(Candidates& candidates, std::span<const FrameRecord>
   }
 }
 
+/// Between two listings of one device by one driver, any measured lead is noise.
+void prefer_first_listings(Candidates& candidates) {
+  for (auto place = candidates.begin(); place != candidates.end(); ++place) {
+    for (auto later = place + 1; later != candidates.end(); ++later) {
+      const DeviceFacts& a = place->entry->facts;
+      const DeviceFacts& b = later->entry->facts;
+      if (later->entry < place->entry && later->routes == place->routes && same_hardware(a, b) &&
+          a.name == b.name && a.driver == b.driver && a.driver_version == b.driver_version) {
+        std::swap(place->entry, later->entry);
+      }
+    }
+  }
+}
+
 bool is_display_gpu(const Candidate& candidate) {
   return candidate.entry->drives_display && candidate.entry->facts.type == DeviceType::gpu;
 }
@@ -124,6 +138,7 @@ Candidates order_candidates(std::span<const DeviceEntry> devices, const Wish& wi
     return std::pair(tier_of(candidate, wish), -candidate.entry->facts.f32_rate);
   });
   promote_by_measurement(candidates, records);
+  prefer_first_listings(candidates);
 
   if (wish.route) {
     std::ranges::stable_partition(

@@ -144,6 +144,18 @@ TEST_F(Laptop, AllUsesEachPieceOfHardwareOnceAndTheFastestLeads) {
   EXPECT_THAT(team({.device = "all"}), ElementsAre("cl:2.0", "cl:1.0", "cpu"));
 }
 
+TEST_F(Laptop, TheFirstListingOfADeviceLeadsWhateverWasMeasured) {
+  discrete.facts.uuid = "aa";
+  DeviceEntry alias = discrete;
+  alias.facts.id = "cl:3.0";
+  alias.facts.f32_rate *= 1.01;
+  record(discrete, Route::copy, "home", 2);
+  record(alias, Route::copy, "home", 1);
+  devices.push_back(alias);
+  EXPECT_EQ(order({.device = "geforce"}).front(), "cl:2.0");
+  EXPECT_EQ(order({.device = "cl:3.0"}).front(), "cl:3.0");
+}
+
 TEST_F(Laptop, TheDisplayGpuCanBeKeptFree) {
   EXPECT_THAT(team({.device = "all", .keep_display_free = true}), ElementsAre("cl:2.0", "cpu"));
   EXPECT_THAT(order({.keep_display_free = true}), ElementsAre("cl:2.0", "cpu", "cl:0.0", "cl:1.0"));
