@@ -69,6 +69,16 @@ Driver driver_of_library(const fs::path& library) {
   return {library.filename().string() + ".icd", library};
 }
 
+/// A bare name is taken for any version of the library that it starts, as libpocl.so.2 is.
+bool is_registered(const fs::path& library) {
+  return std::ranges::any_of(loader.drivers, [&](const Driver& driver) {
+    std::error_code error;
+    return library.has_parent_path()
+               ? fs::equivalent(library, driver.library, error)
+               : fs::path(driver.library).filename().string().starts_with(library.string());
+  });
+}
+
 /// Follows the rules of ocl-icd and of the Khronos loader.
 void find_drivers() {
   fs::path usual = variable("OPENCL_VENDOR_PATH");
@@ -89,6 +99,7 @@ void find_drivers() {
     loader.drivers.push_back(driver_of_library(source));
   }
   for (const std::string& library : split_path_list(variable("OCL_ICD_FILENAMES"))) {
+    if (is_registered(library)) continue;
     loader.drivers.push_back(driver_of_library(library));
     loader.folder.clear();
   }
