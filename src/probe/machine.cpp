@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "probe/cache.h"
 #include "probe/errand.h"
+#include "probe/guard.h"
 #include "probe/host.h"
 #include "probe/report.h"
 #include "probe/survey.h"
@@ -174,6 +175,7 @@ std::optional<int> start_probe_support(int argc, char** argv) {
     serve_errand(errand);
   }
   take_over_loader();
+  guard_drivers();
   can_start_children = true;
   return std::nullopt;
 }

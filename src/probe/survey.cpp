@@ -97,6 +97,7 @@ std::vector<DeviceFacts> facts_of(const std::vector<PlacedDevice>& devices) {
 }
 
 Survey::Survey(Retest retest, std::stop_token stop) : stop_(std::move(stop)) {
+  if (WakingNote::take_abandoned()) retest = std::max(retest, Retest::all_but_hangs);
   if (retest != Retest::everything) findings_ = load_findings();
   if (findings_.listed_at == 0 || retest != Retest::nothing || is_doubtful(findings_))
     relist(retest);

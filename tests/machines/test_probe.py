@@ -1,6 +1,7 @@
 """The probe's cache, and what the probe costs."""
 
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -42,12 +43,39 @@ def test_a_damaged_cache_is_only_a_missing_one(simulate, contents):
     assert "A770" in machine.render()
 
 
+def test_a_driver_that_is_also_named_in_the_environment_is_loaded_once(simulate):
+    machine = simulate("10")
+    machine.environment["OCL_ICD_FILENAMES"] = f"intel.so:{machine.simulation.folder}/intel.so"
+    report = machine.survey()
+    assert (len(report["devices"]), report["problems"]) == (2, [])
+
+
 def test_no_cache_folder_is_needed(simulate):
     machine = simulate("13")
     (machine.folder / "file").touch()
     machine.environment |= {"XDG_CACHE_HOME": str(machine.folder / "file"),
                             "TMPDIR": str(machine.folder)}
     assert "gfx1031" in machine.render()
+
+
+def test_a_driver_that_begins_to_hang_is_waited_for_once(simulate):
+    machine = simulate("10")
+    assert "A770" in machine.render()
+    machine.simulation.set_faults("intel", [{"call": "clGetDeviceIDs", "effect": "hang"}])
+    assert "intel.icd has hung" in machine.render()
+    machine.simulation.clear_reports()
+    assert "on cpu" in machine.render()
+    assert machine.simulation.reports("fault") == []
+
+
+def test_a_driver_that_begins_to_crash_ends_one_run(simulate):
+    machine = simulate("10")
+    assert "A770" in machine.render()
+    machine.simulation.set_faults("intel", [{"call": "clCreateContext", "effect": "crash"}])
+    machine.run("render", "--size=8x8", "-o", "a.png", status=-signal.SIGSEGV)
+    [note] = Path(machine.environment["XDG_CACHE_HOME"]).rglob("*.waking")
+    os.utime(note, (0, 0))
+    assert "crashed" in machine.render()
 
 
 def test_a_driver_that_hangs_at_exit_does_not_hold_the_program(simulate):

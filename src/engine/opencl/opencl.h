@@ -25,6 +25,11 @@ auto with_cl_errors(const std::string& device, Work&& work) {
   }
 }
 
+/// Runs calls that wake a driver, on any thread, or gives them up and throws DeviceError.
+using DriverGuard = void (*)(const DeviceFacts& device, std::function<void()> calls);
+/// Before any thread starts. With none, such calls are made directly.
+void set_driver_guard(DriverGuard guard);
+
 /// The handle for the facts' platform and device indices. Throws DeviceError.
 cl::Device find_cl_device(const DeviceFacts& device);
 
