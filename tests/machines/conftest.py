@@ -1,12 +1,16 @@
 import json
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
 pytest.register_assert_rewrite("machine", "pictures")
+sys.path.append(str(Path(__file__).parents[2] / "tools"))
 
-from machine import LiveWindow, Machine
+from machine import Machine
 from pictures import known_counts, pixels_of, view_options
+from remote import Window
 from simulation import Simulation, describe
 
 
@@ -51,11 +55,12 @@ def open_window(binary, environment, tmp_path):
     windows = []
 
     def start(machine, *options):
-        windows.append(LiveWindow([binary, *view_options(), *options],
-                                  environment | machine.environment, tmp_path))
-        return windows[-1]
+        window = Window(binary, [*view_options(), "--hide-panel", *options], tmp_path,
+                        environment | machine.environment)
+        windows.append(window)
+        window.xdotool("windowfocus", "--sync", window.id)
+        return window
 
     yield start
     for window in windows:
-        window.process.kill()
-        window.process.wait()
+        window.kill()

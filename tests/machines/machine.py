@@ -1,16 +1,10 @@
 """Runs the program on a simulated machine, and checks the pictures that it makes."""
 
 import json
-import subprocess
-import time
 
 import numpy as np
-import pytest
-from PIL import ImageGrab
 
 from pictures import HEIGHT, WIDTH, assert_alike, known_counts, pixels_of, view_options
-
-PATIENCE = 60
 
 
 class Machine:
@@ -63,42 +57,3 @@ class Machine:
         screen, expected = (pixels_of(self.folder / name) for name in ("screen.png", "pane.png"))
         return status, [(screen[y + h // 3:y + h, x:x + w], expected[h // 3:])
                         for x, y, w, h in (pane["rect"] for pane in status["panes"])]
-
-
-class LiveWindow:
-    """A window that stays open while a test works it."""
-
-    def __init__(self, command, environment, folder):
-        self.environment = environment
-        self.status_file = folder / "live.json"
-        self.process = subprocess.Popen(
-            [*command, "--hide-panel", f"--status-file={self.status_file}"], env=environment)
-
-    def wait_for(self, condition):
-        status, deadline = None, time.monotonic() + PATIENCE
-        while time.monotonic() < deadline and self.process.poll() is None:
-            if self.status_file.exists():
-                status = json.loads(self.status_file.read_text())
-                if condition(status):
-                    return status
-            time.sleep(0.05)
-        pytest.fail(f"exit status {self.process.poll()}, last status {status}")
-
-    def xdotool(self, *arguments):
-        return subprocess.check_output(
-            ["xdotool", "search", "--sync", "--onlyvisible", "--name", "Mandelscope", *arguments],
-            env=self.environment,
-            text=True, timeout=PATIENCE)
-
-    def pixels(self):
-        place = dict(line.split("=") for line in self.xdotool("getwindowgeometry", "--shell").split())
-        x, y = int(place["X"]), int(place["Y"])
-        screen = ImageGrab.grab((x, y, x + WIDTH, y + HEIGHT), xdisplay=self.environment["DISPLAY"])
-        return np.asarray(screen, dtype=int)
-
-    def press(self, key):
-        self.xdotool("windowfocus", "--sync", "key", "--window", "0", key)
-
-    def quit(self):
-        self.press("ctrl+q")
-        assert self.process.wait(PATIENCE) == 0

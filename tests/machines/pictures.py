@@ -1,7 +1,7 @@
 """The view that these tests draw, and what it must look like."""
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageGrab
 
 WIDTH, HEIGHT, LIMIT = 160, 120, 200
 
@@ -24,6 +24,13 @@ def known_counts(re=-0.6, im=0.3, radius=1.0, limit=LIMIT):
 
 def pixels_of(path):
     return np.asarray(Image.open(path).convert("RGB"), dtype=int)
+
+
+def pixels_on_screen(window):
+    lines = window.xdotool("getwindowgeometry", "--shell", window.id).split()
+    _, x, y, width, height, _ = (int(line.split("=")[1]) for line in lines)
+    box = (x, y, x + width, y + height)
+    return np.asarray(ImageGrab.grab(box, xdisplay=window.environment["DISPLAY"]), dtype=int)
 
 
 def assert_alike(pixels, expected):

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from pictures import assert_alike
+from pictures import assert_alike, pixels_on_screen
 
 
 def drawn_by(status):
@@ -170,11 +170,11 @@ def test_13_leaves_one_of_two_quarrelling_drivers_out(simulate):
 def test_14_draws_while_a_driver_hangs_and_waits_for_it_once(simulate, open_window):
     machine = simulate("14")
     window = open_window(machine)
-    status = window.wait_for(lambda status: status["first_picture_ms"] > 0)
+    status = window.wait(lambda status: status["first_picture_ms"] > 0)
     assert status["probing"] and status["device"] == "cpu"
-    status = window.wait_for(lambda status: status["done"] and not status["probing"])
+    status = window.done(lambda status: not status["probing"])
     assert "hung while listing devices" in reasons(status)
-    window.quit()
+    assert window.quit() == 0
 
     machine.simulation.clear_reports()
     assert "hung" in problems(machine)["stray.icd"]
@@ -196,7 +196,7 @@ def test_16_uses_a_gpu_that_is_listed_twice_once(simulate):
     _, first, second = machine.survey()["devices"]
     assert (first["same_as"], second["same_as"]) == (None, first["id"])
     status = machine.window("--device=all")
-    assert status["device"] in (first["id"], second["id"]) and status["helpers"] == ["cpu"]
+    assert status["device"] == first["id"] and status["helpers"] == ["cpu"]
 
 
 def test_17_uses_the_wall_clock(simulate):
@@ -210,21 +210,18 @@ def test_17_uses_the_wall_clock(simulate):
 def test_18_keeps_the_view_when_the_device_is_lost(simulate, open_window):
     machine = simulate("18")
     window = open_window(machine)
-    before = window.wait_for(lambda status: status["done"] and status["route"] == "gl-sharing")
+    before = window.done(lambda status: status["route"] == "gl-sharing")
     machine.simulation.trigger()
-    window.press("Right")
-    after = window.wait_for(lambda status: status["done"] and status["fallbacks"])
+    window.keys("Right")
+    after = window.done(lambda status: status["fallbacks"])
     assert "CL_INVALID_COMMAND_QUEUE (-36)" in reasons(after)
     assert after["device_name"] == "GeForce GTX 1060"
     assert float(after["view"]["re"]) == pytest.approx(float(before["view"]["re"]) + 0.2)
 
-    window.press("Left")
-    window.wait_for(lambda status: status["done"] and status["keys"] == 2)
-    window.press("Tab")  # Twice, which clears the notice away.
-    window.press("Tab")
-    window.wait_for(lambda status: status["idle"] and status["keys"] == 4)
-    assert_alike(window.pixels(), machine.native_picture)
-    window.quit()
+    window.keys("Left", "Tab", "Tab")  # Hiding the panel clears the notice away.
+    window.done(lambda status: status["view"] != after["view"] and not status["moving"])
+    assert_alike(pixels_on_screen(window), machine.native_picture)
+    assert window.quit() == 0
     assert machine.simulation.offences() == []
 
 

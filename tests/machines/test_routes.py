@@ -59,15 +59,15 @@ def test_a_gpu_keeps_computing_when_software_draws_the_display(simulate):
 
 def test_resizing_and_switching_break_no_rule(machine, open_window):
     window = open_window(machine)
-    status = window.wait_for(lambda status: status["done"] and status["route"] == "gl-sharing")
+    status = window.done(lambda status: status["route"] == "gl-sharing")
     seen = set()
     for turn in range(1, 5):
         size = [200 + 31 * turn, 260 - 17 * turn]
-        window.xdotool("windowsize", *map(str, size))
-        window.wait_for(lambda status: status["done"] and status["size"] == size)
-        window.press("r")
-        status = window.wait_for(lambda status: status["done"] and status["keys"] == turn)
+        window.xdotool("windowsize", window.id, *size)
+        window.done(lambda status: status["size"] == size)
+        window.keys("r")
+        status = window.done()
         assert status["fallbacks"] == []
         seen.add(status["route"])
-    window.quit()
+    assert window.quit() == 0
     assert seen == set(ROUTES) and machine.simulation.offences() == []
