@@ -101,22 +101,29 @@ std::string log_of(cl_program real) {
   return log.substr(0, log.find('\0'));
 }
 
-/// A file of the cache that many processes share. One of them holds it at a time.
-class CacheEntry {
+/// Held by one thread at a time, among all processes and all copies of this library.
+class FileLock {
  public:
-  explicit CacheEntry(const std::string& key)
-      : path(config().binary_cache + "/" + std::to_string(std::hash<std::string>()(key))),
-        lock_(open((path + ".lock").c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600)) {
-    flock(lock_, LOCK_EX);
+  FileLock(const std::string& path, int flags)
+      : file_(open(path.c_str(), flags | O_CLOEXEC, 0600)) {
+    flock(file_, LOCK_EX);
   }
-  CacheEntry(const CacheEntry&) = delete;
-  CacheEntry& operator=(const CacheEntry&) = delete;
-  ~CacheEntry() { close(lock_); }
-
-  const std::string path;
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
+  ~FileLock() { close(file_); }
 
  private:
-  int lock_;
+  int file_;
+};
+
+/// A file of the cache that many processes share.
+struct CacheEntry {
+  explicit CacheEntry(const std::string& key)
+      : path(config().binary_cache + "/" + std::to_string(std::hash<std::string>()(key))),
+        lock(path + ".lock", O_CREAT | O_RDWR) {}
+
+  std::string path;
+  FileLock lock;
 };
 
 void compile(Program& program, const std::string& source, const std::string& options) {
@@ -264,6 +271,8 @@ cl_int launch(cl_command_queue queue_handle, cl_kernel handle, cl_uint dimension
       violation("a shared image used without acquiring it");
   }
 
+  // PoCL aborts when two queues of a process run one kernel on grids of different sizes.
+  const FileLock alone("/proc/self", O_RDONLY);
   const Clock::time_point start = Clock::now();
   check(pocl().calls->clEnqueueNDRangeKernel(queue->real, kernel->real, dimensions, offset, global,
                                              local, 0, nullptr, nullptr),
