@@ -147,6 +147,10 @@ void prefer_large_pages(void* /*memory*/, size_t /*bytes*/) {}
 
 void return_free_memory() {
 #if defined(__GLIBC__)
+  // Left to itself, glibc raises these to the size of a frame, and malloc_trim spares the end of
+  // each thread's pool.
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  mallopt(M_TRIM_THRESHOLD, 1 << 18);
   malloc_trim(0);
 #endif
 }
