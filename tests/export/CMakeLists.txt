@@ -1,1 +1,1 @@
-mandelscope_test(export ms::export)
+mandelscope_test(export ms::export PkgConfig::HIGHWAY)

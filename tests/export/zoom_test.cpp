@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
+#include <hwy/targets.h>
 
 #include <numbers>
+#include <random>
 #include <set>
 
 #include "export/frame_mixer.h"
@@ -76,6 +78,22 @@ TEST(FrameMixer, NothingJumpsWhereKeyframesChange) {
   const std::vector<uint8_t> before = luma(mixer.mix(disc(0.2, 0), disc(0.4), 0));
   const std::vector<uint8_t> after = luma(mixer.mix(disc(0.4), disc(0.8, 0), 1 - 1e-6));
   for (size_t i = 0; i < before.size(); ++i) ASSERT_NEAR(before[i], after[i], 1);
+}
+
+TEST(FrameMixer, EveryInstructionSetGivesTheSameBytes) {
+  std::array keyframes{disc(0), disc(0)};
+  std::mt19937 random(1);
+  for (Keyframe& keyframe : keyframes) std::ranges::generate(keyframe.texels, std::ref(random));
+  FrameMixer mixer(size);
+  for (int step = 0; step < 40; ++step) {
+    const std::string best(mixer.mix(keyframes[0], keyframes[1], step / 40.0));
+    // A lower bit is a better instruction set. Highway falls back to its baseline.
+    for (int64_t left = hwy::SupportedTargets(); left != 0; left &= left - 1) {
+      hwy::SetSupportedTargetsForTest(left | HWY_STATIC_TARGET);
+      EXPECT_TRUE(mixer.mix(keyframes[0], keyframes[1], step / 40.0) == best) << step;
+    }
+    hwy::SetSupportedTargetsForTest(0);
+  }
 }
 
 /// A zoom whose background rises by 100 counts in each of 40 halvings, to `last`.
