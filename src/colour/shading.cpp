@@ -1,5 +1,6 @@
 #include "colour/shading.h"
 
+#include <algorithm>
 #include <numbers>
 
 namespace mscope {
@@ -34,6 +35,21 @@ kernel::ShadeTables light_tables() {
   return tables;
 }
 
+/// Deep pictures often have no rare high counts, and would use only the palette's darkest part.
+/// This stretches them until their highest fifth lies about half way round.
+float stretch_for(const Fit& fit) {
+  constexpr float from = 0.8F;
+  constexpr float to = 0.99F;
+  if (fit.share_below.back() < to) return 1;
+  float level = 0;
+  for (int bin = 0; bin < Fit::bins; ++bin) {
+    const float share =
+        std::clamp(fit.share_below[bin + 1], from, to) - std::clamp(fit.share_below[bin], from, to);
+    level += share / (to - from) * (Fit::first_level + (bin + 0.5F) / Fit::bins_per_level);
+  }
+  return std::max(2.4F / std::max(level, 1.F), 1.F);
+}
+
 /// Sampling a palette takes a good part of a GPU's frame, so the last one is kept.
 const kernel::ShadeTables& tables_for(const Palette& palette) {
   thread_local kernel::ShadeTables tables = light_tables();
@@ -66,7 +82,7 @@ Shading Shading::of(const Colouring& colouring, const Fit& fit, int64_t limit) {
       p.smooth_weight = 0.12F * colouring.density;
       break;
     case Mapping::log:
-      p.log_weight = 0.21F * colouring.density;
+      p.log_weight = 0.21F * stretch_for(fit) * colouring.density;
       break;
     case Mapping::histogram:
       // The logarithm keeps some colour in the rare high counts, which the histogram would flatten.
