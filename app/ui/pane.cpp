@@ -61,6 +61,12 @@ void Pane::update(const LiveRequest& request) {
   if (!stopped_ && (changed || !request_sent_ || request.moving != request_.moving)) {
     renderer_->show(request);
     request_sent_ = true;
+    // A card recolours in less time than a frame with the old colours would take from it.
+    const bool shared = status_.choice && status_.choice->route != Route::copy;
+    if (shared && request.colouring != request_.colouring && picture_.complete &&
+        picture_.view == request.view) {
+      renderer_->await_picture(picture_, std::chrono::milliseconds(4));
+    }
   }
   request_ = request;
 

@@ -87,6 +87,11 @@ class LiveRenderer::Worker final : public FrameObserver {
     return picture_;
   }
 
+  void await_picture(const LivePicture& known, std::chrono::milliseconds patience) {
+    std::unique_lock lock(mutex_);
+    shown_.wait_for(lock, patience, [&] { return picture_.texture != known.texture; });
+  }
+
   LiveStatus status() const {
     const std::lock_guard lock(mutex_);
     return status_;
@@ -116,6 +121,7 @@ class LiveRenderer::Worker final : public FrameObserver {
         std::swap(picture_, picture);  // The old texture is let go outside the lock.
         has_shown_ = true;
         grace_ = least_grace;
+        shown_.notify_one();
       }
     }
     if (wake_) wake_();
@@ -214,6 +220,7 @@ class LiveRenderer::Worker final : public FrameObserver {
   // Shared between the threads.
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
+  std::condition_variable shown_;
   std::optional<Choices> new_choices_;
   std::optional<LiveRequest> request_;
   Clock::time_point requested_;          // Of the newest view.
@@ -252,6 +259,10 @@ void LiveRenderer::stop() { worker_->stop(); }
 void LiveRenderer::retire() { worker_->retire(); }
 bool LiveRenderer::has_ended() const { return worker_->has_ended(); }
 LivePicture LiveRenderer::picture() const { return worker_->picture(); }
+void LiveRenderer::await_picture(const LivePicture& known,
+                                 std::chrono::milliseconds patience) const {
+  worker_->await_picture(known, patience);
+}
 LiveStatus LiveRenderer::status() const { return worker_->status(); }
 
 }  // namespace mscope

@@ -74,7 +74,7 @@ struct LiveStatus {
   double recolour_ms = 0;
 };
 
-/// Draws for a window, on a thread of its own. No call waits for a picture or a driver.
+/// Draws for a window, on a thread of its own. No call waits for a driver.
 /// All calls are for the main thread.
 class LiveRenderer {
  public:
@@ -99,6 +99,8 @@ class LiveRenderer {
 
   /// The newest picture; its texture is null before the first.
   LivePicture picture() const;
+  /// Returns once the newest picture is another than `known`, or at the latest after `patience`.
+  void await_picture(const LivePicture& known, std::chrono::milliseconds patience) const;
   LiveStatus status() const;
 
  private:

@@ -160,6 +160,7 @@ bool ProgressiveFrame::take_survey() {
     return false;
   }
   trim_survey(survey_, shown_limit_);
+  own_fit_ = fit_to(survey_);
   return true;
 }
 
@@ -242,14 +243,15 @@ bool ProgressiveFrame::publishing_is_due() const {
 }
 
 Shading ProgressiveFrame::shading() const {
-  return Shading::of(request_.colouring, fit_, shown_limit_);
+  return Shading::of(request_.colouring, request_.colouring.locked_fit.value_or(own_fit_),
+                     shown_limit_);
 }
 
 bool ProgressiveFrame::publish() {
   Engine& engine = presenter_.engine();
   const auto start = Clock::now();
   if (!counted_ && !take_survey()) return false;
-  fit_ = request_.colouring.locked_fit ? *request_.colouring.locked_fit : fit_to(survey_);
+  const Fit fit = request_.colouring.locked_fit.value_or(own_fit_);
   const auto colours = std::make_shared<Shading>(shading());
   colours->parameters.samples = samples_;
 
@@ -287,7 +289,7 @@ bool ProgressiveFrame::publish() {
         status.precision = precision_of(renderer_.job().arithmetic);
         status.method = name_of(renderer_.job().arithmetic.method);
         status.limit = shown_limit_;
-        status.fit = fit_;
+        status.fit = fit;
         status.fallbacks.insert(status.fallbacks.end(), losses.begin(), losses.end());
         if (whole || !request_.keep_escape_data) status.escape_data = whole;
         if (counted_ && samples_ == 0) status.recolour_ms = taken;

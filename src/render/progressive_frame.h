@@ -63,7 +63,7 @@ class ProgressiveFrame {
   int64_t shown_limit_ = 0;  // The automatic limit may turn out lower than the one computed with.
   bool limit_is_known_ = false;
   EscapeData survey_;
-  Fit fit_;
+  Fit own_fit_;      // To the survey, whether or not the colours are locked.
   int samples_ = 0;  // In the anti-aliasing sum.
 
   double ms_per_sample_ = 0;

@@ -155,6 +155,20 @@ TEST(Panes, AreReadFromAList) {
   EXPECT_THROW(parse_panes("cpu,cpu+f16"), InputError);
 }
 
+TEST(Panes, LeaveOutADriverThatIsListedTwice) {
+  const auto entry = [](const char* id, DeviceType type, const char* driver, const char* uuid) {
+    return DeviceEntry{{.id = id, .type = type, .driver = driver, .uuid = uuid}, true};
+  };
+  const std::vector<Selection> expected{{{"cpu"}}, {{"cl:0.0"}}, {{"cl:0.1"}}, {{"cl:2.0"}}};
+  EXPECT_EQ(default_panes({entry("cpu", DeviceType::cpu, "", ""),
+                           entry("cl:0.0", DeviceType::gpu, "CUDA", "aa"),
+                           entry("cl:0.1", DeviceType::gpu, "CUDA", "bb"),
+                           entry("cl:1.0", DeviceType::gpu, "CUDA", "aa"),
+                           entry("cl:2.0", DeviceType::cpu, "PoCL", ""),
+                           entry("cl:3.0", DeviceType::cpu, "PoCL", "")}),
+            expected);
+}
+
 TEST(FileNames, GetAnEndingOnlyWhenTheyHaveNone) {
   EXPECT_EQ(with_ending("dive-1.5e30", {".png", ".exr"}), "dive-1.5e30.png");
   EXPECT_EQ(with_ending("dive.EXR", {".png", ".exr"}), "dive.EXR");

@@ -62,8 +62,15 @@ std::vector<Selection> parse_panes(std::string_view text) {
 
 std::vector<Selection> default_panes(const std::vector<DeviceEntry>& devices) {
   std::vector<Selection> panes;
+  std::vector<DeviceFacts> shown;
   for (const DeviceEntry& device : devices) {
-    if (device.usable && panes.size() < max_panes) panes.push_back({{device.facts.id}});
+    const auto is_repeated = [&](const DeviceFacts& earlier) {
+      return earlier.driver == device.facts.driver && same_hardware(earlier, device.facts);
+    };
+    if (!device.usable || panes.size() == max_panes || std::ranges::any_of(shown, is_repeated))
+      continue;
+    shown.push_back(device.facts);
+    panes.push_back({{device.facts.id}});
   }
   if (panes.size() > 1) return panes;
   return {{{"cpu"}, Precision::f64}, {{"cpu"}, Precision::f32}};

@@ -32,7 +32,8 @@ Selection from_setting(const DeviceSetting& setting);
 /// Reads "cpu,cl:0.0+f32+copy". Throws InputError.
 std::vector<Selection> parse_panes(std::string_view text);
 
-/// A pane for each usable device. A lone device is compared with itself, in f32 and f64.
+/// A pane for each usable device, but one for a driver that is listed twice. A lone device is
+/// compared with itself, in f32 and f64.
 std::vector<Selection> default_panes(const std::vector<DeviceEntry>& devices);
 
 /// The usable device after the one with that id.
