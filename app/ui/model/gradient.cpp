@@ -37,7 +37,7 @@ void reverse_stops(Palette& palette) {
   for (ColourStop& stop : palette.stops) {
     stop.position = 1 - stop.position < 1 ? 1 - stop.position : 0;
   }
-  std::ranges::stable_sort(palette.stops, {}, &ColourStop::position);
+  std::ranges::sort(palette.stops, {}, &ColourStop::position);
 }
 
 void space_stops_evenly(Palette& palette) {

@@ -49,8 +49,7 @@ std::vector<const BenchRow*> best_rows(const BenchReport& report, const std::str
   for (const BenchRow& row : report.results) {
     if (row.scene == scene && row.checked && row.frame_ms > 0) rows.push_back(&row);
   }
-  std::ranges::stable_sort(rows, std::greater(),
-                           [](const BenchRow* row) { return pixel_rate(*row); });
+  std::ranges::sort(rows, std::greater(), [](const BenchRow* row) { return pixel_rate(*row); });
   std::vector<const BenchRow*> best;
   for (const BenchRow* row : rows) {
     if (std::ranges::find(best, row->device, &BenchRow::device) == best.end()) best.push_back(row);
