@@ -58,12 +58,12 @@ typedef struct {
   int julia;
   int shortcuts;
   int exponent, dc_exponent, first_node;
-  int serial;  // Written to `unfinished` by any pixel that needs another launch.
+  uint unfinished_before;  // A launch that needs another raises `unfinished` above this.
   int padding;
 } Launch;
 
 #define LAUNCH_PARAMETERS \
-  const Launch launch, __global long *counts, __global float *fractions, __global int *unfinished
+  const Launch launch, __global long *counts, __global float *fractions, __global uint *unfinished
 
 #define POINT_X(type, launch, u, v) \
   MULTIPLY_ADD(u, (type)((launch).across_x), MULTIPLY_ADD(v, (type)((launch).down_x), (type)((launch).centre_x)))

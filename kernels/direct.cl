@@ -61,40 +61,60 @@ MS_FUNCTION long first_steps(const Launch* launch, Point* z, real2 c, float* nor
   return steps == 0 ? COUNT_PENDING : steps;
 }
 
-__kernel void direct(LAUNCH_PARAMETERS, __global Point* states) {
+// A pixel that needs another launch. Those are packed into a list, so that later launches have no
+// idle lanes and their work-groups are equally long.
+typedef struct {
+  Point z;
+  int x, y;
+} Paused;
+
+MS_FUNCTION real2 constant_of(const Launch* launch, int2 pixel) {
+  return launch->julia ? (real2)(launch->c_x, launch->c_y) : point_of(launch, pixel);
+}
+
+// Spends the launch's budget. Returns the count, or COUNT_PENDING.
+MS_FUNCTION long run_budget(const Launch* launch, Point* z, real2 c, float* norm) {
+  const long before = launch->done + FIRST_STEPS;
+  const int blocks = (int)clamp(launch->limit - before + BLOCK - 1, 0L, (long)launch->budget) / BLOCK;
+  const uint blocks_before = (uint)(launch->done / BLOCK);
+  const int steps = launch->shortcuts
+                        ? run_blocks(z, c, blocks_before, blocks, true, launch->cycle_tolerance, norm)
+                        : run_blocks(z, c, blocks_before, blocks, false, 0, norm);
+  if (steps == COUNT_PENDING && launch->done + launch->budget >= launch->limit) return COUNT_AT_LIMIT;
+  return steps < 0 ? steps : before + steps;
+}
+
+MS_FUNCTION void store_or_pause(LAUNCH_PARAMETERS, __global Paused* paused, Paused pixel, long count,
+                                float norm) {
+  if (count == COUNT_PENDING) {
+    paused[atomic_inc(unfinished) - launch.unfinished_before] = pixel;
+  } else {
+    store(&launch, counts, fractions, (int2)(pixel.x, pixel.y), count, norm);
+  }
+}
+
+__kernel void direct(LAUNCH_PARAMETERS, __global Paused* paused) {
   const int column = get_global_id(0);
   const int row = get_global_id(1);
   if (column >= launch.columns || row >= launch.rows) return;
-  const int2 pixel = pixel_of(&launch, column, row);
-  const real2 point = point_of(&launch, pixel);
-  const real2 c = launch.julia ? (real2)(launch.c_x, launch.c_y) : point;
-
-  Point z = {launch.julia ? point.x : 0, launch.julia ? point.y : 0, 0, 0};
-  long count = COUNT_PENDING;
+  const int2 place = pixel_of(&launch, column, row);
+  const real2 start = launch.julia ? point_of(&launch, place) : (real2)(0);
+  const real2 c = constant_of(&launch, place);
+  Paused pixel = {{start.x, start.y, 0, 0}, place.x, place.y};
   float norm = 0.0f;
-  if (launch.done == 0) {
-    count = first_steps(&launch, &z, c, &norm);
-  } else {
-    if (counts[index_of(&launch, pixel)] != COUNT_PENDING) return;
-    z = states[row * launch.columns + column];
-  }
+  long count = first_steps(&launch, &pixel.z, c, &norm);
+  if (count == COUNT_PENDING) count = run_budget(&launch, &pixel.z, c, &norm);
+  store_or_pause(launch, counts, fractions, unfinished, paused, pixel, count, norm);
+}
 
-  if (count == COUNT_PENDING) {
-    const long before = launch.done + FIRST_STEPS;
-    const int blocks = (int)clamp(launch.limit - before + BLOCK - 1, 0L, (long)launch.budget) / BLOCK;
-    const uint blocks_before = (uint)(launch.done / BLOCK);
-    const int steps =
-        launch.shortcuts
-            ? run_blocks(&z, c, blocks_before, blocks, true, launch.cycle_tolerance, &norm)
-            : run_blocks(&z, c, blocks_before, blocks, false, 0, &norm);
-    count = steps < 0 ? steps : before + steps;
-    if (count == COUNT_PENDING && launch.done + launch.budget >= launch.limit) count = COUNT_AT_LIMIT;
+__kernel void direct_resumed(LAUNCH_PARAMETERS, __global Paused* paused, __global const Paused* resumed,
+                             const int resumed_count) {
+  for (int i = get_global_id(0); i < resumed_count; i += get_global_size(0)) {
+    Paused pixel = resumed[i];
+    float norm = 0.0f;
+    const long count = run_budget(&launch, &pixel.z, constant_of(&launch, (int2)(pixel.x, pixel.y)), &norm);
+    store_or_pause(launch, counts, fractions, unfinished, paused, pixel, count, norm);
   }
-  if (count == COUNT_PENDING) {
-    states[row * launch.columns + column] = z;
-    *unfinished = launch.serial;
-  }
-  store(&launch, counts, fractions, pixel, count, norm);
 }
 
 // The loop of most samples and tutorials, for benchmarks to compare with.

@@ -144,7 +144,7 @@ __kernel void direct_vector(LAUNCH_PARAMETERS, __global real16* states) {
       state[1] = lanes.y;
       state[2] = saved_x;
       state[3] = saved_y;
-      *unfinished = launch.serial;
+      *unfinished = launch.unfinished_before + 1;
     }
   }
   long16 count = convert_long16(lanes.count);

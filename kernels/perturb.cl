@@ -221,7 +221,7 @@ MS_FUNCTION void perturb(bool extended, PERTURB_PARAMETERS) {
   if (walk.count == COUNT_PENDING && pixel.steps > launch.limit) walk.count = COUNT_AT_LIMIT;
   if (walk.count == COUNT_PENDING) {
     states[row * launch.columns + column] = pixel;
-    *unfinished = launch.serial;
+    *unfinished = launch.unfinished_before + 1;
   }
   store(&launch, counts, fractions, place, walk.count, walk.norm);
 }

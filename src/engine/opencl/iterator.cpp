@@ -13,12 +13,13 @@ struct Launch {
   std::complex<Real> centre, across, down, first, c;
   Real cycle_tolerance, handoff;
   int32_t left, top, right, bottom, columns, rows, level, frame_width, budget, julia, shortcuts;
-  int32_t exponent, dc_exponent, first_node, serial, padding;
+  int32_t exponent, dc_exponent, first_node;
+  uint32_t unfinished_before, padding;
 };
 
 /// Enough for a paused sample of any kernel: Pixel in kernels/perturb.cl is the largest.
 constexpr size_t state_bytes = 64;
-constexpr size_t most_state_bytes = size_t{256} << 20;
+constexpr size_t most_state_bytes = size_t{512} << 20;
 
 Size samples_of(const Tile& tile) {
   return {divide_up(tile.rect.width, tile.stride), divide_up(tile.rect.height, tile.stride)};
@@ -54,6 +55,7 @@ Launch<Real> describe(const Job& job, const Tile& tile) {
 
 Iterator::Iterator(Launcher& launcher)
     : launcher_(launcher),
+      compute_units_(static_cast<int>(launcher.session.device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>())),
       unfinished_(launcher.session.context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
                   sizeof(int32_t), std::array<int32_t, 1>{}.data()) {}
 
@@ -63,14 +65,14 @@ double Iterator::launch(const Job& job, const Pass& pass, const DeviceFrame& fra
   launch.done = pass.done;
   launch.budget = pass.budget;
   launch.frame_width = frame.size.width;
-  launch.serial = serial_ = serial_ % INT32_MAX + 1;
+  launch.unfinished_before = unfinished_before_;
 
   const auto [doubles, method] = job.arithmetic;
   const Size samples = samples_of(pass.tile);
-  const auto states = [&](bool needed) {
-    const size_t padded = Size{samples.width + 15, samples.height}.area();
-    return states_.reserve(launcher_.session.context, state_bytes * (needed ? padded : 16));
+  const auto states = [&](size_t bytes, int which = 0) {
+    return states_.at(which).reserve(launcher_.session.context, bytes);
   };
+  const size_t padded = Size{samples.width + 15, samples.height}.area();
   const auto start = [&](const char* name, Size group, Size items, const auto&... more) {
     launcher_.start(launcher_.programs.kernel(name, job.arithmetic.doubles, group), items, launch,
                     frame.counts, frame.fractions, unfinished_, more...);
@@ -79,29 +81,40 @@ double Iterator::launch(const Job& job, const Pass& pass, const DeviceFrame& fra
   const bool on_cpu = launcher_.session.facts.type == DeviceType::cpu;
   Size group = on_cpu ? Size{32, 1} : Size{8, 16};
   if (getenv("MS_GROUP")) sscanf(getenv("MS_GROUP"), "%dx%d", &group.width, &group.height);
-  const bool may_pause = pass.done != 0 || pass.budget < job.limit;
+  const bool is_last = pass.done + pass.budget >= job.limit;
+  const size_t paused_bytes = 4 * sizeof(Real) + 2 * sizeof(int32_t);
 
   if (method == Method::textbook) {
     start("textbook", group, samples);
   } else if (method != Method::direct) {
     start(method == Method::extended ? "perturbed_extended" : "perturbed", group, samples,
-          states(true), reference_.orbit, reference_.nodes);
-  } else if (launcher_.programs.lanes() == 16) {
+          states(state_bytes * padded), reference_.orbit, reference_.nodes);
+  } else if (!packs_pixels(job)) {
     start("direct_vector", {4, 2}, {divide_up(samples.width, 16), samples.height},
-          states(may_pause));
+          states(state_bytes * (is_last && pass.number == 0 ? 16 : padded)));
+  } else if (pass.number == 0) {
+    start("direct", group, samples, states(paused_bytes * (is_last ? 1 : samples.area())));
   } else {
-    start("direct", group, samples, states(may_pause));
+    // No more work-items than a GPU runs at once, or the last wave would leave most of it idle.
+    const int items = on_cpu ? pass.paused : std::min(pass.paused, compute_units_ * (getenv("MS_RES") ? atoi(getenv("MS_RES")) : 1024));
+    start("direct_resumed", {128, 1}, {items, 1},
+          states(paused_bytes * (is_last ? 1 : pass.paused), pass.number % 2),
+          states(0, 1 - pass.number % 2), pass.paused);
   }
   return launcher_.wait();
 }
 
-bool Iterator::is_finished(const Job& job, const Pass& pass) {
-  if (job.arithmetic.method == Method::textbook) return true;
-  if (job.arithmetic.method == Method::direct && pass.done + pass.budget >= job.limit) return true;
-  int32_t last_unfinished = 0;
-  launcher_.session.queue.enqueueReadBuffer(unfinished_, CL_TRUE, 0, sizeof(int32_t),
-                                            &last_unfinished);
-  return last_unfinished != serial_;
+bool Iterator::packs_pixels(const Job& job) const {
+  return job.arithmetic.method == Method::direct && launcher_.programs.lanes() == 1;
+}
+
+int Iterator::count_paused(const Job& job, const Pass& pass) {
+  if (job.arithmetic.method == Method::textbook) return 0;
+  if (job.arithmetic.method == Method::direct && pass.done + pass.budget >= job.limit) return 0;
+  const uint32_t before = unfinished_before_;
+  launcher_.session.queue.enqueueReadBuffer(unfinished_, CL_TRUE, 0, sizeof unfinished_before_,
+                                            &unfinished_before_);
+  return static_cast<int>(unfinished_before_ - before);
 }
 
 void Iterator::compute(const Job& job, const Tile& tile, const DeviceFrame& frame,
@@ -110,7 +123,7 @@ void Iterator::compute(const Job& job, const Tile& tile, const DeviceFrame& fram
   if (arithmetic.needs_reference()) reference_.update(launcher_, job);
   Slicer& slicer =
       slicers_
-          .try_emplace({arithmetic.doubles, arithmetic.method}, launcher_.session.facts, arithmetic)
+          .try_emplace({arithmetic.doubles, arithmetic.method}, launcher_.session.facts, arithmetic, packs_pixels(job))
           .first->second;
   const Size samples = samples_of(tile);
   const size_t most_samples = std::min(most_state_bytes, launcher_.largest_buffer()) / state_bytes /
@@ -119,7 +132,7 @@ void Iterator::compute(const Job& job, const Tile& tile, const DeviceFrame& fram
   for (int row = 0; row < samples.height;) {
     const Slicer::Slice slice =
         slicer.first_launch({samples.width, samples.height - row}, job.limit, most_samples);
-    Pass pass{tile, 0, slice.budget};
+    Pass pass{.tile = tile, .budget = slice.budget};
     pass.tile.rect.y += row * tile.stride;
     pass.tile.rect.height =
         std::min(slice.rows * tile.stride, tile.rect.height - row * tile.stride);
@@ -128,7 +141,9 @@ void Iterator::compute(const Job& job, const Tile& tile, const DeviceFrame& fram
       const double milliseconds =
           arithmetic.doubles ? launch<double>(job, pass, frame) : launch<float>(job, pass, frame);
       if (pass.done == 0) slicer.note_first_launch(milliseconds);
-      if (is_finished(job, pass)) break;
+      pass.paused = count_paused(job, pass);
+      if (pass.paused == 0) break;
+      ++pass.number;
       pass.done += pass.budget;
       pass.budget = slicer.next_budget(pass.budget, milliseconds);
     }

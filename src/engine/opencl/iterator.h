@@ -25,20 +25,24 @@ class Iterator {
  private:
   struct Pass {
     Tile tile;
+    int number = 0;
     int64_t done = 0;
     int budget = 0;
+    int paused = 0;  ///< How many samples the launch before left, or 1 from kernels that do not count.
   };
 
   /// Returns the launch's milliseconds.
   template <class Real>
   double launch(const Job& job, const Pass& pass, const DeviceFrame& frame);
-  bool is_finished(const Job& job, const Pass& pass);
+  int count_paused(const Job& job, const Pass& pass);
+  bool packs_pixels(const Job& job) const;
 
   Launcher& launcher_;
+  int compute_units_;
   ReferenceBuffers reference_;
-  GrowingBuffer states_;
+  std::array<GrowingBuffer, 2> states_;  ///< Packing kernels read one and fill the other.
   cl::Buffer unfinished_;
-  int32_t serial_ = 0;
+  uint32_t unfinished_before_ = 0;
   std::map<std::pair<bool, Method>, Slicer> slicers_;
 };
 

@@ -18,7 +18,8 @@ class Slicer {
     int budget = 0;
   };
 
-  Slicer(const DeviceFacts& device, Arithmetic arithmetic);
+  /// A kernel that `packs` its unfinished pixels gains from a short first launch.
+  Slicer(const DeviceFacts& device, Arithmetic arithmetic, bool packs);
 
   /// How many of the remaining rows to start, and with what budget. `most_samples` is as many as
   /// there is memory to pause.
@@ -30,6 +31,7 @@ class Slicer {
 
  private:
   bool direct_;
+  bool packs_;
   double steps_per_ms_;
   double target_ms_;
   double worst_case_ms_;
