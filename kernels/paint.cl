@@ -22,6 +22,18 @@ __kernel void paint_buffer(PAINT_PARAMETERS, __global const ulong* sums, __globa
   pixels[y * size.x + x] = painted(size, counts, fractions, parameters, tables, sums, x, y);
 }
 
+// For CPUs, and a picture with no relief or samples: a loop plain enough for a compiler to vectorise.
+__kernel void paint_flat_rows(const int2 size, __global const long* restrict counts,
+                              __global const float* restrict fractions, const ShadeParameters parameters,
+                              __global const ShadeTables* restrict tables, __global uint* restrict pixels) {
+  const int y = get_global_id(1);
+  if (y >= size.y) return;
+  const ShadeParameters p = parameters;
+  for (int i = y * size.x; i < (y + 1) * size.x; ++i) {
+    pixels[i] = with_alpha(flat_colour(&p, tables, counts[i], fractions[i]), counts[i], fractions[i]);
+  }
+}
+
 #if HAS_IMAGES
 // A driver may hold the texture as BGRA; write_imagef is right either way.
 __kernel void paint_image(PAINT_PARAMETERS, __global const ulong* sums, __write_only image2d_t image) {

@@ -86,8 +86,9 @@ TEST(Frame, EnginesPaintAlike) {
   const EscapeData data =
       compute_all(native, job_for(one_view_for_each_method()[0], size, true), size);
   for (const Mapping mapping : {Mapping::smooth, Mapping::log, Mapping::histogram}) {
+    const float relief = mapping == Mapping::log ? 0 : 0.5;
     const Shading shading =
-        Shading::of({.mapping = mapping, .edges = 0.5, .lighting = 0.5}, fit_to(data));
+        Shading::of({.mapping = mapping, .edges = relief, .lighting = relief}, fit_to(data));
     const std::vector<uint32_t> expected = paint_all(native, shading);
     for (const auto& engine : engines()) {
       engine->resize(size);

@@ -131,7 +131,15 @@ void OpenClEngine::paint(const Shading& shading, const RowSink& sink) {
     if (!host_pixels_ || host_pixels_->size() < bytes) host_pixels_.emplace(session_, bytes);
     const cl::Buffer& pixels = pixels_.reserve(session_.context, bytes);
     prepare_to_paint(shading, shading.parameters.samples != 0);
-    start_painting(frame_kernel("paint_buffer"), shading, 0, pixels);
+    const kernel::ShadeParameters& p = shading.parameters;
+    if (launcher_.programs.lanes() > 1 && p.relief == 0 && p.samples == 0 && p.pattern == 0) {
+      const DeviceFrame from = frame_of(layers_[0], size_);
+      launcher_.start(launcher_.programs.kernel("paint_flat_rows", false, {1, 1}),
+                      {1, size_.height}, pair(size_), from.counts, from.fractions, p, tables_,
+                      pixels);
+    } else {
+      start_painting(frame_kernel("paint_buffer"), shading, 0, pixels);
+    }
     launcher_.wait();
 
     // In bands, so that the sink takes one while the next crosses the bus.
