@@ -30,8 +30,10 @@ Still render(StillRequest request) {
 
 TEST(Arithmetic, AutoFollowsTheMeasuredRates) {
   const Size size{1920, 1080};
-  const DeviceFacts server{.type = DeviceType::gpu, .f32_rate = 2, .f64_rate = 1};
-  const DeviceFacts consumer{.type = DeviceType::gpu, .f32_rate = 64, .f64_rate = 1};
+  const DeviceFacts server{
+      .type = DeviceType::gpu, .platform_index = 0, .f32_rate = 2, .f64_rate = 1};
+  const DeviceFacts consumer{
+      .type = DeviceType::gpu, .platform_index = 0, .f32_rate = 64, .f64_rate = 1};
   const auto choice = [&](const DeviceFacts& device, const char* radius) {
     return choose_arithmetic(device, Precision::automatic, view_at("0", "1", radius, 1), size);
   };
@@ -40,6 +42,8 @@ TEST(Arithmetic, AutoFollowsTheMeasuredRates) {
   EXPECT_EQ(choice(server, "1e-100"), (Arithmetic{true, Method::perturbed}));
   EXPECT_EQ(choice(server, "1e-1000"), (Arithmetic{true, Method::extended}));
   EXPECT_EQ(choice(consumer, "1e-8"), (Arithmetic{false, Method::perturbed}));
+  EXPECT_EQ(choice(native_device(), "1e-8"), (Arithmetic{true, Method::direct}));
+  EXPECT_EQ(choice(native_device(), "1e-100"), (Arithmetic{false, Method::extended}));
   EXPECT_EQ(choice({.fp64 = false}, "1e-100"), (Arithmetic{false, Method::extended}));
 }
 
