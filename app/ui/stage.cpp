@@ -17,10 +17,11 @@ Stage::Stage(Renderers& renderers, Notices& notices, GlApi api)
 }
 
 void Stage::choose_devices() {
-  // Starting a driver takes a while, so the native engine's first picture goes ahead of it.
+  // Starting a driver takes a while, so the native engine's first picture goes ahead of it, unless
+  // that is slow too.
   const bool awaiting_first =
-      panes_.empty() || (!first().picture().texture && first().status().phase != Phase::reference &&
-                         first().status().phase < Phase::done);
+      panes_.empty() || (!first().picture().texture && Clock::now() < head_start_ends_);
+  if (awaiting_first) redraw_at(head_start_ends_);
   if (probing() && !awaiting_first) {
     notices_.attempt([&] { probe_.poll(); });
     machine_is_new_ = !probing();

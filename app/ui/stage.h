@@ -56,6 +56,7 @@ class Stage {
   Notices& notices_;
   Machine machine_ = Machine::native_only();
   Task probe_;
+  Clock::time_point head_start_ends_ = Clock::now() + std::chrono::milliseconds(500);
   bool machine_is_new_ = false;
   bool wants_all_ = false;
   std::vector<std::unique_ptr<Pane>> panes_;

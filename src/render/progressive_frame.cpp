@@ -124,9 +124,14 @@ bool ProgressiveFrame::try_pan() {
 }
 
 void ProgressiveFrame::prepare() {
-  time_.reference_ms += renderer_.prepare(
-      {*view_, size_, computed_limit_, request_.focus},
-      [&](std::string_view, double done) { report_phase(Phase::reference, done); }, stop_);
+  bool reported = false;
+  const Progress progress = [&](std::string_view, double done) {
+    reported = true;
+    report_phase(Phase::reference, done);
+  };
+  time_.reference_ms +=
+      renderer_.prepare({*view_, size_, computed_limit_, request_.focus}, progress, stop_);
+  if (reported) report_phase(Phase::computing, 0);
 }
 
 void ProgressiveFrame::report_phase(Phase phase, double progress) {
