@@ -109,12 +109,11 @@ __kernel void direct(LAUNCH_PARAMETERS, __global Paused* paused) {
 
 __kernel void direct_resumed(LAUNCH_PARAMETERS, __global Paused* paused, __global const Paused* resumed,
                              const int resumed_count) {
-  for (int i = get_global_id(0); i < resumed_count; i += get_global_size(0)) {
-    Paused pixel = resumed[i];
-    float norm = 0.0f;
-    const long count = run_budget(&launch, &pixel.z, constant_of(&launch, (int2)(pixel.x, pixel.y)), &norm);
-    store_or_pause(launch, counts, fractions, unfinished, paused, pixel, count, norm);
-  }
+  if (get_global_id(0) >= resumed_count) return;
+  Paused pixel = resumed[get_global_id(0)];
+  float norm = 0.0f;
+  const long count = run_budget(&launch, &pixel.z, constant_of(&launch, (int2)(pixel.x, pixel.y)), &norm);
+  store_or_pause(launch, counts, fractions, unfinished, paused, pixel, count, norm);
 }
 
 // The loop of most samples and tutorials, for benchmarks to compare with.

@@ -55,7 +55,6 @@ Launch<Real> describe(const Job& job, const Tile& tile) {
 
 Iterator::Iterator(Launcher& launcher)
     : launcher_(launcher),
-      compute_units_(static_cast<int>(launcher.session.device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>())),
       unfinished_(launcher.session.context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
                   sizeof(int32_t), std::array<int32_t, 1>{}.data()) {}
 
@@ -79,8 +78,7 @@ double Iterator::launch(const Job& job, const Pass& pass, const DeviceFrame& fra
   };
   // A GPU's lanes finish together more often when they cover a compact patch.
   const bool on_cpu = launcher_.session.facts.type == DeviceType::cpu;
-  Size group = on_cpu ? Size{32, 1} : Size{8, 16};
-  if (getenv("MS_GROUP")) sscanf(getenv("MS_GROUP"), "%dx%d", &group.width, &group.height);
+  const Size group = on_cpu ? Size{32, 1} : Size{8, 16};
   const bool is_last = pass.done + pass.budget >= job.limit;
   const size_t paused_bytes = 4 * sizeof(Real) + 2 * sizeof(int32_t);
 
@@ -95,9 +93,7 @@ double Iterator::launch(const Job& job, const Pass& pass, const DeviceFrame& fra
   } else if (pass.number == 0) {
     start("direct", group, samples, states(paused_bytes * (is_last ? 1 : samples.area())));
   } else {
-    // No more work-items than a GPU runs at once, or the last wave would leave most of it idle.
-    const int items = on_cpu ? pass.paused : std::min(pass.paused, compute_units_ * (getenv("MS_RES") ? atoi(getenv("MS_RES")) : 1024));
-    start("direct_resumed", {128, 1}, {items, 1},
+    start("direct_resumed", {256, 1}, {pass.paused, 1},
           states(paused_bytes * (is_last ? 1 : pass.paused), pass.number % 2),
           states(0, 1 - pass.number % 2), pass.paused);
   }
@@ -121,10 +117,10 @@ void Iterator::compute(const Job& job, const Tile& tile, const DeviceFrame& fram
                        const std::stop_token& stop) {
   const Arithmetic arithmetic = job.arithmetic;
   if (arithmetic.needs_reference()) reference_.update(launcher_, job);
-  Slicer& slicer =
-      slicers_
-          .try_emplace({arithmetic.doubles, arithmetic.method}, launcher_.session.facts, arithmetic, packs_pixels(job))
-          .first->second;
+  Slicer& slicer = slicers_
+                       .try_emplace({arithmetic.doubles, arithmetic.method},
+                                    launcher_.session.facts, arithmetic, packs_pixels(job))
+                       .first->second;
   const Size samples = samples_of(tile);
   const size_t most_samples = std::min(most_state_bytes, launcher_.largest_buffer()) / state_bytes /
                               (samples.width + 15) * samples.width;

@@ -28,7 +28,8 @@ class Iterator {
     int number = 0;
     int64_t done = 0;
     int budget = 0;
-    int paused = 0;  ///< How many samples the launch before left, or 1 from kernels that do not count.
+    int paused =
+        0;  ///< How many samples the launch before left, or 1 from kernels that do not count.
   };
 
   /// Returns the launch's milliseconds.
@@ -38,7 +39,6 @@ class Iterator {
   bool packs_pixels(const Job& job) const;
 
   Launcher& launcher_;
-  int compute_units_;
   ReferenceBuffers reference_;
   std::array<GrowingBuffer, 2> states_;  ///< Packing kernels read one and fill the other.
   cl::Buffer unfinished_;

@@ -44,7 +44,7 @@ Slicer::Slice Slicer::first_launch(Size remaining, int64_t limit, size_t most_sa
   const double most = std::min(most_budget_, direct_ ? 1 << 18 : 1 << 15);
   double budget =
       std::clamp<double>(steps / static_cast<double>(remaining.area()), least_budget_, most);
-  if (packs_ && limit > least_budget_) budget = getenv("MS_FIRST") ? atoi(getenv("MS_FIRST")) : budget_before_packing;
+  if (packs_ && limit > least_budget_) budget = budget_before_packing;
   if (direct_) budget = std::min(budget, static_cast<double>(limit));
   const int rounded = divide_up(static_cast<int>(budget), block_steps) * block_steps;
 
@@ -62,7 +62,7 @@ void Slicer::note_first_launch(double milliseconds) {
 }
 
 int Slicer::next_budget(int budget, double milliseconds) const {
-  const double wanted = budget * std::clamp(target_ms_ / milliseconds, 0.5, getenv("MS_GROW") ? atof(getenv("MS_GROW")) : 4.0);
+  const double wanted = budget * std::clamp(target_ms_ / milliseconds, 0.5, 4.0);
   return static_cast<int>(std::clamp<double>(wanted, 8 * block_steps, most_budget_)) / block_steps *
          block_steps;
 }
