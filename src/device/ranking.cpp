@@ -6,6 +6,7 @@
 #include <cmath>
 #include <functional>
 #include <map>
+#include <tuple>
 
 #include "device/match.h"
 
@@ -24,6 +25,17 @@ struct Candidate {
 
 using Candidates = std::vector<Candidate>;
 
+/// As std::stable_partition, which in libstdc++ 12 makes a call that Clang reports as deprecated.
+/// Returns the items that were not moved.
+template <class Item, class Test>
+std::span<Item> move_to_front(std::vector<Item>& items, Test test) {
+  auto rest = items.begin();
+  for (auto item = items.begin(); item != items.end(); ++item) {
+    if (test(*item)) rest = std::rotate(rest, item, item + 1);
+  }
+  return {rest, items.end()};
+}
+
 bool has_route(const DeviceEntry& entry, Route route) {
   if (entry.routes.empty()) return route == Route::copy;
   return std::ranges::count(entry.routes, route) > 0;
@@ -32,7 +44,7 @@ bool has_route(const DeviceEntry& entry, Route route) {
 std::vector<Route> routes_to_try(const DeviceEntry& entry, const Wish& wish) {
   if (entry.routes.empty()) return {Route::copy};
   std::vector<Route> routes = entry.routes;
-  std::ranges::stable_partition(routes, [&](Route route) { return route == wish.route; });
+  move_to_front(routes, [&](Route route) { return route == wish.route; });
   return routes;
 }
 
@@ -134,19 +146,18 @@ Candidates order_candidates(std::span<const DeviceEntry> devices, const Wish& wi
     Candidate& candidate = candidates.emplace_back(Candidate{&entry, routes_to_try(entry, wish)});
     candidate.reason = reason_for(tier_of(candidate, wish));
   }
-  std::ranges::stable_sort(candidates, {}, [&](const Candidate& candidate) {
-    return std::pair(tier_of(candidate, wish), -candidate.entry->facts.f32_rate);
+  std::ranges::sort(candidates, {}, [&](const Candidate& candidate) {
+    return std::tuple(tier_of(candidate, wish), -candidate.entry->facts.f32_rate, candidate.entry);
   });
   promote_by_measurement(candidates, records);
   prefer_first_listings(candidates);
 
   if (wish.route) {
-    std::ranges::stable_partition(
-        candidates, [&](const Candidate& one) { return has_route(*one.entry, *wish.route); });
+    move_to_front(candidates,
+                  [&](const Candidate& one) { return has_route(*one.entry, *wish.route); });
   }
   if (wish.keep_display_free) {
-    for (Candidate& spared :
-         std::ranges::stable_partition(candidates, std::not_fn(is_display_gpu))) {
+    for (Candidate& spared : move_to_front(candidates, std::not_fn(is_display_gpu))) {
       spared.reason = "it is kept free for the display";
     }
   }

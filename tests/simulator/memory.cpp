@@ -13,7 +13,8 @@ std::shared_ptr<Memory> reserve(const std::shared_ptr<Context>& context, size_t 
   }
   auto memory = make_in<Memory>(context);
   memory->bytes = bytes;
-  if ((device.allocated += bytes) > device.config->memory_mb << 20) {
+  device.allocated += bytes;
+  if (device.allocated > device.config->memory_mb << 20) {
     violation("more memory than the device has", CL_MEM_OBJECT_ALLOCATION_FAILURE);
   }
   return memory;

@@ -153,6 +153,7 @@ struct Reply {
   cl_int text(const std::string& string) const { return bytes(string.c_str(), string.size() + 1); }
   template <class Value>
   cl_int operator()(const Value& answer) const {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): some answers are handles.
     return bytes(static_cast<const void*>(&answer), sizeof(Value));
   }
 };

@@ -145,7 +145,7 @@ void not_simulated() {
 void fill_table(cl_icd_dispatch& table, const std::string& version) {
   std::array<void (*)(), sizeof table / sizeof(void*)> slots{};
   slots.fill(not_simulated);
-  std::memcpy(&table, slots.data(), sizeof table);
+  std::memcpy(&table, static_cast<const void*>(slots.data()), sizeof table);
   for (const auto add : {add_platform_calls, add_context_calls, add_memory_calls, add_program_calls,
                          add_sharing_calls}) {
     add(table);
