@@ -132,6 +132,20 @@ void ProgressiveFrame::prepare() {
   time_.reference_ms +=
       renderer_.prepare({*view_, size_, computed_limit_, request_.focus}, progress, stop_);
   if (reported) report_phase(Phase::computing, 0);
+  if (backlog_.blank_area() == size_.area()) warm_up();
+}
+
+// A device's first use of a kernel builds it, which is no part of a frame's time or cost.
+void ProgressiveFrame::warm_up() {
+  const std::pair kernel(renderer_.job().arithmetic, renderer_.job().julia);
+  if (std::ranges::find(warm_kernels_, kernel) != warm_kernels_.end()) return;
+  time_.kernel_ms += presenter_.engine().take_kernel_time().wall_ms;
+  renderer_.compute({{0, 0, 1, 1}}, 0, stop_, [](Job job) {
+    job.limit = 1;
+    return job;
+  });
+  presenter_.engine().take_kernel_time();
+  warm_kernels_.push_back(kernel);
 }
 
 void ProgressiveFrame::report_phase(Phase phase, double progress) {

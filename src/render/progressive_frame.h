@@ -32,6 +32,7 @@ class ProgressiveFrame {
   void set_moving_budget();
   bool try_pan();
   void prepare();
+  void warm_up();
   void find_limit();
   /// The largest stride that still saves time.
   int useful_stride(size_t area) const;
@@ -66,6 +67,7 @@ class ProgressiveFrame {
   Fit own_fit_;      // To the survey, whether or not the colours are locked.
   int samples_ = 0;  // In the anti-aliasing sum.
 
+  std::vector<std::pair<Arithmetic, bool>> warm_kernels_;  // With whether they are for Julia sets.
   double ms_per_sample_ = 0;
   std::optional<Arithmetic> timed_arithmetic_;  // Absent when that time is of somewhere else.
   double moving_budget_ms_ = 0;
