@@ -32,14 +32,22 @@ def test_the_last_frame_is_the_view(mandelscope, tmp_path, colours):
     assert np.mean(abs(frames[0] - still)) > 10
 
 
-def test_a_point_keeps_its_colour_while_the_zoom_nears_it(mandelscope, tmp_path):
+def test_points_keep_their_colours_while_the_zoom_nears_them(mandelscope, tmp_path):
     outside = ["--location", "home", "--re", "0.5", "--im", "0.1", "--radius", "0.01"]
-    mandelscope("video", *VIEW, *outside, "--density", "4", "--seconds", "1", "--fps", "30",
-                "-o", "a.y4m")
-    frames = luma(tmp_path / "a.y4m")[11:]  # Once its pixels are small enough to be flat.
-    middle = frames[:, HEIGHT // 2 - 1 : HEIGHT // 2 + 1, WIDTH // 2 - 1 : WIDTH // 2 + 1]
-    assert np.ptp(middle.mean(axis=(1, 2))) < 4
-    assert np.ptp(frames[:, HEIGHT // 2, WIDTH // 3]) > 40
+    mandelscope("video", *VIEW, *outside, "--seconds", "1", "--fps", "30", "-o", "a.y4m")
+    frames = luma(tmp_path / "a.y4m")
+
+    def enlarged(frame, share):
+        box = np.array([1 - share, 1 - share, 1 + share, 1 + share]) * ([WIDTH, HEIGHT] * 2) / 2
+        picture = Image.fromarray(frame.astype(np.float32))
+        return np.asarray(picture.resize((WIDTH, HEIGHT), Image.BICUBIC, tuple(box)))
+
+    for earlier, later in [(10, 15), (15, 20), (20, 29)]:
+        misfits = [np.median(abs(enlarged(frames[earlier], share) - frames[later]))
+                   for share in np.geomspace(1, 0.1, 100)]
+        print(min(misfits), misfits[0])
+        assert min(misfits) < 2
+        assert min(misfits) < misfits[0] / 4
 
 
 @pytest.mark.parametrize("ending", [".y4m", ".mp4"])
