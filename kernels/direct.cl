@@ -84,6 +84,8 @@ MS_FUNCTION long run_budget(const Launch* launch, Point* z, real2 c, float* norm
   return steps < 0 ? steps : before + steps;
 }
 
+#if LANES == 1
+
 MS_FUNCTION void store_or_pause(LAUNCH_PARAMETERS, __global Paused* paused, Paused pixel, long count,
                                 float norm) {
   if (count == COUNT_PENDING) {
@@ -115,6 +117,8 @@ __kernel void direct_resumed(LAUNCH_PARAMETERS, __global Paused* paused, __globa
   const long count = run_budget(&launch, &pixel.z, constant_of(&launch, (int2)(pixel.x, pixel.y)), &norm);
   store_or_pause(launch, counts, fractions, unfinished, paused, pixel, count, norm);
 }
+
+#endif
 
 // The loop of most samples and tutorials, for benchmarks to compare with.
 __kernel void textbook(LAUNCH_PARAMETERS) {

@@ -14,14 +14,21 @@ std::string checksum(std::string_view bytes) {
   return fmt::format("{:016x}", std::hash<std::string_view>()(bytes));
 }
 
+bool takes_vectors(const ClSession& session) {
+  // Only the scalar kernel needs an atomic.
+  const std::string extensions = session.device.getInfo<CL_DEVICE_EXTENSIONS>();
+  if (extensions.find("cl_khr_global_int32_base_atomics") == std::string::npos) return true;
+  // A CPU driver that prefers scalars, such as rusticl, makes vectors of work-items itself.
+  return session.facts.type == DeviceType::cpu &&
+         session.device.getInfo<CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT>() > 1;
+}
+
 }  // namespace
 
 Programs::Programs(const ClSession& session)
     : session_(session),
       on_cpu_(session.facts.type == DeviceType::cpu),
-      // A CPU driver that prefers scalars, such as rusticl, makes vectors of work-items itself.
-      lanes_(on_cpu_ && session.device.getInfo<CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT>() > 1 ? 16
-                                                                                             : 1) {}
+      lanes_(takes_vectors(session) ? 16 : 1) {}
 
 std::string Programs::options(bool doubles) const {
   const cl::Device& device = session_.device;
