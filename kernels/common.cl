@@ -1,4 +1,4 @@
-// What the iteration kernels share. The host defines DOUBLES, HAS_FMA, LANES and BLOCK.
+// What the iteration kernels share. The host defines DOUBLES, LANES, BLOCK and each HAS_.
 // Literals are integers or floats, so that a device without doubles never meets one.
 
 #if DOUBLES
@@ -25,11 +25,19 @@ typedef float16 real16;
 
 #define NORM(x, y) MULTIPLY_ADD(x, x, (y) * (y))
 
+// A CPU has adders beside its multipliers. NVIDIA's GPUs read two registers a cycle, and there a
+// multiply-add of three makes the whole step 15% slower.
+#if LANES == 16
+#define TWICE_PRODUCT_PLUS(type, a, b, c) MULTIPLY_ADD(a + a, b, c)
+#else
+#define TWICE_PRODUCT_PLUS(type, a, b, c) MULTIPLY_ADD(a * b, (type)(2), c)
+#endif
+
 // z -> z^2 + c in four instructions, for scalars or vectors.
 #define STEP(type, x, y, cx, cy)               \
   {                                            \
     const type rest = MULTIPLY_ADD(-y, y, cx); \
-    y = MULTIPLY_ADD(x + x, y, cy);            \
+    y = TWICE_PRODUCT_PLUS(type, x, y, cy);    \
     x = MULTIPLY_ADD(x, x, rest);              \
   }
 

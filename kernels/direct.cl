@@ -67,6 +67,7 @@ typedef struct {
   Point z;
   int x, y;
 } Paused;
+#define FINISHED (-1)
 
 MS_FUNCTION real2 constant_of(const Launch* launch, int2 pixel) {
   return launch->julia ? (real2)(launch->c_x, launch->c_y) : point_of(launch, pixel);
@@ -84,15 +85,20 @@ MS_FUNCTION long run_budget(const Launch* launch, Point* z, real2 c, float* norm
   return steps < 0 ? steps : before + steps;
 }
 
-#if LANES == 1
-
-MS_FUNCTION void store_or_pause(LAUNCH_PARAMETERS, __global Paused* paused, Paused pixel, long count,
-                                float norm) {
-  if (count == COUNT_PENDING) {
-    paused[atomic_inc(unfinished) - launch.unfinished_before] = pixel;
-  } else {
-    store(&launch, counts, fractions, (int2)(pixel.x, pixel.y), count, norm);
+// With no atomics there is no packing: each pixel keeps its `slot`, marked once it is finished.
+MS_FUNCTION void store_or_pause(LAUNCH_PARAMETERS, __global Paused* paused, int slot, Paused pixel,
+                                long count, float norm) {
+  if (count != COUNT_PENDING) {
+    if (pixel.x != FINISHED) store(&launch, counts, fractions, (int2)(pixel.x, pixel.y), count, norm);
+    if (!HAS_ATOMICS && launch.done + launch.budget < launch.limit) paused[slot].x = FINISHED;
+    return;
   }
+#if HAS_ATOMICS
+  slot = atomic_inc(unfinished) - launch.unfinished_before;
+#else
+  *unfinished = launch.unfinished_before + launch.columns * launch.rows;
+#endif
+  paused[slot] = pixel;
 }
 
 __kernel void direct(LAUNCH_PARAMETERS, __global Paused* paused) {
@@ -106,7 +112,7 @@ __kernel void direct(LAUNCH_PARAMETERS, __global Paused* paused) {
   float norm = 0.0f;
   long count = first_steps(&launch, &pixel.z, c, &norm);
   if (count == COUNT_PENDING) count = run_budget(&launch, &pixel.z, c, &norm);
-  store_or_pause(launch, counts, fractions, unfinished, paused, pixel, count, norm);
+  store_or_pause(launch, counts, fractions, unfinished, paused, row * launch.columns + column, pixel, count, norm);
 }
 
 __kernel void direct_resumed(LAUNCH_PARAMETERS, __global Paused* paused, __global const Paused* resumed,
@@ -114,11 +120,10 @@ __kernel void direct_resumed(LAUNCH_PARAMETERS, __global Paused* paused, __globa
   if (get_global_id(0) >= resumed_count) return;
   Paused pixel = resumed[get_global_id(0)];
   float norm = 0.0f;
-  const long count = run_budget(&launch, &pixel.z, constant_of(&launch, (int2)(pixel.x, pixel.y)), &norm);
-  store_or_pause(launch, counts, fractions, unfinished, paused, pixel, count, norm);
+  const real2 c = constant_of(&launch, (int2)(pixel.x, pixel.y));
+  const long count = pixel.x == FINISHED ? 0 : run_budget(&launch, &pixel.z, c, &norm);
+  store_or_pause(launch, counts, fractions, unfinished, paused, get_global_id(0), pixel, count, norm);
 }
-
-#endif
 
 // The loop of most samples and tutorials, for benchmarks to compare with.
 __kernel void textbook(LAUNCH_PARAMETERS) {

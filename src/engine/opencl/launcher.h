@@ -8,6 +8,7 @@
 namespace mscope {
 
 /// Device memory that grows when it must, losing its contents.
+// NOLINTNEXTLINE(bugprone-exception-escape): the bindings' own assignment
 class GrowingBuffer {
  public:
   const cl::Buffer& reserve(const cl::Context& context, size_t bytes,

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
-
 #include "engine/opencl/measure.h"
 
 namespace mscope {
@@ -100,11 +98,10 @@ void OpenClEngine::write(int x, int y, const EscapeData& data, int layer) {
 void OpenClEngine::prepare_to_paint(const Shading& shading, bool with_sums) {
   sums_.reserve(session_.context, sizeof(uint64_t) * (with_sums ? size_.area() : 1));
   // The tables are compared as the device sees them: as bytes.
-  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison)
-  if (uploaded_tables_ &&
-      std::memcmp(&*uploaded_tables_, &shading.tables, sizeof shading.tables) == 0) {
-    return;
-  }
+  const auto bytes = [](const auto& tables) {
+    return std::string_view(reinterpret_cast<const char*>(&tables), sizeof tables);
+  };
+  if (uploaded_tables_ && bytes(*uploaded_tables_) == bytes(shading.tables)) return;
   session_.queue.enqueueWriteBuffer(tables_, CL_TRUE, 0, sizeof shading.tables, &shading.tables);
   uploaded_tables_ = shading.tables;
 }

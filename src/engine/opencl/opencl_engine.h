@@ -31,6 +31,7 @@ class OpenClEngine final : public Engine {
   Launcher& launcher() { return launcher_; }
 
  private:
+  // NOLINTNEXTLINE(bugprone-exception-escape): the bindings' own assignment
   struct Layer {
     GrowingBuffer counts;
     GrowingBuffer fractions;

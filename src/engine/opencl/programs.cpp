@@ -14,32 +14,25 @@ std::string checksum(std::string_view bytes) {
   return fmt::format("{:016x}", std::hash<std::string_view>()(bytes));
 }
 
-bool takes_vectors(const ClSession& session) {
-  // Only the scalar kernel needs an atomic.
-  const std::string extensions = session.device.getInfo<CL_DEVICE_EXTENSIONS>();
-  if (extensions.find("cl_khr_global_int32_base_atomics") == std::string::npos) return true;
-  // A CPU driver that prefers scalars, such as rusticl, makes vectors of work-items itself.
-  return session.facts.type == DeviceType::cpu &&
-         session.device.getInfo<CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT>() > 1;
-}
-
 }  // namespace
 
 Programs::Programs(const ClSession& session)
     : session_(session),
       on_cpu_(session.facts.type == DeviceType::cpu),
-      lanes_(takes_vectors(session) ? 16 : 1) {}
+      // A CPU driver that prefers scalars, such as rusticl, makes vectors of work-items itself.
+      lanes_(on_cpu_ && session.device.getInfo<CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT>() > 1 ? 16
+                                                                                             : 1) {}
 
 std::string Programs::options(bool doubles) const {
   const cl::Device& device = session_.device;
   const bool has_fma = doubles || (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_FMA) != 0;
+  const bool has_atomics = device.getInfo<CL_DEVICE_EXTENSIONS>().find(
+                               "cl_khr_global_int32_base_atomics") != std::string::npos;
   // Denormals are slow on CPUs. On NVIDIA's GPUs, flushing them costs an instruction a negation.
   return fmt::format(
-      "{} -DDOUBLES={:d} -DHAS_FMA={:d} -DHAS_IMAGES={:d} -DLANES={} -DBLOCK={} "
-      "{}",
-      on_cpu_ ? "-cl-denorms-are-zero" : "", doubles, has_fma,
-      device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != 0, lanes_, block_steps,
-      getenv("MS_OPTS") ? getenv("MS_OPTS") : "");
+      "{}-DDOUBLES={:d} -DHAS_FMA={:d} -DHAS_IMAGES={:d} -DHAS_ATOMICS={:d} -DLANES={} -DBLOCK={}",
+      on_cpu_ ? "-cl-denorms-are-zero " : "", doubles, has_fma,
+      device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != 0, has_atomics, lanes_, block_steps);
 }
 
 cl::Program Programs::build_from_source(const std::string& options) const {

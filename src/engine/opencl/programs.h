@@ -12,6 +12,7 @@ namespace mscope {
 constexpr int block_steps = 32;
 
 /// A kernel, with a work-group shape that suits it and the device.
+// NOLINTNEXTLINE(bugprone-exception-escape): the bindings' own assignment
 struct ShapedKernel {
   cl::Kernel kernel;
   Size group;

@@ -5,6 +5,7 @@
 namespace mscope {
 
 /// The device's copy of a reference, in the number type of a job.
+// NOLINTNEXTLINE(bugprone-exception-escape): the bindings' own assignment
 class ReferenceBuffers {
  public:
   /// Uploads only when the reference or the type has changed. Throws DeviceError, saying so, when
