@@ -139,8 +139,10 @@ class StillRenderer::Work {
     report.precision = precision_of(renderer_->job().arithmetic);
 
     const Shading shading = Shading::of(request.colouring, report.plan.fit);
+    // Sharing a band among devices has a fixed cost.
+    const size_t wanted_area = band_area * (choices_[choice_].helpers.empty() ? 1 : 4);
     const auto fitting =
-        static_cast<int>(std::min(band_area, engine_->max_frame_area()) / request.size.width);
+        static_cast<int>(std::min(wanted_area, engine_->max_frame_area()) / request.size.width);
     const int bands = divide_up(request.size.height, std::max(fitting - 2, 1));
     while (picture.next_row < request.size.height) {
       const int rows =

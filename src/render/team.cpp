@@ -1,6 +1,6 @@
 #include "render/team.h"
 
-#include <numeric>
+#include <span>
 #include <utility>
 
 #include "base/error.h"
@@ -9,8 +9,8 @@ namespace mscope {
 
 namespace {
 
-/// Below this, handing strips around costs more than it saves.
-constexpr double worth_sharing_ms = 8;
+/// About what strips cost a GPU: each ends in a few slow pixels, with the rest of the device idle.
+constexpr double cost_of_sharing_ms = 15;
 constexpr double least_strip_ms = 2;
 
 }  // namespace
@@ -31,15 +31,25 @@ std::vector<Fallback> Team::take_losses() {
   return std::exchange(losses_, {});
 }
 
+double Team::part_of(size_t member) const {
+  // Until it is measured, a helper is taken to be as fast as the lead.
+  double sum = 0;
+  for (const double speed : speeds_) sum += speed == 0 ? speeds_[0] : std::max(speed, 0.0);
+  return speeds_[member] / sum;
+}
+
 int Team::fair_rows(size_t member) const {
   if (remaining_.height == 0 || !jobs_[member]) return 0;
   if (speeds_[member] == 0 || speeds_[0] == 0) {
     return std::clamp(tile_height_ / (member == 0 ? 16 : 64), 1, remaining_.height);
   }
-  // A third of its share, since some rows cost far more than others.
-  const double share =
-      remaining_.height * speeds_[member] / std::accumulate(speeds_.begin(), speeds_.end(), 0.0);
-  const double rows = std::max(share / 3, least_strip_ms * speeds_[member] / remaining_.width);
+  // A third of its share, since some rows cost far more than others. A lead that is most of the
+  // team takes more: little is lost if the helpers run out.
+  const double part = part_of(member);
+  const double share = remaining_.height * part;
+  const double boldness = std::max(member == 0 ? part * part : 0, 1.0 / 3);
+  const double rows =
+      std::max(share * boldness, least_strip_ms * speeds_[member] / remaining_.width);
   if (member != 0 && share < 1) return 0;
   return static_cast<int>(std::clamp<double>(rows, 1, member == 0 ? remaining_.height : share));
 }
@@ -58,7 +68,7 @@ void Team::help(const std::stop_token& stop, size_t member, const DeviceFacts& d
     }
   } catch (const std::exception& error) {
     const std::lock_guard lock(mutex_);
-    speeds_[member] = 0;
+    speeds_[member] = -1;
     losses_.push_back({device.id, "", error.what()});
   }
 }
@@ -68,7 +78,8 @@ void Team::help_with_a_strip(Engine& engine, size_t member, std::unique_lock<std
   const int rows = std::min(fair_rows(member), std::max(fitting_rows, 1));
   remaining_.height -= rows;
   const Rect rect{remaining_.x, remaining_.y + remaining_.height, remaining_.width, rows};
-  const auto strip = lent_.emplace_back(std::make_shared<Strip>(Strip{rect}));
+  const auto strip = std::make_shared<Strip>(Strip{rect});
+  lent_.push_back(strip);
   const Job job = jobs_[member]->starting_at(rect.x, rect.y);
   const std::stop_token stop = tile_done_.get_token();
   lock.unlock();
@@ -131,12 +142,17 @@ void Team::compute(Engine& lead, const std::vector<std::optional<Job>>& jobs, co
   if (threads_.empty() || tile.stride > 1) return lead.compute(*jobs[0], tile, layer, stop);
 
   std::unique_lock lock(mutex_);
-  if (static_cast<double>(tile.rect.size().area()) < speeds_[0] * worth_sharing_ms) {
+  const double speed = speeds_[0];
+  const auto area = static_cast<double>(tile.rect.size().area());
+  if (speed > 0 && area / speed * (1 - part_of(0)) < cost_of_sharing_ms) {
     lock.unlock();
     const auto start = Clock::now();
     lead.compute(*jobs[0], tile, layer, stop);
     lock.lock();
-    return note_speed(0, tile.rect, milliseconds_since(start));
+    note_speed(0, tile.rect, milliseconds_since(start));
+    // A view that is harder for the lead would be harder for them too.
+    for (double& helper : std::span(speeds_).subspan(1)) helper *= speeds_[0] / speed;
+    return;
   }
   jobs_ = jobs;
   remaining_ = tile.rect;

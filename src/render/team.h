@@ -40,6 +40,8 @@ class Team {
   void help(const std::stop_token& stop, size_t member, const DeviceFacts& device);
   void help_with_a_strip(Engine& engine, size_t member, std::unique_lock<std::mutex>& lock);
   void lead_until_done(Engine& lead, int layer, const std::stop_token& stop);
+  /// A member's part of the summed speed.
+  double part_of(size_t member) const;
   /// How many of the remaining rows a member should take now; for a helper, perhaps none.
   int fair_rows(size_t member) const;
   void note_speed(size_t member, Rect rect, double milliseconds);
@@ -47,7 +49,7 @@ class Team {
   EngineFactory factory_;
   std::mutex mutex_;
   std::condition_variable_any changed_;
-  std::vector<double> speeds_;  // Pixels a millisecond; 0 until measured.
+  std::vector<double> speeds_;  // Pixels a millisecond; 0 until measured, negative once lost.
   std::vector<Fallback> losses_;
 
   // The tile in hand.
