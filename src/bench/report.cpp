@@ -52,7 +52,7 @@ std::string what_limits(const BenchReport& report, const BenchRow& row) {
     if (row.peak_share > 0)
       sentence += fmt::format(", at {:.0f}% of the fma peak", 100 * row.peak_share);
   }
-  if (row.reference_ms > row.frame_ms) {
+  if (row.reference_ms > 2 * row.frame_ms) {
     sentence += fmt::format("; a new reference orbit takes as long as {:.0f} frames",
                             row.reference_ms / row.frame_ms);
   }

@@ -18,31 +18,30 @@ class CopyCanvas : public Canvas {
   CopyCanvas& operator=(const CopyCanvas&) = delete;
   ~CopyCanvas() override { glDeleteBuffers(1, &staging_); }
 
-  // An OpenCL engine reads its next band into pinned memory while this one is uploaded.
+  // Through a mapped buffer, which NVIDIA's driver takes twice as fast as a pointer. An OpenCL
+  // engine reads its next band into pinned memory while this one is copied.
   void paint(Engine& engine, const Shading& shading) override {
-    engine.paint(shading, [this](int first_row, int rows, const uint32_t* pixels) {
-      upload(first_row, rows, pixels);
+    const Size size = texture->size();
+    const auto bytes = static_cast<GLsizeiptr>(size.area() * sizeof(uint32_t));
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, staging_);
+    // This also ends a mapping that a failed engine left behind.
+    glBufferData(GL_PIXEL_UNPACK_BUFFER, bytes, nullptr, GL_STREAM_DRAW);
+    auto* const mapped = static_cast<uint32_t*>(glMapBufferRange(
+        GL_PIXEL_UNPACK_BUFFER, 0, bytes, GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT));
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    check_gl("glMapBufferRange");
+    engine.paint(shading, [&](int first_row, int rows, const uint32_t* pixels) {
+      std::copy_n(pixels, Size{size.width, rows}.area(),
+                  mapped + Size{size.width, first_row}.area());
     });
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, staging_);
+    glUnmapBuffer(GL_PIXEL_UNPACK_BUFFER);
+    texture->upload(0, size.height, nullptr);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     glFinish();
   }
 
  private:
-  // Through a mapped buffer, which NVIDIA's driver takes twice as fast as a pointer.
-  void upload(int first_row, int rows, const uint32_t* pixels) {
-    const size_t count = Size{texture->size().width, rows}.area();
-    const auto bytes = static_cast<GLsizeiptr>(count * sizeof *pixels);
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, staging_);
-    glBufferData(GL_PIXEL_UNPACK_BUFFER, bytes, nullptr, GL_STREAM_DRAW);
-    if (void* mapped = glMapBufferRange(GL_PIXEL_UNPACK_BUFFER, 0, bytes,
-                                        GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT)) {
-      std::copy_n(pixels, count, static_cast<uint32_t*>(mapped));
-      glUnmapBuffer(GL_PIXEL_UNPACK_BUFFER);
-      texture->upload(first_row, rows, nullptr);
-    }
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-    check_gl("glMapBufferRange");
-  }
-
   GLuint staging_ = 0;
 };
 
