@@ -48,6 +48,37 @@ HWY_INLINE uint32_t bits_of(Mask<T> mask) {
   return bytes[0] | bytes[1] << 8U;
 }
 
+/// Moves a vector's chosen lanes to its front. Below 16 lanes, Highway 1.0's Compress goes through
+/// a table that GCC 12 copies to the stack at every call.
+template <class T>
+class Packer {
+ public:
+  HWY_INLINE explicit Packer(Mask<T> chosen) : chosen_(chosen) {}
+
+  HWY_INLINE Vector<T> operator()(Vector<T> value) const {
+    if constexpr (lanes<T> == 16) {
+      return hn::Compress(value, chosen_);
+    } else {
+      return hn::TableLookupLanes(
+          value, hn::SetTableIndices(Tag<T>(), orders[bits_of<T>(chosen_)].data()));
+    }
+  }
+
+ private:
+  static constexpr int width = std::min(lanes<T>, 8);
+  static constexpr auto orders = [] {
+    std::array<std::array<hwy::MakeSigned<T>, width>, 1 << width> table{};
+    for (size_t bits = 0; bits < table.size(); ++bits) {
+      for (int lane = 0, place = 0; lane < width; ++lane) {
+        if ((bits >> lane & 1) != 0) table[bits][place++] = lane;
+      }
+    }
+    return table;
+  }();
+
+  Mask<T> chosen_;
+};
+
 /// What a block's samples came to, by their number: row * block_columns + column.
 struct Outcomes {
   /// Until a sample is finished, the steps that it made before it joined its present pool.
@@ -77,10 +108,10 @@ class Pool {
   }
 
   void push(Mask<T> chosen, const std::array<Vector<T>, fields>& pixels) {
-    for (int field = 0; field < fields; ++field) {
-      store(field, size_, hn::Compress(pixels[field], chosen));
-    }
-    size_ += static_cast<int>(hn::CountTrue(Tag<T>(), chosen));
+    const Packer<T> pack(chosen);
+    const int end = size_;
+    for (int field = 0; field < fields; ++field) store(field, end, pack(pixels[field]));
+    size_ = end + static_cast<int>(hn::CountTrue(Tag<T>(), chosen));
   }
 
   void append(const Pool& other) {
