@@ -29,8 +29,15 @@ __kernel void paint_flat_rows(const int2 size, __global const long* restrict cou
   const int y = get_global_id(1);
   if (y >= size.y) return;
   const ShadeParameters p = parameters;
-  for (int i = y * size.x; i < (y + 1) * size.x; ++i) {
-    pixels[i] = with_alpha(flat_colour(&p, tables, counts[i], fractions[i]), counts[i], fractions[i]);
+#define PAINT_ROW(with_histogram)                                                             \
+  for (int i = y * size.x; i < (y + 1) * size.x; ++i) {                                       \
+    const uint colour = mapped_colour(&p, tables, counts[i], fractions[i], with_histogram);   \
+    pixels[i] = with_alpha(colour, counts[i], fractions[i]);                                  \
+  }
+  if (p.histogram_weight == 0.0f) {
+    PAINT_ROW(false)
+  } else {
+    PAINT_ROW(true)
   }
 }
 

@@ -94,18 +94,23 @@ MS_FUNCTION u32 with_alpha(u32 colour, i64 count, float stored) {
   return colour | (count == COUNT_PENDING ? 0 : (u32)(255 - 32 * (int)stored) << 24);
 }
 
-MS_FUNCTION u32 flat_colour(const ShadeParameters* p, MS_GLOBAL const ShadeTables* tables, i64 count,
-                            float stored) {
+MS_FUNCTION float share_below(const ShadeParameters* p, MS_GLOBAL const ShadeTables* tables,
+                              float level) {
+  const float place = bounded((level - p->first_level) * p->bins_per_level, 0.0f, HISTOGRAM_BINS);
+  const int bin = (int)place;
+  return tables->histogram[bin] +
+         (tables->histogram[bin + 1] - tables->histogram[bin]) * (place - (float)bin);
+}
+
+// A loop that passes a constant false, where the histogram has no weight, saves two gathers.
+MS_FUNCTION u32 mapped_colour(const ShadeParameters* p, MS_GLOBAL const ShadeTables* tables,
+                              i64 count, float stored, bool with_histogram) {
   const float fraction = stored - (float)(int)stored;
   const float distance =
       (count_difference(count, p->low) + (fraction - p->low_fraction)) * p->inverse_spread;
   const float sign = distance < 0.0f ? -1.0f : 1.0f;
   const float level = sign * quick_log2(1.0f + sign * distance);
-
-  const float place = bounded((level - p->first_level) * p->bins_per_level, 0.0f, HISTOGRAM_BINS);
-  const int bin = (int)place;
-  const float share = tables->histogram[bin] +
-                      (tables->histogram[bin + 1] - tables->histogram[bin]) * (place - (float)bin);
+  const float share = with_histogram ? share_below(p, tables, level) : 0.0f;
 
   const float position =
       p->offset + p->smooth_weight * distance + p->log_weight * level + p->histogram_weight * share;
@@ -114,11 +119,16 @@ MS_FUNCTION u32 flat_colour(const ShadeParameters* p, MS_GLOBAL const ShadeTable
   return (u64)count > (u64)p->limit ? p->interior : colour;
 }
 
+MS_FUNCTION u32 flat_colour(const ShadeParameters* p, MS_GLOBAL const ShadeTables* tables,
+                            i64 count, float stored) {
+  return mapped_colour(p, tables, count, stored, true);
+}
+
 // How much later a neighbour escapes. One that never does is an edge.
 MS_FUNCTION float rise_to(const ShadeParameters* p, i64 count, float stored, i64 other_count,
                           float other_stored) {
-  const float rise = count_difference(other_count, count) + (other_stored - (float)(int)other_stored) -
-                     (stored - (float)(int)stored);
+  const float rise = count_difference(other_count, count) +
+                     (other_stored - (float)(int)other_stored) - (stored - (float)(int)stored);
   const float known = (u64)other_count > (u64)p->limit ? 8.0f : rise;
   return other_count == COUNT_PENDING ? 0.0f : known;
 }
@@ -129,8 +139,8 @@ MS_FUNCTION u32 scaled_channel(u32 colour, int shift, float scale, float add) {
 
 // The distance to the set, in pixels, is 1 / (ln 2 times the slope of the smooth count), and the
 // slope comes from the neighbours. So relief costs no iterations, and changes at once.
-MS_FUNCTION u32 with_relief(const ShadeParameters* p, u32 colour, i64 count, float left, float right,
-                            float up, float down) {
+MS_FUNCTION u32 with_relief(const ShadeParameters* p, u32 colour, i64 count, float left,
+                            float right, float up, float down) {
   const float slope_squared = 0.5f * (left * left + right * right + up * up + down * down);
   const float nearness = 1.0f - 1.0f / MS_SQRT(MS_SQRT(1.0f + slope_squared));
   const float facing = ((left - right) * p->light_x + (down - up) * p->light_y) /
@@ -178,7 +188,8 @@ MS_FUNCTION u32 mean_channel(MS_GLOBAL const ShadeTables* tables, u64 sum, float
   return tables->from_linear[(int)((float)(int)(sum & 0x1fffff) * per_sample) >> FROM_LINEAR_SHIFT];
 }
 
-MS_FUNCTION u32 mean_colour(const ShadeParameters* p, MS_GLOBAL const ShadeTables* tables, u64 sum) {
+MS_FUNCTION u32 mean_colour(const ShadeParameters* p, MS_GLOBAL const ShadeTables* tables,
+                            u64 sum) {
   const float per_sample = 1.0f / (float)p->samples;
   return mean_channel(tables, sum, per_sample) | mean_channel(tables, sum >> 21, per_sample) << 8 |
          mean_channel(tables, sum >> 42, per_sample) << 16 | 0xff000000u;

@@ -13,12 +13,13 @@ namespace mscope::cpu::HWY_NAMESPACE {
 
 using namespace kernel;
 
+template <bool with_histogram>
 void flat_row(const ShadeParameters p, const ShadeTables* HWY_RESTRICT tables,
               const int64_t* HWY_RESTRICT counts, const float* HWY_RESTRICT fractions, int width,
               uint32_t* HWY_RESTRICT pixels) {
   for (int x = 0; x < width; ++x) {
-    pixels[x] =
-        with_alpha(flat_colour(&p, tables, counts[x], fractions[x]), counts[x], fractions[x]);
+    pixels[x] = with_alpha(mapped_colour(&p, tables, counts[x], fractions[x], with_histogram),
+                           counts[x], fractions[x]);
   }
 }
 
@@ -42,7 +43,8 @@ void shade_row(const Shading& shading, const Frame& frame, int y, uint32_t* pixe
   const auto [width, height] = frame.size;
   const int64_t* counts = frame.counts + static_cast<size_t>(y) * width;
   const float* fractions = frame.fractions + static_cast<size_t>(y) * width;
-  flat_row(shading.parameters, &shading.tables, counts, fractions, width, pixels);
+  const auto flat = shading.parameters.histogram_weight == 0 ? flat_row<false> : flat_row<true>;
+  flat(shading.parameters, &shading.tables, counts, fractions, width, pixels);
   if (shading.parameters.relief == 0) return;
 
   const bool inner_row = y > 0 && y < height - 1;
