@@ -6,10 +6,9 @@ namespace {
 
 /// Relative time for a step, in multiply-adds. Floats cannot hand pixels off to the direct loop, so
 /// their perturbation costs more, and most where neighbouring lanes go separate ways.
-double step_cost(const DeviceFacts& device, Arithmetic arithmetic) {
+double step_cost(Arithmetic arithmetic) {
   if (!arithmetic.needs_reference()) return 4;
-  if (arithmetic.doubles) return 8;
-  return device.is_native() ? 10 : 32;
+  return arithmetic.doubles ? 8 : 32;
 }
 
 /// How many floats the device multiplies in the time of one double.
@@ -27,8 +26,7 @@ Arithmetic choose_arithmetic(const DeviceFacts& device, Precision precision, con
   const Arithmetic doubles = arithmetic_for(view, size, true);
   if (precision == Precision::f32 || !device.fp64) return floats;
   if (precision == Precision::f64) return doubles;
-  return step_cost(device, floats) < step_cost(device, doubles) * double_slowness(device) ? floats
-                                                                                          : doubles;
+  return step_cost(floats) < step_cost(doubles) * double_slowness(device) ? floats : doubles;
 }
 
 Renderer::Renderer(Engine& engine, std::vector<DeviceFacts> helpers, Precision precision,

@@ -43,7 +43,7 @@ TEST(Arithmetic, AutoFollowsTheMeasuredRates) {
   EXPECT_EQ(choice(server, "1e-1000"), (Arithmetic{true, Method::extended}));
   EXPECT_EQ(choice(consumer, "1e-8"), (Arithmetic{false, Method::perturbed}));
   EXPECT_EQ(choice(native_device(), "1e-8"), (Arithmetic{true, Method::direct}));
-  EXPECT_EQ(choice(native_device(), "1e-100"), (Arithmetic{false, Method::extended}));
+  EXPECT_EQ(choice(native_device(), "1e-100"), (Arithmetic{true, Method::perturbed}));
   EXPECT_EQ(choice({.fp64 = false}, "1e-100"), (Arithmetic{false, Method::extended}));
 }
 
