@@ -21,6 +21,12 @@ foreach(dependency IN LISTS dependencies)
   include(${dependency})
 endforeach()
 
+# The files are small and their headers are not, so batches build and lint several times faster.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 21)
+
 # From the bottom up: a library may link only to those before it.
 foreach(folder src/base src/fractal src/colour src/device src/engine src/io src/present src/probe
                src/render src/export src/bench app packaging)

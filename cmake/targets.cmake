@@ -11,6 +11,9 @@ else()
   # Designated initialisers leave fields at their defaults on purpose.
   target_compile_options(mandelscope_options INTERFACE -Wall -Wextra -Wpedantic -Wshadow
                                                        -Wno-missing-field-initializers)
+  # In a batch, GCC takes every .cpp file for a header, whose private types could be seen twice.
+  target_compile_options(mandelscope_options INTERFACE
+                         $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   # Only the engines gain from -O3, and they ask for it.
   string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 endif()

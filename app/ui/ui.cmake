@@ -13,8 +13,6 @@ foreach(library present probe render export bench)
     target_link_libraries(ms_ui PRIVATE ms::${library})
   endif()
 endforeach()
-# These files are small and their headers are not, so batches build and lint several times faster.
-set_target_properties(ms_ui_model ms_ui PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 18)
 mandelscope_embed(ms_ui font ${MANDELSCOPE_FONT})
 mandelscope_embed(ms_ui picture_vert ${PROJECT_SOURCE_DIR}/shaders/picture.vert)
 mandelscope_embed(ms_ui picture_frag ${PROJECT_SOURCE_DIR}/shaders/picture.frag)

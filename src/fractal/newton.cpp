@@ -37,9 +37,9 @@ struct BigComplex {
 
 /// The orbit of c from z_1 = c. Only z needs c's precision: an error in a derivative merely slows
 /// Newton's method down.
-class Orbit {
+class ExactOrbit {
  public:
-  Orbit(const BigComplex& c, mpfr_prec_t bits)
+  ExactOrbit(const BigComplex& c, mpfr_prec_t bits)
       : c_(c), re_(bits), im_(bits), sum_(bits), difference_(bits) {
     mpfr_set(re_.get(), c.re.get(), MPFR_RNDN);
     mpfr_set(im_.get(), c.im.get(), MPFR_RNDN);
@@ -112,7 +112,7 @@ std::vector<Candidate> likely_periods(const MinibrotSearch& search, const Watch&
   std::vector<Candidate> under;
   std::vector<Candidate> close;
   std::vector<Candidate> records;
-  for (Orbit orbit(c, bits); !orbit.escaped() && orbit.n <= search.max_period; orbit.step()) {
+  for (ExactOrbit orbit(c, bits); !orbit.escaped() && orbit.n <= search.max_period; orbit.step()) {
     watch("finding the period", orbit.n, search.max_period);
     if (orbit.dc.abs().mantissa == 0) continue;
     const FloatExp distance = orbit.z.abs() / orbit.dc.abs();
@@ -150,7 +150,7 @@ std::optional<Minibrot> converge(const MinibrotSearch& search, int64_t period, c
   FloatExp last_step = search.far;
   for (int step = 1; step <= max_newton_steps; ++step) {
     const std::string stage = fmt::format("period {}, Newton step {}", period, step);
-    Orbit orbit(c, bits_for(resolution));
+    ExactOrbit orbit(c, bits_for(resolution));
     for (; orbit.n < period; orbit.step()) {
       watch(stage, orbit.n, period);
       if (orbit.z.exponent > 64) return std::nullopt;

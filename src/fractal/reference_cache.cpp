@@ -7,14 +7,14 @@ namespace mscope {
 
 namespace {
 
-constexpr int64_t guard_bits = 48;
+constexpr int64_t orbit_guard_bits = 48;
 /// A dive goes 38 decades, or an eighth of its depth, before it needs a new orbit.
 constexpr int64_t spare_bits = 128;
 
 int64_t bits_needed(const ReferenceRequest& request) {
   const int64_t depth = std::max<int64_t>(-pixel_size(request.view, request.size).exponent, 0);
   // Near 0, and every point that leads to it, a Julia set squares the differences between pixels.
-  return divide_up<int64_t>((request.view.julia ? 2 * depth : depth) + guard_bits, 64) * 64;
+  return divide_up<int64_t>((request.view.julia ? 2 * depth : depth) + orbit_guard_bits, 64) * 64;
 }
 
 /// Cuts the orbit at a minibrot within 2^cut_scale radii.

@@ -85,13 +85,13 @@ FloatExp joined_gain(const Segment& x, const Segment& y) {
 }
 
 Segment join(const Segment& x, const Segment& y) {
-  const ComplexExp one(1.0, 0.0);
+  const ComplexExp unity(1.0, 0.0);
   const ComplexExp twice = y.z * FloatExp(2);
-  const ComplexExp bend = y.z == ComplexExp() ? ComplexExp() : one / twice + twice * y.c;
+  const ComplexExp bend = y.z == ComplexExp() ? ComplexExp() : unity / twice + twice * y.c;
   const FloatExp entry = entry_gain(y);
   return {.z = x.z,
           .a = y.a * twice * x.a,
-          .b = y.a * (twice * x.b + one) + y.b,
+          .b = y.a * (twice * x.b + unity) + y.b,
           .c = x.c + x.a * bend,
           .w_gain = x.w_gain + x.a.abs() * entry,
           .dc_gain = x.dc_gain + x.b.abs() * entry + y.dc_gain + y.w_gain,

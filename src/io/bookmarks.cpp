@@ -14,7 +14,7 @@ namespace mscope {
 
 namespace {
 
-constexpr int format = 1;
+constexpr int bookmark_format = 1;
 constexpr size_t digits_per_pixel = 6;
 
 /// Each pixel is BBGGRR in hexadecimal.
@@ -65,7 +65,7 @@ LoadedBookmarks load_bookmarks(const std::filesystem::path& folder) {
 
   LoadedBookmarks loaded;
   for (const std::filesystem::path& file : files) {
-    const auto problem = read_stored(file, format, [&](const nlohmann::json& contents) {
+    const auto problem = read_stored(file, bookmark_format, [&](const nlohmann::json& contents) {
       const auto text = contents.at("location").get<std::string>();
       loaded.bookmarks.push_back({contents.at("name"),
                                   location_from_text(text, "location").location,
@@ -78,7 +78,7 @@ LoadedBookmarks load_bookmarks(const std::filesystem::path& folder) {
 
 void save_bookmark(const std::filesystem::path& folder, Bookmark& bookmark) {
   if (bookmark.file.empty()) bookmark.file = unused_file(folder);
-  write_stored(bookmark.file, format,
+  write_stored(bookmark.file, bookmark_format,
                {{"name", bookmark.name},
                 {"location", location_to_text(bookmark.location)},
                 {"thumbnail", encode(bookmark.thumbnail)}},

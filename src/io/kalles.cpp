@@ -37,7 +37,7 @@ std::string formula_name(int64_t type) {
   return type < std::ssize(names) ? std::string(names[type]) : fmt::format("number {}", type);
 }
 
-void refuse_what_we_lack(const Fields& fields) {
+void refuse_kfr_features_we_lack(const Fields& fields) {
   const auto refuse = [&](std::string_view key, const std::string& what) {
     throw fields.refusal(key, fmt::format("asks for {}, which Mandelscope does not draw", what));
   };
@@ -73,7 +73,7 @@ std::vector<Rgb> read_colours(const Fields& fields, std::string_view key) {
   return colours;
 }
 
-std::string colour_text(Rgb colour) {
+std::string kfr_colour(Rgb colour) {
   return fmt::format("{},{},{},", colour.b, colour.g, colour.r);
 }
 
@@ -179,7 +179,7 @@ std::string palette_text(const Palette& palette) {
   const size_t count = even ? std::min<size_t>(colours.size(), table_entries) : table_entries;
   std::string text;
   for (size_t i = 0; i < count; ++i) {
-    text += colour_text(palette.at(static_cast<double>(i) / static_cast<double>(count)));
+    text += kfr_colour(palette.at(static_cast<double>(i) / static_cast<double>(count)));
   }
   return text;
 }
@@ -213,7 +213,7 @@ Fields kalles_fields(std::string_view plain_text, std::string_view source) {
 }
 
 LoadedLocation read_kalles(const Fields& fields) {
-  refuse_what_we_lack(fields);
+  refuse_kfr_features_we_lack(fields);
   LoadedLocation loaded;
   read_view(fields, loaded);
   read_colouring(fields, loaded);
@@ -243,7 +243,7 @@ LocationText write_kalles(const Location& location) {
       "Re: {}\r\nIm: {}\r\nZoom: {}\r\nIterations: {}\r\nRotateAngle: {}\r\nImagPointsUp: {:d}\r\n"
       "FractalType: 0\r\nPower: 2\r\nSmooth: 1\r\nColors: {}\r\nInteriorColor: {}\r\n",
       view.re.text(), view.im.text(), zoom_of(view).text(), limit, view.rotation, !view.reflected,
-      palette_text(location.colouring.palette), colour_text(location.colouring.interior));
+      palette_text(location.colouring.palette), kfr_colour(location.colouring.interior));
   const std::string mapping = mapping_text(location.colouring);
   file.text += mapping;
   if (mapping.empty() || location.colouring.edges > 0 || location.colouring.lighting > 0) {

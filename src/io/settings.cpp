@@ -16,7 +16,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Preferences, window, fullscreen,
 
 namespace {
 
-constexpr int format = 1;
+constexpr int settings_format = 1;
 
 Settings from_contents(const nlohmann::json& contents) {
   const auto location = [&](const char* key) {
@@ -42,7 +42,7 @@ std::filesystem::path settings_path() { return config_folder() / "settings.json"
 
 LoadedSettings load_settings(const std::filesystem::path& path) {
   LoadedSettings loaded;
-  loaded.problem = read_stored(path, format, [&](const nlohmann::json& contents) {
+  loaded.problem = read_stored(path, settings_format, [&](const nlohmann::json& contents) {
     loaded.settings = from_contents(contents);
   });
   return loaded;
@@ -54,7 +54,7 @@ void save_settings(const std::filesystem::path& path, const Settings& settings) 
                           {"panes", settings.panes},
                           {"preferences", settings.preferences}};
   if (settings.retreat) contents["retreat"] = location_to_text(*settings.retreat);
-  write_stored(path, format, std::move(contents), false);
+  write_stored(path, settings_format, std::move(contents), false);
 }
 
 }  // namespace mscope

@@ -36,7 +36,7 @@ class Hangs {
  private:
   std::mutex mutex_;
   std::map<std::string, std::string> reasons_;
-} hangs;
+} hung_devices;
 
 /// Updates the cache. Returns the name of a driver that has begun to hang when listed, if any.
 std::string probe_again(const DeviceFacts& device, const std::stop_token& stop) {
@@ -56,7 +56,7 @@ std::string probe_again(const DeviceFacts& device, const std::stop_token& stop) 
 }
 
 void guard(const DeviceFacts& device, std::function<void()> calls) {
-  hangs.throw_if_hung(device);
+  hung_devices.throw_if_hung(device);
   const WakingNote note;
   std::packaged_task<void()> task(std::move(calls));
   const std::future<void> done = task.get_future();
@@ -80,11 +80,12 @@ void guard(const DeviceFacts& device, std::function<void()> calls) {
   thread.detach();
   // A driver that hangs while it is listed holds up the loader, and so every other driver.
   if (const std::string driver = culprit.get(); !driver.empty()) {
-    hangs.add("", fmt::format("{} has hung, and is left out from the next start on", driver));
+    hung_devices.add("",
+                     fmt::format("{} has hung, and is left out from the next start on", driver));
   } else {
-    hangs.add(device.id, "its driver has hung");
+    hung_devices.add(device.id, "its driver has hung");
   }
-  hangs.throw_if_hung(device);
+  hung_devices.throw_if_hung(device);
 }
 
 }  // namespace

@@ -11,7 +11,7 @@
 namespace mscope {
 namespace {
 
-constexpr Size size{53, 31};
+constexpr Size sampled_size{53, 31};
 
 struct Sample {
   size_t index;
@@ -21,9 +21,9 @@ struct Sample {
 std::vector<Sample> stable_samples(const View& view, size_t tries) {
   std::vector<Sample> samples;
   for (size_t n = 0; n < tries; ++n) {
-    const int i = static_cast<int>((n * 617 + 5) % size.area());
-    if (const auto count =
-            stable_count(view, size, i % size.width, i / size.width, *view.iterations)) {
+    const int i = static_cast<int>((n * 617 + 5) % sampled_size.area());
+    if (const auto count = stable_count(view, sampled_size, i % sampled_size.width,
+                                        i / sampled_size.width, *view.iterations)) {
       samples.push_back({static_cast<size_t>(i), *count});
     }
   }
@@ -31,7 +31,7 @@ std::vector<Sample> stable_samples(const View& view, size_t tries) {
 }
 
 void expect_counts(Engine& engine, const Job& job, const std::vector<Sample>& samples) {
-  const EscapeData data = compute_all(engine, job, size);
+  const EscapeData data = compute_all(engine, job, sampled_size);
   EXPECT_EQ(std::ranges::count(data.counts, count_pending), 0);
   const auto wrong = std::ranges::count_if(samples, [&](const Sample& sample) {
     return !counts_agree(data.counts[sample.index], sample.count);
@@ -45,7 +45,7 @@ void expect_counts(Engine& engine, const Job& job, const std::vector<Sample>& sa
 size_t expect_right_everywhere(const View& view, size_t tries = 100) {
   SCOPED_TRACE(describe(view));
   const std::vector<Sample> samples = stable_samples(view, tries);
-  const std::array jobs{job_for(view, size, false), job_for(view, size, true)};
+  const std::array jobs{job_for(view, sampled_size, false), job_for(view, sampled_size, true)};
   for (const auto& engine : engines()) {
     for (const bool doubles : precisions_of(*engine))
       expect_counts(*engine, jobs[doubles ? 1 : 0], samples);
@@ -82,9 +82,10 @@ class Diver {
   }
 
   void zoom_in() {
-    const EscapeData data = compute_all(*engines().front(), job_for(view_, size, true), size);
+    const EscapeData data =
+        compute_all(*engines().front(), job_for(view_, sampled_size, true), sampled_size);
     std::vector<std::pair<int64_t, int>> escaped;
-    for (int i = 0; i < static_cast<int>(size.area()); ++i) {
+    for (int i = 0; i < static_cast<int>(sampled_size.area()); ++i) {
       if (data.counts[i] >= 0) escaped.emplace_back(data.counts[i], i);
     }
     if (escaped.empty()) return;
@@ -93,9 +94,9 @@ class Diver {
       return escaped[static_cast<size_t>(share * static_cast<double>(escaped.size()))];
     };
     const int target = at(between(0.97, 0.9999)).second;
-    const Point point{target % size.width + between(0, 1),
-                      std::floor(1.0 * target / size.width) + between(0, 1)};
-    view_ = moved(view_, offset_of(view_, size, point));
+    const Point point{target % sampled_size.width + between(0, 1),
+                      std::floor(1.0 * target / sampled_size.width) + between(0, 1)};
+    view_ = moved(view_, offset_of(view_, sampled_size, point));
     view_.radius = Decimal::from(view_.radius.approximate() / between(3, 12));
     view_.iterations = std::min(2 * at(0.9).first + 400, most_iterations);
   }
@@ -106,7 +107,7 @@ class Diver {
     if (!minibrot || minibrot->size.abs() > radius) return false;
     const double rotation = view_.rotation;
     view_ = view_of(*minibrot, view_, between(0, 1) < 0.5 ? 1 : between(0.4, 1));
-    view_ = panned(view_, size, between(-20, 20), between(-12, 12));
+    view_ = panned(view_, sampled_size, between(-20, 20), between(-12, 12));
     view_.rotation = rotation;
     view_.iterations = 15 * minibrot->period + 400;
     return true;
@@ -179,7 +180,7 @@ TEST(Counts, AreRightWithEveryInstructionSet) {
       SCOPED_TRACE(hwy::TargetName(target));
       hwy::SetSupportedTargetsForTest(target | HWY_STATIC_TARGET);
       for (const bool doubles : {false, true})
-        expect_counts(*engines().front(), job_for(view, size, doubles), samples);
+        expect_counts(*engines().front(), job_for(view, sampled_size, doubles), samples);
     }
     hwy::SetSupportedTargetsForTest(0);
   }
@@ -195,8 +196,9 @@ TEST(Counts, NoticeTheInsideUnderAHugeLimit) {
   for (const View& view : {deep, view_at("-0.1226", "0.7449", "0.03", *deep.iterations)}) {
     for (const auto& engine : engines()) {
       for (const bool doubles : precisions_of(*engine)) {
-        const EscapeData data = compute_all(*engine, job_for(view, size, doubles), size);
-        EXPECT_EQ(std::ranges::count(data.counts, count_inside), size.area())
+        const EscapeData data =
+            compute_all(*engine, job_for(view, sampled_size, doubles), sampled_size);
+        EXPECT_EQ(std::ranges::count(data.counts, count_inside), sampled_size.area())
             << describe(*engine, doubles);
       }
     }

@@ -8,7 +8,7 @@
 namespace mscope {
 namespace {
 
-constexpr Size size{75, 41};
+constexpr Size frame_size{75, 41};
 
 std::vector<View> one_view_for_each_method() {
   return {view_at("-0.75", "0.1", "1.25", 300), view_at("0", "1", "1e-18", 300),
@@ -21,7 +21,7 @@ void for_each_job(const Test& test) {
     for (const auto& engine : engines()) {
       for (const bool doubles : precisions_of(*engine)) {
         SCOPED_TRACE(describe(*engine, doubles) + " " + describe(view));
-        test(*engine, job_for(view, size, doubles));
+        test(*engine, job_for(view, frame_size, doubles));
       }
     }
   }
@@ -29,8 +29,8 @@ void for_each_job(const Test& test) {
 
 TEST(Frame, TilesJoinWithoutSeams) {
   for_each_job([](Engine& engine, const Job& job) {
-    const EscapeData whole = compute_all(engine, job, size);
-    engine.shift(size.width, 0);
+    const EscapeData whole = compute_all(engine, job, frame_size);
+    engine.shift(frame_size.width, 0);
     for (const Rect rect : {Rect{0, 0, 19, 41}, {19, 0, 56, 7}, {19, 7, 56, 34}})
       engine.compute(job, {rect}, 0, {});
     const EscapeData tiled = read_all(engine);
@@ -41,11 +41,12 @@ TEST(Frame, TilesJoinWithoutSeams) {
 
 TEST(Frame, ACoarseTileFillsItsBlocks) {
   for_each_job([](Engine& engine, const Job& job) {
-    const EscapeData fine = compute_all(engine, job, size);
-    engine.compute(job, {Rect::whole(size), 4}, 0, {});
+    const EscapeData fine = compute_all(engine, job, frame_size);
+    engine.compute(job, {Rect::whole(frame_size), 4}, 0, {});
     const EscapeData coarse = read_all(engine);
-    for (size_t i = 0; i < size.area(); ++i) {
-      const size_t corner = i / size.width / 4 * 4 * size.width + i % size.width / 4 * 4;
+    for (size_t i = 0; i < frame_size.area(); ++i) {
+      const size_t corner =
+          i / frame_size.width / 4 * 4 * frame_size.width + i % frame_size.width / 4 * 4;
       ASSERT_EQ(coarse.counts[i], fine.counts[corner]) << i;
       ASSERT_EQ(std::floor(coarse.fractions[i]), 2);
     }
@@ -55,13 +56,13 @@ TEST(Frame, ACoarseTileFillsItsBlocks) {
 TEST(Frame, AShiftKeepsPixelsAndLeavesTheRestPending) {
   for (const auto& engine : engines()) {
     const EscapeData before =
-        compute_all(*engine, job_for(one_view_for_each_method()[0], size, false), size);
+        compute_all(*engine, job_for(one_view_for_each_method()[0], frame_size, false), frame_size);
     engine->shift(7, -3);
     const EscapeData after = read_all(*engine);
-    for (size_t i = 0; i < size.area(); ++i) {
-      const bool kept = i % size.width >= 7 && i / size.width < size.height - 3;
+    for (size_t i = 0; i < frame_size.area(); ++i) {
+      const bool kept = i % frame_size.width >= 7 && i / frame_size.width < frame_size.height - 3;
       ASSERT_EQ(after.counts[i],
-                kept ? before.counts[i + 3 * size_t{size.width} - 7] : count_pending)
+                kept ? before.counts[i + 3 * size_t{frame_size.width} - 7] : count_pending)
           << i;
     }
   }
@@ -84,17 +85,17 @@ TEST(Frame, PixelsResumeAcrossLaunches) {
 TEST(Frame, EnginesPaintAlike) {
   Engine& native = *engines().front();
   const EscapeData data =
-      compute_all(native, job_for(one_view_for_each_method()[0], size, true), size);
+      compute_all(native, job_for(one_view_for_each_method()[0], frame_size, true), frame_size);
   for (const Mapping mapping : {Mapping::smooth, Mapping::log, Mapping::histogram}) {
     const float relief = mapping == Mapping::log ? 0 : 0.5;
     const Shading shading =
         Shading::of({.mapping = mapping, .edges = relief, .lighting = relief}, fit_to(data));
     const std::vector<uint32_t> expected = paint_all(native, shading);
     for (const auto& engine : engines()) {
-      engine->resize(size);
+      engine->resize(frame_size);
       engine->write(0, 0, data, 0);
       const std::vector<uint32_t> pixels = paint_all(*engine, shading);
-      for (size_t i = 0; i < size.area(); ++i) {
+      for (size_t i = 0; i < frame_size.area(); ++i) {
         for (const int shift : {0, 8, 16, 24}) {
           ASSERT_NEAR(pixels[i] >> shift & 255, expected[i] >> shift & 255, 3)
               << describe(*engine, false);
@@ -105,18 +106,19 @@ TEST(Frame, EnginesPaintAlike) {
 }
 
 TEST(Frame, AnEndlessJobCanBeCancelledAndTheEngineGoesOn) {
-  Job endless = job_for(view_at("-0.2", "0", "0.1", int64_t{1} << 50), size, false);
+  Job endless = job_for(view_at("-0.2", "0", "0.1", int64_t{1} << 50), frame_size, false);
   endless.shortcuts = false;
-  const Job quick = job_for(one_view_for_each_method()[0], size, false);
+  const Job quick = job_for(one_view_for_each_method()[0], frame_size, false);
   for (const auto& engine : engines()) {
-    const EscapeData before = compute_all(*engine, quick, size);
+    const EscapeData before = compute_all(*engine, quick, frame_size);
     std::stop_source stop;
     const std::jthread stopper([&] {
       std::this_thread::sleep_for(std::chrono::milliseconds(30));
       stop.request_stop();
     });
-    EXPECT_THROW(engine->compute(endless, {Rect::whole(size)}, 0, stop.get_token()), Cancelled);
-    EXPECT_EQ(compute_all(*engine, quick, size).counts, before.counts);
+    EXPECT_THROW(engine->compute(endless, {Rect::whole(frame_size)}, 0, stop.get_token()),
+                 Cancelled);
+    EXPECT_EQ(compute_all(*engine, quick, frame_size).counts, before.counts);
   }
 }
 
