@@ -18,8 +18,9 @@ std::string device_text(cl_device_id device, cl_device_info name);
 template <class Value>
 Value device_value(cl_device_id device, cl_device_info name) {
   Value value{};
-  const cl_int error =
-      clGetDeviceInfo(device, name, sizeof(Value), static_cast<void*>(&value), nullptr);
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): some values are handles, which are pointers.
+  constexpr std::size_t size = sizeof(Value);
+  const cl_int error = clGetDeviceInfo(device, name, size, static_cast<void*>(&value), nullptr);
   return error == CL_SUCCESS ? value : Value{};
 }
 

@@ -107,7 +107,7 @@ void Team::lead_until_done(Engine& lead, int layer, const std::stop_token& stop)
   };
   while (remaining_.height > 0 || !lent_.empty()) {
     if (const auto place = delivered(); place != lent_.end()) {
-      const std::shared_ptr<Strip> strip = *place;
+      const std::shared_ptr<Strip> strip = std::move(*place);
       lent_.erase(place);
       lock.unlock();
       lead.write(strip->rect.x, strip->rect.y, *strip->result, layer);
