@@ -12,11 +12,12 @@ namespace {
 /// About what strips cost a GPU: each ends in a few slow pixels, with the rest of the device idle.
 constexpr double cost_of_sharing_ms = 15;
 constexpr double least_strip_ms = 2;
+constexpr double longest_trial_ms = 100;
 
 }  // namespace
 
 Team::Team(const std::vector<DeviceFacts>& helpers, EngineFactory factory)
-    : factory_(std::move(factory)), speeds_(helpers.size() + 1) {
+    : factory_(std::move(factory)), speeds_(helpers.size() + 1), first_row_ms_(helpers.size() + 1) {
   threads_.reserve(helpers.size());
   for (size_t i = 0; i < helpers.size(); ++i) {
     threads_.emplace_back(
@@ -38,10 +39,16 @@ double Team::part_of(size_t member) const {
   return speeds_[member] / sum;
 }
 
+int Team::trial_rows(size_t member) const {
+  if (member == 0) return tile_height_ / 16;
+  if (!first_row_ms_[member]) return 1;
+  return static_cast<int>(std::min(tile_height_ / 64.0, longest_trial_ms / *first_row_ms_[member]));
+}
+
 int Team::fair_rows(size_t member) const {
   if (remaining_.height == 0 || !jobs_[member]) return 0;
   if (speeds_[member] == 0 || speeds_[0] == 0) {
-    return std::clamp(tile_height_ / (member == 0 ? 16 : 64), 1, remaining_.height);
+    return std::clamp(trial_rows(member), 1, remaining_.height);
   }
   // A third of its share, since some rows cost far more than others. A lead that is most of the
   // team takes more: little is lost if the helpers run out.
@@ -94,7 +101,12 @@ void Team::help_with_a_strip(Engine& engine, size_t member, std::unique_lock<std
     result.reset();
   }
   lock.lock();
-  note_speed(member, rect, milliseconds_since(start) * (result ? 1 : 2));
+  const double milliseconds = milliseconds_since(start) * (result ? 1 : 2);
+  if (first_row_ms_[member]) {
+    note_speed(member, rect, milliseconds);
+  } else {
+    first_row_ms_[member] = milliseconds;
+  }
   strip->result = std::move(result);
   changed_.notify_all();
 }

@@ -42,6 +42,9 @@ class Team {
   void lead_until_done(Engine& lead, int layer, const std::stop_token& stop);
   /// A member's part of the summed speed.
   double part_of(size_t member) const;
+  /// The strip that measures a member. A launch cannot be called back, so a helper first does one
+  /// row, which warms it up and shows how large a strip it can be trusted with.
+  int trial_rows(size_t member) const;
   /// How many of the remaining rows a member should take now; for a helper, perhaps none.
   int fair_rows(size_t member) const;
   void note_speed(size_t member, Rect rect, double milliseconds);
@@ -50,6 +53,7 @@ class Team {
   std::mutex mutex_;
   std::condition_variable_any changed_;
   std::vector<double> speeds_;  // Pixels a millisecond; 0 until measured, negative once lost.
+  std::vector<std::optional<double>> first_row_ms_;
   std::vector<Fallback> losses_;
 
   // The tile in hand.
