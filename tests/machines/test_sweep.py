@@ -82,6 +82,13 @@ def test_a_crash_costs_only_what_crashed(simulate, call, device, route):
     assert "crashed" in status["fallbacks"][0]["reason"]
 
 
+def test_a_handle_whose_release_fails_is_not_released_again(simulate):
+    machine = simulate("every-route")
+    machine.simulation.set_faults("nvidia", [{"call": "clReleaseEvent"}, {"call": "clReleaseMemObject"}])
+    assert machine.window()["device"] == "cl:0.0"
+    assert machine.simulation.reports("fault")
+
+
 def test_a_named_device_that_fails_is_an_error(simulate):
     machine = simulate("every-route")
     machine.render()

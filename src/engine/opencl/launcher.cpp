@@ -8,7 +8,7 @@ namespace mscope {
 const cl::Buffer& GrowingBuffer::reserve(const cl::Context& context, size_t bytes,
                                          cl_mem_flags flags) {
   if (bytes > capacity_) {
-    buffer_ = cl::Buffer();
+    let_go(buffer_);
     capacity_ = 0;
     buffer_ = cl::Buffer(context, flags, bytes);
     capacity_ = bytes;
@@ -30,6 +30,7 @@ void Launcher::enqueue(ShapedKernel& shaped, Size items) {
   static std::mutex pocl_turn;
   std::unique_lock turn(pocl_turn, std::defer_lock);
   if (session.facts.driver == "Portable Computing Language") turn.lock();
+  let_go(event_);
   started_ = Clock::now();
   session.queue.enqueueNDRangeKernel(shaped.kernel, cl::NullRange, all,
                                      cl::NDRange(shaped.group.width, shaped.group.height), nullptr,

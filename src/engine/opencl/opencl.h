@@ -3,6 +3,7 @@
 #include <CL/opencl.hpp>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "base/error.h"
 #include "engine/engine.h"
@@ -23,6 +24,13 @@ auto with_cl_errors(const std::string& device, Work&& work) {
   } catch (const cl::Error& error) {
     throw cl_failure(error.what(), error.err(), device);
   }
+}
+
+/// Empties a holder of OpenCL handles. Use it in place of assignment, where the bindings throw on a
+/// failed release and keep the handle, to release it a second time.
+template <class Holder>
+void let_go(Holder& holder) {
+  const Holder last = std::exchange(holder, {});
 }
 
 /// Runs calls that wake a driver, on any thread, or gives them up and throws DeviceError.

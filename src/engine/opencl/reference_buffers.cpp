@@ -77,7 +77,7 @@ void ReferenceBuffers::upload(Launcher& launcher, const Reference& reference, bo
 
 void ReferenceBuffers::update(Launcher& launcher, const Job& job) {
   if (reference_.lock() == job.reference && arithmetic_ == job.arithmetic) return;
-  *this = {};
+  let_go(*this);
   const bool extended = job.arithmetic.method == Method::extended;
   if (job.arithmetic.doubles) {
     upload<double>(launcher, *job.reference, extended);
