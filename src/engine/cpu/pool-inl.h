@@ -48,36 +48,29 @@ HWY_INLINE uint32_t bits_of(Mask<T> mask) {
   return bytes[0] | bytes[1] << 8U;
 }
 
+/// For each mask, the lanes that it chooses, in order.
+template <class Index, int width>
+constexpr auto chosen_lanes = [] {
+  std::array<std::array<Index, width>, 1 << width> table{};
+  for (size_t bits = 0; bits < table.size(); ++bits) {
+    for (int lane = 0, place = 0; lane < width; ++lane) {
+      if ((bits >> lane & 1) != 0) table[bits][place++] = lane;
+    }
+  }
+  return table;
+}();
+
 /// Moves a vector's chosen lanes to its front. Below 16 lanes, Highway 1.0's Compress goes through
 /// a table that GCC 12 copies to the stack at every call.
 template <class T>
-class Packer {
- public:
-  HWY_INLINE explicit Packer(Mask<T> chosen) : chosen_(chosen) {}
-
-  HWY_INLINE Vector<T> operator()(Vector<T> value) const {
-    if constexpr (lanes<T> == 16) {
-      return hn::Compress(value, chosen_);
-    } else {
-      return hn::TableLookupLanes(
-          value, hn::SetTableIndices(Tag<T>(), orders[bits_of<T>(chosen_)].data()));
-    }
+HWY_INLINE Vector<T> packed(Vector<T> value, Mask<T> chosen) {
+  if constexpr (lanes<T> == 16) {
+    return hn::Compress(value, chosen);
+  } else {
+    const auto& order = chosen_lanes<hwy::MakeSigned<T>, lanes<T>>[bits_of<T>(chosen)];
+    return hn::TableLookupLanes(value, hn::SetTableIndices(Tag<T>(), order.data()));
   }
-
- private:
-  static constexpr int width = std::min(lanes<T>, 8);
-  static constexpr auto orders = [] {
-    std::array<std::array<hwy::MakeSigned<T>, width>, 1 << width> table{};
-    for (size_t bits = 0; bits < table.size(); ++bits) {
-      for (int lane = 0, place = 0; lane < width; ++lane) {
-        if ((bits >> lane & 1) != 0) table[bits][place++] = lane;
-      }
-    }
-    return table;
-  }();
-
-  Mask<T> chosen_;
-};
+}
 
 /// What a block's samples came to, by their number: row * block_columns + column.
 struct Outcomes {
@@ -108,9 +101,9 @@ class Pool {
   }
 
   void push(Mask<T> chosen, const std::array<Vector<T>, fields>& pixels) {
-    const Packer<T> pack(chosen);
     const int end = size_;
-    for (int field = 0; field < fields; ++field) store(field, end, pack(pixels[field]));
+    for (int field = 0; field < fields; ++field)
+      store(field, end, packed<T>(pixels[field], chosen));
     size_ = end + static_cast<int>(hn::CountTrue(Tag<T>(), chosen));
   }
 
