@@ -21,31 +21,47 @@ MS_FUNCTION bool any_lane(Mask mask) {
   return (bytes.x | bytes.y) != 0;
 }
 
-// A finished lane rests at 0, where it neither escapes nor overflows.
-MS_FUNCTION void rest_finished_lanes(Lanes* lanes) {
-  lanes->x = lanes->live ? lanes->x : (real16)(0);
-  lanes->y = lanes->live ? lanes->y : (real16)(0);
-  lanes->cx = lanes->live ? lanes->cx : (real16)(0);
-  lanes->cy = lanes->live ? lanes->cy : (real16)(0);
-}
-
-MS_FUNCTION void note_escapes(Lanes* lanes, int steps) {
+MS_FUNCTION void note_escapes(Lanes* lanes) {
   const real16 size = NORM(lanes->x, lanes->y);
-  lanes->count = lanes->live ? (Mask)(steps) : lanes->count;
   lanes->norm = lanes->live ? size : lanes->norm;
   lanes->live &= size <= (real16)(ESCAPE_NORM);
 }
 
-MS_FUNCTION void tested_steps(Lanes* lanes, int before, int steps) {
-  for (int step = before; step < before + steps && any_lane(lanes->live);) {
-    TIMES_4(STEP(real16, lanes->x, lanes->y, lanes->cx, lanes->cy) note_escapes(lanes, ++step);)
+// A true lane of a mask is -1, so subtracting the mask counts a step.
+MS_FUNCTION void tested_steps(Lanes* lanes, int most) {
+  for (int step = 0; step < most && any_lane(lanes->live); step += 4) {
+    TIMES_4(STEP(real16, lanes->x, lanes->y, lanes->cx, lanes->cy) lanes->count -= lanes->live;
+            note_escapes(lanes);)
   }
-  rest_finished_lanes(lanes);
 }
 
 MS_FUNCTION void mark_inside(Lanes* lanes, Mask inside) {
   lanes->count = (inside & lanes->live) ? (Mask)(COUNT_INSIDE) : lanes->count;
   lanes->live &= ~inside;
+}
+
+// Spends the launch's budget in blocks with no test inside them. Returns the lanes that escaped,
+// each left at the start of its last block, so that one tested run can finish them all.
+MS_FUNCTION Mask run_vector_blocks(const Launch* launch, Lanes* lanes, real16* saved_x, real16* saved_y) {
+  const Mask started = lanes->live;
+  const int steps = (int)clamp(launch->limit - launch->done - FIRST_STEPS, 0L, (long)launch->budget);
+  uint number = (uint)(launch->done / BLOCK);
+  real16 x = lanes->x;
+  real16 y = lanes->y;
+  for (int step = 0; step < steps && any_lane(lanes->live); step += BLOCK, ++number) {
+    TIMES_BLOCK(STEP(real16, x, y, lanes->cx, lanes->cy))
+    lanes->live &= NORM(x, y) <= (real16)(ESCAPE_NORM);
+    lanes->x = lanes->live ? x : lanes->x;
+    lanes->y = lanes->live ? y : lanes->y;
+    lanes->count += lanes->live & (Mask)(BLOCK);
+    if (!launch->shortcuts) continue;
+    mark_inside(lanes, fabs(x - *saved_x) + fabs(y - *saved_y) < (real16)(launch->cycle_tolerance));
+    if ((number & (number + 1)) == 0) {
+      *saved_x = x;
+      *saved_y = y;
+    }
+  }
+  return started & ~lanes->live & (lanes->count >= 0);
 }
 
 MS_FUNCTION void store_lanes(const Launch* launch, __global long* counts, __global float* fractions,
@@ -99,11 +115,11 @@ __kernel void direct_vector(LAUNCH_PARAMETERS, __global real16* states) {
     lanes.x = launch.julia ? point_x : (real16)(0);
     lanes.y = launch.julia ? point_y : (real16)(0);
     owned = lanes.live = lane < (real16)(launch.columns - column);
-    note_escapes(&lanes, 0);
+    note_escapes(&lanes);
     if (launch.shortcuts && !launch.julia) {
       mark_inside(&lanes, (CARDIOID(point_x, point_y) < 0) | (BULB(point_x, point_y) < 0));
     }
-    tested_steps(&lanes, 0, FIRST_STEPS);
+    tested_steps(&lanes, FIRST_STEPS);
     saved_x = lanes.x;
     saved_y = lanes.y;
   } else {
@@ -112,45 +128,30 @@ __kernel void direct_vector(LAUNCH_PARAMETERS, __global real16* states) {
     saved_x = state[2];
     saved_y = state[3];
     owned = lanes.live = lanes.x == lanes.x;
-    rest_finished_lanes(&lanes);
+    lanes.count = (Mask)(FIRST_STEPS);
   }
 
-  const int steps = (int)clamp(launch.limit - launch.done - FIRST_STEPS, 0L, (long)launch.budget);
-  uint number = (uint)(launch.done / BLOCK);
-  for (int step = 0; step < steps && any_lane(lanes.live); step += BLOCK, ++number) {
-    real16 x = lanes.x;
-    real16 y = lanes.y;
-    TIMES_BLOCK(STEP(real16, x, y, lanes.cx, lanes.cy))
-    if (any_lane(~(NORM(x, y) <= (real16)(ESCAPE_NORM)))) {
-      tested_steps(&lanes, FIRST_STEPS + step, BLOCK);
-    } else {
-      lanes.x = x;
-      lanes.y = y;
-    }
-    if (!launch.shortcuts) continue;
-    mark_inside(&lanes,
-                fabs(lanes.x - saved_x) + fabs(lanes.y - saved_y) < (real16)(launch.cycle_tolerance));
-    if ((number & (number + 1)) == 0) {
-      saved_x = lanes.x;
-      saved_y = lanes.y;
-    }
-  }
-
+  const Mask escaped = run_vector_blocks(&launch, &lanes, &saved_x, &saved_y);
+  const Mask running = lanes.live;
   const bool last = launch.done + launch.budget >= launch.limit;
   if (!last) {
-    *finished = !any_lane(lanes.live);
-    if (any_lane(lanes.live)) {
-      state[0] = lanes.live ? lanes.x : (real16)(NAN);
+    *finished = !any_lane(running);
+    if (any_lane(running)) {
+      state[0] = running ? lanes.x : (real16)(NAN);
       state[1] = lanes.y;
       state[2] = saved_x;
       state[3] = saved_y;
       *unfinished = launch.unfinished_before + 1;
     }
   }
+  // The extra steps cover a compiler that rounds the two loops differently.
+  lanes.live = escaped;
+  tested_steps(&lanes, 2 * BLOCK);
+
   long16 count = convert_long16(lanes.count);
   count = count < 0 ? count : count + launch.done;
   count = count > launch.limit ? (long16)(COUNT_AT_LIMIT) : count;
-  count = convert_long16(lanes.live) ? (long16)(last ? COUNT_AT_LIMIT : COUNT_PENDING) : count;
+  count = convert_long16(running) ? (long16)(last ? COUNT_AT_LIMIT : COUNT_PENDING) : count;
   const float16 norm = convert_int16(count < 0) ? (float16)(0x1p32f) : convert_float16(lanes.norm);
   store_lanes(&launch, counts, fractions, column, row, count, norm, owned);
 }
