@@ -97,10 +97,12 @@ SelfTest run_self_test(const DeviceFacts& device, void (*step)(const char* name)
   for (const bool doubles : {false, true}) {
     if (doubles && !device.fp64) break;
     if (opencl != nullptr) {
-      begin(doubles ? "building the f64 kernels" : "building the f32 kernels");
+      begin(fmt::format("{} the {} kernels", building_step, doubles ? "f64" : "f32").c_str());
       with_cl_errors(device.name, [&] {
         test.build_log += opencl->launcher().programs.build_log(doubles);
-        if (!doubles) test.device.truncates_loops = truncates_loops(opencl->launcher());
+        if (doubles) return;
+        begin("running a long loop");
+        test.device.truncates_loops = truncates_loops(opencl->launcher());
       });
     }
     begin("measuring the device");

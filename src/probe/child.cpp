@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <atomic>
 #include <cstdio>
 #include <thread>
+#include <utility>
 
 #include "engine/opencl/opencl.h"
 #include "engine/self_test.h"
@@ -26,7 +29,27 @@ void send(const Message& message) {
   std::fflush(stdout);
 }
 
-void begin_step(const char* name) { send({.step = name}); }
+std::atomic<bool> compiling = false;
+
+void begin_step(const char* name) {
+  compiling = std::string_view(name).starts_with(building_step);
+  send({.step = name});
+}
+
+/// Work counts only while compiling: drivers also spin while they wait for a device that has hung.
+[[noreturn]] void report_excused_time() {
+  double starved = 0;
+  double worked = 0;
+  for (double allowance = most_compiling_ms;;) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(500));
+    const double starved_before = std::exchange(starved, milliseconds_starved());
+    const double worked_before = std::exchange(worked, milliseconds_worked());
+    const double compiled = compiling ? std::min(worked - worked_before, allowance) : 0;
+    allowance -= compiled;
+    const double excused = std::max(starved - starved_before, 0.0) + compiled;
+    if (excused > 1) send({.excused_ms = excused});
+  }
+}
 
 void start_watching() {
   // The parent holds standard input open, so a hung child cannot outlive it.
@@ -34,14 +57,7 @@ void start_watching() {
     while (std::getchar() != EOF) continue;
     std::_Exit(1);
   }).detach();
-  std::thread([] {
-    for (double reported = 0;;) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(500));
-      const double starved = milliseconds_starved();
-      if (starved > reported + 1) send({.starved_ms = starved - reported});
-      reported = starved;
-    }
-  }).detach();
+  std::thread(report_excused_time).detach();
 }
 
 void test_compute(const DeviceFacts& device, Trial& trial) {

@@ -49,8 +49,8 @@ Answer run_errand(const Errand& errand, const std::stop_token& stop) {
       continue;
     }
     if (message.finished) return message.answer;
-    // On a busy machine, a slow driver is not a hung one.
-    deadline += Milliseconds(static_cast<int>(message.starved_ms));
+    // On a slow or busy machine, a slow driver is not a hung one.
+    deadline += Milliseconds(static_cast<int>(message.excused_ms));
     if (!message.step.empty()) {
       step = message.step;
       deadline = Clock::now() + Milliseconds(errand.step_ms);

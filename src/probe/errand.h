@@ -20,6 +20,8 @@ enum class Task { read_display, list, compute_test, ask_for_display, try_route }
 /// that the two together stay under 15 s.
 constexpr int patient_ms = 11'000;
 constexpr int impatient_ms = 3'000;
+/// The processor time that a driver's compiler gets on top. It is limited, since one may loop.
+constexpr double most_compiling_ms = 60'000;
 
 struct Errand {
   Task task = Task::list;
@@ -44,7 +46,7 @@ struct Answer {
 /// A line from the child.
 struct Message {
   std::string step;       ///< It has started this step.
-  double starved_ms = 0;  ///< It has waited this much longer for a processor.
+  double excused_ms = 0;  ///< It has spent this much more on compiling or waiting for a processor.
   bool finished = false;
   Answer answer;
 };

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <ctime>
 #include <filesystem>
 #include <fstream>
 #include <mutex>
@@ -273,6 +274,8 @@ double milliseconds_starved() {
   }
   return longest;
 }
+
+double milliseconds_worked() { return 1e3 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 }  // namespace mscope
 

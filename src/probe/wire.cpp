@@ -28,7 +28,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, listed_at, listing, trials, display
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Errand, task, with_gl, api, device, route)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, verdict, gl_failed, display, platforms, trial,
                                    device_index)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Message, step, starved_ms, finished, answer)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Message, step, excused_ms, finished, answer)
 
 namespace {
 

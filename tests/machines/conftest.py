@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -19,17 +20,16 @@ def groundwork(binary, build_folder, display, tmp_path_factory):
     """The display's UUID and the native engine's picture, with the simulator's kernels built."""
     folder = tmp_path_factory.mktemp("groundwork")
     simulation = Simulation(describe("12"), folder, build_folder)
-    environment = simulation.environment | {"DISPLAY": display, "HOME": str(folder)}
+    # PoCL looks for its linker on the path.
+    environment = simulation.environment | {"DISPLAY": display, "HOME": str(folder),
+                                            "PATH": os.environ["PATH"]}
 
     def run(*arguments):
         return subprocess.run([binary, *arguments], env=environment, cwd=folder, check=True,
                               stdout=subprocess.PIPE).stdout
 
-    # A slow machine may take longer over PoCL's first build than the probe waits.
-    for _ in range(10):
-        report = json.loads(run("doctor", "--retry", "--json"))
-        if report["devices"][1]["usable"]:
-            break
+    report = json.loads(run("doctor", "--json"))
+    assert report["devices"][1]["usable"]
     run("render", "--device=cpu", "-o", "native.png", *view_options())
     picture = pixels_of(folder / "native.png")
     inside = picture[known_counts() < 0]

@@ -68,6 +68,27 @@ def test_a_driver_that_begins_to_hang_is_waited_for_once(simulate):
     assert machine.simulation.reports("fault") == []
 
 
+def toiling_machine(simulate, call):
+    """Its driver works for longer in one call than a step may stay silent."""
+    machine = simulate("10")
+    fault = {"call": call, "effect": "toil", "toil_seconds": 14, "trigger": "armed"}
+    machine.simulation.set_faults("intel", [fault])
+    machine.simulation.trigger()
+    return machine
+
+
+def test_a_slow_compiler_has_not_hung(simulate):
+    machine = toiling_machine(simulate, "clBuildProgram")
+    assert "on cl:0.0" in machine.render()
+    assert machine.simulation.reports("fault") == ["clBuildProgram"]
+
+
+def test_a_driver_that_spins_while_it_waits_for_its_device_has_hung(simulate):
+    machine = toiling_machine(simulate, "clEnqueueNDRangeKernel")
+    assert "on cpu" in machine.render()
+    assert "it hung while running" in machine.doctor()
+
+
 def test_a_driver_that_begins_to_crash_ends_one_run(simulate):
     machine = simulate("10")
     assert "A770" in machine.render()

@@ -17,8 +17,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PlatformConfig, name, vendor, ve
                                                 external_memory, no_match,
                                                 wrong_device_fails_at_queue,
                                                 crashes_on_foreign_display, empty_code, devices)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Fault, call, effect, code, device, when_shared,
-                                                with_gl, beside, trigger, after, times)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Fault, call, effect, toil_seconds, code, device,
+                                                when_shared, with_gl, beside, trigger, after, times)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DriverConfig, platforms, faults, binary_cache)
 
 // Both are kept for ever, since they are needed while the process exits.

@@ -51,8 +51,10 @@ struct PlatformConfig {
 };
 
 struct Fault {
-  std::string call;              ///< An OpenCL function, or "exit" for the library's unloading.
-  std::string effect = "error";  ///< "error", "crash", "hang", or "lose" for a lasting error.
+  std::string call;  ///< An OpenCL function, or "exit" for the library's unloading.
+  /// "error", "crash", "hang", "lose" for a lasting error, or "toil" for a call that succeeds late.
+  std::string effect = "error";
+  int toil_seconds = 0;  ///< Of processor time.
   int code = -5;
   std::string device;        ///< Only for a device whose name contains this.
   bool when_shared = false;  ///< Only in a context that shares with GL.

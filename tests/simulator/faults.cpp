@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <ctime>
 #include <mutex>
 
 #include "tests/simulator/entry.h"
@@ -52,6 +53,11 @@ void strike(const Fault* fault, Context* context) {
   if (fault == nullptr) return;
   report("fault", fault->call);
   if (!fault->trigger.empty()) unlink(fault->trigger.c_str());
+  if (fault->effect == "toil") {
+    const std::clock_t end = std::clock() + fault->toil_seconds * CLOCKS_PER_SEC;
+    while (std::clock() < end) continue;
+    return;
+  }
   if (fault->effect == "crash") {
     std::signal(SIGSEGV, SIG_DFL);
     std::raise(SIGSEGV);

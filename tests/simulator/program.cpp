@@ -1,9 +1,11 @@
 // Programs and kernels. This driver's "binary" is the source.
 
 #include <fcntl.h>
+#include <sched.h>
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdio>
 #include <cstring>
 #include <fstream>
@@ -104,9 +106,10 @@ std::string log_of(cl_program real) {
 /// Held by one thread at a time, among all processes and all copies of this library.
 class FileLock {
  public:
-  FileLock(const std::string& path, int flags)
+  FileLock(const std::string& path, int flags, bool spins = false)
       : file_(open(path.c_str(), flags | O_CLOEXEC, 0600)) {
-    flock(file_, LOCK_EX);
+    while (flock(file_, LOCK_EX | (spins ? LOCK_NB : 0)) != 0 && errno == EWOULDBLOCK)
+      sched_yield();
   }
   FileLock(const FileLock&) = delete;
   FileLock& operator=(const FileLock&) = delete;
@@ -116,11 +119,12 @@ class FileLock {
   int file_;
 };
 
-/// A file of the cache that many processes share.
+/// A file of the cache that many processes share. One that waits for another's build stays busy, as
+/// a compiler of its own would, so that the probe does not take it for hung.
 struct CacheEntry {
   explicit CacheEntry(const std::string& key)
       : path(config().binary_cache + "/" + std::to_string(std::hash<std::string>()(key))),
-        lock(path + ".lock", O_CREAT | O_RDWR) {}
+        lock(path + ".lock", O_CREAT | O_RDWR, true) {}
 
   std::string path;
   FileLock lock;
