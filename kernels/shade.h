@@ -129,8 +129,10 @@ MS_FUNCTION float rise_to(const ShadeParameters* p, i64 count, float stored, i64
                           float other_stored) {
   const float rise = count_difference(other_count, count) +
                      (other_stored - (float)(int)other_stored) - (stored - (float)(int)stored);
-  const float known = (u64)other_count > (u64)p->limit ? 8.0f : rise;
-  return other_count == COUNT_PENDING ? 0.0f : known;
+  const float edge = other_count == COUNT_PENDING ? 0.0f : 8.0f;
+  // Given `?:` here, GCC moves the neighbour's loads into a branch, which it cannot vectorise.
+  const int is_edge = -(int)((u64)other_count > (u64)p->limit);
+  return as_float((as_int(edge) & is_edge) | (as_int(rise) & ~is_edge));
 }
 
 MS_FUNCTION u32 scaled_channel(u32 colour, int shift, float scale, float add) {

@@ -105,6 +105,28 @@ TEST(Frame, EnginesPaintAlike) {
   }
 }
 
+TEST(Frame, ReliefReachesAsFarAsEachPixelsLevel) {
+  Engine& native = *engines().front();
+  EscapeData data =
+      compute_all(native, job_for(one_view_for_each_method()[0], frame_size, true), frame_size);
+  const Shading shading = Shading::of({.edges = 0.5, .lighting = 1}, fit_to(data));
+  // Runs of every level, up to blocks that are wider than the frame, with gaps.
+  for (size_t i = 0; i < frame_size.area(); ++i) {
+    data.fractions[i] = std::min(data.fractions[i], 0.99F) + static_cast<float>(i / 47 % 8);
+    if (i % 53 == 0) data.counts[i] = count_pending;
+  }
+  native.write(0, 0, data, 0);
+  const std::vector<uint32_t> pixels = paint_all(native, shading);
+  const auto [width, height] = frame_size;
+  for (int i = 0; i < width * height; ++i) {
+    const uint32_t due = kernel::shade(&shading.parameters, &shading.tables, data.counts.data(),
+                                       data.fractions.data(), i % width, i / width, width, height);
+    for (const int shift : {0, 8, 16, 24}) {
+      ASSERT_NEAR(pixels[i] >> shift & 255, due >> shift & 255, 3) << "pixel " << i;
+    }
+  }
+}
+
 TEST(Frame, AnEndlessJobCanBeCancelledAndTheEngineGoesOn) {
   Job endless = job_for(view_at("-0.2", "0", "0.1", int64_t{1} << 50), frame_size, false);
   endless.shortcuts = false;

@@ -23,22 +23,27 @@ void flat_row(const ShadeParameters p, const ShadeTables* HWY_RESTRICT tables,
   }
 }
 
-/// For pixels at level 0 that have all four neighbours.
+/// How far a pixel's neighbours are in the frame's arrays; 0 for one beyond the frame's edge.
+struct Neighbours {
+  ptrdiff_t left, right, up, down;
+  float per_pixel;
+};
+
 void add_relief(const ShadeParameters p, const int64_t* HWY_RESTRICT counts,
-                const float* HWY_RESTRICT fractions, int width, uint32_t* HWY_RESTRICT pixels) {
-  for (int x = 1; x < width - 1; ++x) {
-    const int64_t count = counts[x];
-    const float stored = fractions[x];
-    const uint32_t colour =
-        with_relief(&p, pixels[x] & 0xffffff, count,
-                    rise_to(&p, count, stored, counts[x - 1], fractions[x - 1]),
-                    rise_to(&p, count, stored, counts[x + 1], fractions[x + 1]),
-                    rise_to(&p, count, stored, counts[x - width], fractions[x - width]),
-                    rise_to(&p, count, stored, counts[x + width], fractions[x + width]));
+                const float* HWY_RESTRICT fractions, const Neighbours to, int length,
+                uint32_t* HWY_RESTRICT pixels) {
+  for (ptrdiff_t x = 0; x < length; ++x) {
+    const auto slope = [&](ptrdiff_t other) HWY_ATTR {
+      return to.per_pixel *
+             rise_to(&p, counts[x], fractions[x], counts[x + other], fractions[x + other]);
+    };
+    const uint32_t colour = with_relief(&p, pixels[x] & 0xffffff, counts[x], slope(to.left),
+                                        slope(to.right), slope(to.up), slope(to.down));
     pixels[x] = colour | (pixels[x] & 0xff000000);
   }
 }
 
+/// The same as kernel::shade, in runs of pixels that have one level and the same neighbours.
 void shade_row(const Shading& shading, const Frame& frame, int y, uint32_t* pixels) {
   const auto [width, height] = frame.size;
   const int64_t* counts = frame.counts + static_cast<size_t>(y) * width;
@@ -47,12 +52,17 @@ void shade_row(const Shading& shading, const Frame& frame, int y, uint32_t* pixe
   flat(shading.parameters, &shading.tables, counts, fractions, width, pixels);
   if (shading.parameters.relief == 0) return;
 
-  const bool inner_row = y > 0 && y < height - 1;
-  if (inner_row) add_relief(shading.parameters, counts, fractions, width, pixels);
-  for (int x = 0; x < width; ++x) {
-    if (inner_row && x > 0 && x < width - 1 && fractions[x] < 1) continue;
-    pixels[x] = shade(&shading.parameters, &shading.tables, frame.counts, frame.fractions, x, y,
-                      width, height);
+  for (int x = 0, end = 0; x < width; x = end) {
+    const int level = static_cast<int>(fractions[x]);
+    const int reach = 1 << level;
+    const bool has_left = x >= reach;
+    const bool has_right = x + reach < width;
+    const int farthest = std::min(has_left ? width : reach, has_right ? width - reach : width);
+    while (end < farthest && static_cast<int>(fractions[end]) == level) ++end;
+    const ptrdiff_t rows = static_cast<ptrdiff_t>(reach) * width;
+    const Neighbours to{has_left ? -reach : 0, has_right ? reach : 0, y >= reach ? -rows : 0,
+                        y + reach < height ? rows : 0, 1.0F / static_cast<float>(reach)};
+    add_relief(shading.parameters, counts + x, fractions + x, to, end - x, pixels + x);
   }
 }
 
