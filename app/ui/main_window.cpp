@@ -103,7 +103,7 @@ void MainWindow::run() {
   // The first picture is computed while the shaders and the font are made.
   explorer_.stage.arrange(Rect::whole(frame_.framebuffer()), 0);
   explorer_.update(0, std::nullopt, false);
-  painter_.emplace();
+  painter_.emplace(draws_in_software());
   glfwSwapInterval(1);
   glfwShowWindow(explorer_.window);
   while (!explorer_.quitting) {

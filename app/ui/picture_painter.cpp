@@ -42,12 +42,12 @@ GLuint link_program(const std::string& definitions) {
 
 }  // namespace
 
-PicturePainter::PicturePainter()
+PicturePainter::PicturePainter(bool software)
     : programs_{link_program(""), link_program("#define WITH_BACKDROP\n")} {
   glGenVertexArrays(1, &vertex_array_);
   glGenSamplers(2, samplers_.data());
   for (const GLuint sampler : samplers_) {
-    const GLint filter = sampler == samplers_[0] ? GL_LINEAR : GL_NEAREST;
+    const GLint filter = sampler == samplers_[0] && !software ? GL_LINEAR : GL_NEAREST;
     glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, filter);
     glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, filter);
     glSamplerParameteri(sampler, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);

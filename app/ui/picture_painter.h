@@ -15,7 +15,8 @@ struct PlacedTexture {
 /// Draws pictures into rectangles of the window. Needs the window's context, to the end.
 class PicturePainter {
  public:
-  PicturePainter();
+  /// With `software`, moving pictures are not filtered: that takes a quarter of such a frame.
+  explicit PicturePainter(bool software);
   PicturePainter(const PicturePainter&) = delete;
   PicturePainter& operator=(const PicturePainter&) = delete;
   ~PicturePainter();
@@ -31,7 +32,7 @@ class PicturePainter {
             const PlacedTexture& placed, Size pane) const;
 
   std::array<unsigned, 2> programs_{};  ///< Without a backdrop, and with one.
-  std::array<unsigned, 2> samplers_{};  ///< Linear, and nearest.
+  std::array<unsigned, 2> samplers_{};  ///< For a moving picture, and an aligned one.
   unsigned vertex_array_ = 0;
   Size framebuffer_;
 };
