@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <cstdlib>
+#include <ctime>
 #include <fstream>
 #include <thread>
 
@@ -144,6 +145,18 @@ int processor_threads() {
 void prefer_large_pages(void* /*memory*/, size_t /*bytes*/) {}
 
 #endif
+
+double milliseconds_worked() {
+#if defined(_WIN32)
+  // There, std::clock gives the time that has passed.
+  FILETIME unused;
+  FILETIME user{};
+  GetProcessTimes(GetCurrentProcess(), &unused, &unused, &unused, &user);
+  return (user.dwHighDateTime * 0x1p32 + user.dwLowDateTime) / 1e4;
+#else
+  return 1e3 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+#endif
+}
 
 void return_free_memory() {
 #if defined(__GLIBC__)

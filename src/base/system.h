@@ -16,6 +16,9 @@ std::string processor_name();
 /// The number of hardware threads that this process may run on.
 int processor_threads();
 
+/// The processor time that this process has used.
+double milliseconds_worked();
+
 /// Lets the window's thread win against the calling one, and against threads that it starts.
 void lower_thread_priority();
 

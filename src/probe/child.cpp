@@ -8,6 +8,7 @@
 #include <thread>
 #include <utility>
 
+#include "base/system.h"
 #include "engine/opencl/opencl.h"
 #include "engine/self_test.h"
 #include "present/cl_query.h"

@@ -53,7 +53,4 @@ void crash_quietly();
 /// How long this process's busiest thread has stood in line for a processor; 0 when unknown.
 double milliseconds_starved();
 
-/// The processor time that this process has used.
-double milliseconds_worked();
-
 }  // namespace mscope

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <ctime>
 #include <filesystem>
 #include <fstream>
 #include <mutex>
@@ -274,8 +273,6 @@ double milliseconds_starved() {
   }
   return longest;
 }
-
-double milliseconds_worked() { return 1e3 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 }  // namespace mscope
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <ctime>
 #include <filesystem>
 
 #include "base/system.h"
@@ -79,18 +78,6 @@ void crash_quietly() {
 }
 
 double milliseconds_starved() { return 0; }
-
-double milliseconds_worked() {
-#if defined(_WIN32)
-  // There, std::clock gives the time that has passed.
-  FILETIME unused;
-  FILETIME user{};
-  GetProcessTimes(GetCurrentProcess(), &unused, &unused, &unused, &user);
-  return (user.dwHighDateTime * 0x1p32 + user.dwLowDateTime) / 1e4;
-#else
-  return 1e3 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
-#endif
-}
 
 }  // namespace mscope
 
