@@ -82,6 +82,16 @@ TEST(Frame, PixelsResumeAcrossLaunches) {
   }
 }
 
+/// The largest of the four, alpha included.
+int channel_difference(uint32_t a, uint32_t b) {
+  int largest = 0;
+  for (const int shift : {0, 8, 16, 24}) {
+    largest =
+        std::max(largest, std::abs(static_cast<int>((a >> shift & 255) - (b >> shift & 255))));
+  }
+  return largest;
+}
+
 TEST(Frame, EnginesPaintAlike) {
   Engine& native = *engines().front();
   const EscapeData data =
@@ -96,10 +106,7 @@ TEST(Frame, EnginesPaintAlike) {
       engine->write(0, 0, data, 0);
       const std::vector<uint32_t> pixels = paint_all(*engine, shading);
       for (size_t i = 0; i < frame_size.area(); ++i) {
-        for (const int shift : {0, 8, 16, 24}) {
-          ASSERT_NEAR(pixels[i] >> shift & 255, expected[i] >> shift & 255, 3)
-              << describe(*engine, false);
-        }
+        ASSERT_LE(channel_difference(pixels[i], expected[i]), 3) << describe(*engine, false);
       }
     }
   }
@@ -121,9 +128,7 @@ TEST(Frame, ReliefReachesAsFarAsEachPixelsLevel) {
   for (int i = 0; i < width * height; ++i) {
     const uint32_t due = kernel::shade(&shading.parameters, &shading.tables, data.counts.data(),
                                        data.fractions.data(), i % width, i / width, width, height);
-    for (const int shift : {0, 8, 16, 24}) {
-      ASSERT_NEAR(pixels[i] >> shift & 255, due >> shift & 255, 3) << "pixel " << i;
-    }
+    ASSERT_LE(channel_difference(pixels[i], due), 3) << "pixel " << i;
   }
 }
 
