@@ -126,14 +126,9 @@ void Rig::measure(const Workload& workload, double budget_ms, BenchRow& row,
 std::optional<std::string> Rig::fault(const Expectation& expectation) {
   if (auto wrong_counts = expectation.fault_in(engine())) return wrong_counts;
   if (!texture_) return {};
-  const std::vector<uint32_t> shown = texture_->download();
-  const int width = engine().size().width;
-  bool same = true;
-  engine().paint(shading_, [&](int first_row, int rows, const uint32_t* pixels) {
-    same = same && std::equal(pixels, pixels + Size{width, rows}.area(),
-                              &shown[Size{width, first_row}.area()]);
-  });
-  if (same) return {};
+  std::vector<uint32_t> painted(engine().size().area());
+  engine().paint_into(shading_, painted.data());
+  if (painted == texture_->download()) return {};
   return "the texture differs from the engine's pixels";
 }
 

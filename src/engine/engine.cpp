@@ -2,12 +2,21 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/system.h"
 #include "engine/cpu/cpu_engine.h"
 #include "engine/cpu/iterate.h"
 #include "engine/opencl/opencl.h"
 
 namespace mscope {
+
+void Engine::paint_into(const Shading& shading, uint32_t* pixels) {
+  const int width = size().width;
+  paint(shading, [&](int first_row, int rows, const uint32_t* band) {
+    std::copy_n(band, Size{width, rows}.area(), pixels + Size{width, first_row}.area());
+  });
+}
 
 std::unique_ptr<Engine> make_engine(const DeviceFacts& device) {
   return device.is_native() ? make_cpu_engine(device) : make_opencl_engine(ClSession(device));

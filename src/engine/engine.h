@@ -73,6 +73,8 @@ class Engine {
   virtual void accumulate(const Shading& shading, int layer) = 0;
 
   virtual void paint(const Shading& shading, const RowSink& sink) = 0;
+  /// Fills a whole frame of `pixels` and never reads them, so they may be uncached memory.
+  virtual void paint_into(const Shading& shading, uint32_t* pixels);
   /// For OpenCL engines whose context shares with GL.
   virtual void paint(const Shading& shading, ImageTarget& target) = 0;
 

@@ -189,10 +189,7 @@ class StillRenderer::Work {
     }
     shading.parameters.samples = side > 1 ? side * side : 0;
     pixels_.resize(size.area());
-    engine_->paint(shading, [&](int first_row, int count, const uint32_t* pixels) {
-      std::copy_n(pixels, Size{size.width, count}.area(),
-                  &pixels_[Size{size.width, first_row}.area()]);
-    });
+    engine_->paint_into(shading, pixels_.data());
     band.pixels = std::span(pixels_).subspan(Size{size.width, kept.y}.area(), kept.size().area());
     return band;
   }

@@ -37,6 +37,15 @@ def test_a_display_brings_routes(mandelscope, display):
     assert (row["route"], row["width"], row["height"], row["checked"]) == ("copy", 96, 54, True)
 
 
+def test_a_copy_in_uneven_bands_arrives_whole(mandelscope, display):
+    result = mandelscope(*ONE_ROW, "--device", "pocl", "--size", "803x451", "--no-transfers",
+                         "--json", env={"DISPLAY": display}, status=None)
+    if "no device is called" in result.stderr:
+        pytest.skip("no PoCL")
+    (row,) = json.loads(result.stdout)["results"]
+    assert (row["route"], row["height"], row["checked"]) == ("copy", 451, True)
+
+
 def test_csv_and_markdown(mandelscope):
     (row,) = csv.DictReader(io.StringIO(mandelscope(*ONE_ROW, "--csv", "--no-shortcuts").stdout))
     assert (row["device"], row["checked"]) == ("cpu", "true") and float(row["peak_share"]) > 0

@@ -91,10 +91,8 @@ EscapeData compute_all(Engine& engine, const Job& job, Size size) {
 }
 
 std::vector<uint32_t> paint_all(Engine& engine, const Shading& shading) {
-  std::vector<uint32_t> all;
-  engine.paint(shading, [&](int, int rows, const uint32_t* pixels) {
-    all.insert(all.end(), pixels, pixels + Size{engine.size().width, rows}.area());
-  });
+  std::vector<uint32_t> all(engine.size().area());
+  engine.paint_into(shading, all.data());
   return all;
 }
 

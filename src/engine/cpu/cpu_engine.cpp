@@ -14,6 +14,14 @@ namespace mscope {
 
 namespace {
 
+/// The colours of one row, which last until this thread asks for another.
+const uint32_t* shaded_row(const Shading& shading, const cpu::Frame& frame, int y) {
+  thread_local std::vector<uint32_t> row;
+  row.resize(frame.size.width);
+  cpu::shade_row(shading, frame, y, row.data());
+  return row.data();
+}
+
 class CpuEngine final : public Engine {
  public:
   explicit CpuEngine(DeviceFacts device) : device_(std::move(device)) {}
@@ -82,18 +90,21 @@ class CpuEngine final : public Engine {
 
   void accumulate(const Shading& shading, int layer) override {
     const cpu::Frame from = frame(layer);
-    uint32_t* const pixels = pixels_.reserve(size_.area());
     uint64_t* const sums = sums_.reserve(size_.area());
     for_rows([&](int y, size_t first) {
-      cpu::shade_row(shading, from, y, pixels + first);
-      cpu::add_light(shading, pixels + first, size_.width, layer == 0, sums + first);
+      cpu::add_light(shading, shaded_row(shading, from, y), size_.width, layer == 0, sums + first);
     });
   }
 
   void paint(const Shading& shading, const RowSink& sink) override {
+    uint32_t* const pixels = pixels_.reserve(size_.area());
+    paint_into(shading, pixels);
+    sink(0, size_.height, pixels);
+  }
+
+  void paint_into(const Shading& shading, uint32_t* pixels) override {
     const kernel::ShadeParameters& parameters = shading.parameters;
     const cpu::Frame from = frame(0);
-    uint32_t* const pixels = pixels_.reserve(size_.area());
     const uint64_t* const sums = parameters.samples != 0 ? sums_.reserve(size_.area()) : nullptr;
     for_rows([&](int y, size_t first) {
       if (parameters.pattern != 0) {
@@ -103,10 +114,9 @@ class CpuEngine final : public Engine {
       } else if (sums != nullptr) {
         cpu::mean_colours(shading, sums + first, size_.width, pixels + first);
       } else {
-        cpu::shade_row(shading, from, y, pixels + first);
+        std::copy_n(shaded_row(shading, from, y), size_.width, pixels + first);
       }
     });
-    sink(0, size_.height, pixels);
   }
 
   void paint(const Shading& /*shading*/, ImageTarget& /*target*/) override {
