@@ -42,10 +42,14 @@ std::vector<Choice> contenders(const BenchPlan& plan, const Machine& machine, bo
       throw InputError(fmt::format("{} ({}) has no doubles, which --precision f64 asks for",
                                    entry.facts.id, entry.facts.name));
     }
+    const Route usual =
+        std::ranges::find(ranking.choices, entry.facts.id, [](const Choice& choice) {
+          return choice.device.id;
+        })->route;
     for (const Route route : has_display ? entry.routes : std::vector{Route::copy}) {
       if (wish.route && route != *wish.route) continue;
-      choices.push_back({entry.facts, route});
-      if (plan.best_only) break;
+      if (!plan.best_only || !has_display || route == usual)
+        choices.push_back({entry.facts, route});
     }
   }
   if (!first.helpers.empty()) choices.push_back(first);
@@ -102,7 +106,7 @@ class Benchmark {
       if (!same_hardware(other.facts, facts) || !device.note.empty()) continue;
       device.note =
           fmt::format("the same {} as {}", facts.type == DeviceType::cpu ? "processor" : "card",
-                      other.facts.id);
+                      other.facts.is_native() ? "the native engine" : other.facts.id);
     }
     try {
       const std::unique_ptr<Engine> engine = make_engine(facts);
@@ -175,6 +179,7 @@ class Benchmark {
             .deep = arithmetic_for(view, plan_.size, true).needs_reference(),
             .device = together ? "all" : choice.device.id,
             .device_name = together ? "all devices together" : choice.device.name,
+            .device_title = together ? "All together" : title_of(choice.device),
             .route = context_ != nullptr ? name_of(choice.route) : "none",
             .precision =
                 std::string(workload.textbook ? "textbook-" : "") + name_of(workload.precision),

@@ -13,12 +13,13 @@ namespace {
 
 bool competes(const BenchRow& row) { return row.checked && !row.precision.starts_with("textbook"); }
 
-/// The fastest row of a device on a scene, or null.
+/// The fastest row of a device on a scene, in one precision if that is given, or null.
 const BenchRow* best_row(const BenchReport& report, const std::string& scene,
-                         const std::string& device) {
+                         const std::string& device, std::string_view precision = {}) {
   const BenchRow* best = nullptr;
   for (const BenchRow& row : report.results) {
     if (!competes(row) || row.scene != scene || row.device != device) continue;
+    if (!precision.empty() && row.precision != precision) continue;
     if (best == nullptr || row.nanoseconds_per_pixel() < best->nanoseconds_per_pixel()) best = &row;
   }
   return best;
@@ -60,12 +61,25 @@ std::string what_limits(const BenchReport& report, const BenchRow& row) {
 }
 
 std::string label(const BenchReport& report, const BenchRow& row) {
+  if (row.device == "cpu") return "the native engine";
   const auto device = std::ranges::find(report.devices, row.device, &BenchDevice::id);
-  if (device == report.devices.end() || device->note.empty()) {
-    return fmt::format("{} ({})", row.device_name,
-                       row.device == "cpu" ? "the native engine" : row.device);
+  const bool has_note = device != report.devices.end() && !device->note.empty();
+  return fmt::format("{} ({}{})", row.device_title, row.device,
+                     has_note ? ", " + device->note : "");
+}
+
+/// The winner's lead with the rival held to the winner's precision on each scene; 0 when the rival
+/// has no such rows.
+double lead_at_equal_precision(const BenchReport& report, const std::set<std::string>& scenes,
+                               const std::string& winner, const std::string& rival) {
+  double log_sum = 0;
+  for (const std::string& scene : scenes) {
+    const BenchRow& ours = *best_row(report, scene, winner);
+    const BenchRow* theirs = best_row(report, scene, rival, ours.precision);
+    if (theirs == nullptr) return 0;
+    log_sum += std::log(theirs->nanoseconds_per_pixel() / ours.nanoseconds_per_pixel());
   }
-  return fmt::format("{} ({}, {})", row.device_name, row.device, device->note);
+  return std::exp(log_sum / static_cast<double>(scenes.size()));
 }
 
 /// Devices are compared by the geometric mean of their best rows, over the scenes of one kind.
@@ -97,8 +111,12 @@ std::string verdict_for(const BenchReport& report, bool deep) {
     sentence += "the only device measured";
   } else {
     const auto [next_time, next] = *std::next(by_time.begin());
-    sentence +=
-        fmt::format("fastest, {:.1f}x as fast as {}", next_time / time, label(report, *next));
+    const double lead = next_time / time;
+    const double equal = lead_at_equal_precision(report, scenes, row->device, next->device);
+    sentence += fmt::format("fastest, {:.1f}x as fast as {} {}", equal > 0 ? equal : lead,
+                            label(report, *next),
+                            equal > 0 ? "at equal precision" : "with each in its best precision");
+    if (equal > lead + 0.05) sentence += fmt::format(", and {:.1f}x with each in its best", lead);
   }
   sentence +=
       fmt::format(". It draws {} in {:.3g} ms in {}", row->scene, row->frame_ms, row->precision);

@@ -14,7 +14,8 @@ struct BenchRow {
   bool deep = false;
   std::string device;  ///< The id.
   std::string device_name;
-  std::string route;  ///< "none" with no display.
+  std::string device_title;  ///< From title_of().
+  std::string route;         ///< "none" with no display.
   std::string precision;
   Size size;
   int64_t iterations = 0;
@@ -51,7 +52,7 @@ struct BenchDevice {
   std::string id;
   std::string name;
   std::string driver;
-  std::string note;  ///< Such as "the same processor as cpu".
+  std::string note;  ///< Such as "the same card as cl:0.0".
   double f32_gflops = 0;
   double f64_gflops = 0;
 };

@@ -21,6 +21,11 @@ const char* name_of(Precision precision) {
   return precision == Precision::f32 ? "f32" : "f64";
 }
 
+std::string title_of(const DeviceFacts& device) {
+  if (device.is_native()) return "Native CPU";
+  return device.is_pocl() && device.type == DeviceType::cpu ? "PoCL on the CPU" : device.name;
+}
+
 bool same_hardware(const DeviceFacts& a, const DeviceFacts& b) {
   if (a.id == b.id) return true;
   if (a.type == DeviceType::cpu || b.type == DeviceType::cpu) return a.type == b.type;

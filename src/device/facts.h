@@ -43,7 +43,11 @@ struct DeviceFacts {
   std::string pci_address;  ///< "0000:01:00.0".
 
   bool is_native() const { return platform_index < 0; }
+  bool is_pocl() const { return driver == "Portable Computing Language"; }
 };
+
+/// A short name for labels. Those that run on the processor say how, since they share its name.
+std::string title_of(const DeviceFacts& device);
 
 /// Whether the two run on one processor or card: the native engine and PoCL, or a GPU that two
 /// platforms list. Names play no part, since twins share theirs.

@@ -21,6 +21,7 @@ struct Candidate {
   const DeviceEntry* entry;
   std::vector<Route> routes;  ///< Never empty.
   std::string reason;
+  std::string route_reason;  ///< Why measurements put the first route first, if they did.
 };
 
 using Candidates = std::vector<Candidate>;
@@ -105,6 +106,17 @@ double measured_lead(const Candidate& a, const Candidate& b, std::span<const Fra
   return scenes > 0 ? std::exp(sum / scenes) : 1;
 }
 
+void promote_route_by_measurement(Candidate& candidate, std::span<const FrameRecord> records) {
+  std::vector<Route>& routes = candidate.routes;
+  for (auto rival = routes.begin() + 1; rival != routes.end(); ++rival) {
+    const double lead = measured_lead({candidate.entry, {*rival}}, candidate, records);
+    if (lead < clear_lead) continue;
+    candidate.route_reason = fmt::format("; {} was {:.1f} times as fast as {}", name_of(*rival),
+                                         lead, name_of(routes.front()));
+    std::rotate(routes.begin(), rival, rival + 1);
+  }
+}
+
 /// Leads are not transitive when devices drew different scenes, so this cannot be a sort.
 void promote_by_measurement(Candidates& candidates, std::span<const FrameRecord> records) {
   for (auto place = candidates.begin(); place != candidates.end(); ++place) {
@@ -144,6 +156,7 @@ Candidates order_candidates(std::span<const DeviceEntry> devices, const Wish& wi
   for (const DeviceEntry& entry : devices) {
     if (!entry.usable) continue;
     Candidate& candidate = candidates.emplace_back(Candidate{&entry, routes_to_try(entry, wish)});
+    if (candidate.routes.front() != wish.route) promote_route_by_measurement(candidate, records);
     candidate.reason = reason_for(tier_of(candidate, wish));
   }
   std::ranges::sort(candidates, {}, [&](const Candidate& candidate) {
@@ -229,11 +242,10 @@ bool answers_to(const DeviceFacts& device, const std::string& name) {
   const bool is_id = name.size() == 3 ? contains_ignoring_case(name, "cpu")
                                       : contains_ignoring_case(name.substr(0, 3), "cl:");
   if (is_id) return device.id.size() == name.size() && contains_ignoring_case(device.id, name);
-  return !name.empty() &&
-         (contains_ignoring_case(device.name, name) ||
-          contains_ignoring_case(device.driver, name) ||
-          // Its platform spells the name out, but this is what everybody calls it.
-          (device.driver == "Portable Computing Language" && contains_ignoring_case(name, "pocl")));
+  return !name.empty() && (contains_ignoring_case(device.name, name) ||
+                           contains_ignoring_case(device.driver, name) ||
+                           // Its platform spells the name out, but this is what everybody calls it.
+                           (device.is_pocl() && contains_ignoring_case(name, "pocl")));
 }
 
 Ranking rank_devices(std::span<const DeviceEntry> devices, const Wish& wish,
@@ -254,6 +266,7 @@ Ranking rank_devices(std::span<const DeviceEntry> devices, const Wish& wish,
     for (const Route route : candidates[i].routes) {
       Choice choice{
           .device = candidates[i].entry->facts, .route = route, .reason = candidates[i].reason};
+      if (route == candidates[i].routes.front()) choice.reason += candidates[i].route_reason;
       if (wish.device == "all") choice.helpers = helpers_for(candidates, i, wish);
       ranking.choices.push_back(std::move(choice));
     }

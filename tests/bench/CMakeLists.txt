@@ -1,1 +1,2 @@
 mandelscope_pytest(bench)
+mandelscope_test(verdict ms::bench)

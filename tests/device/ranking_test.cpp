@@ -88,6 +88,23 @@ TEST_F(Laptop, OnlyAClearLeadOnTheSameSceneAndRouteCounts) {
   EXPECT_EQ(order().front(), "cl:1.0");
 }
 
+TEST_F(Laptop, AMeasuredRouteLeadsUnlessAnotherIsNamed) {
+  record(integrated, Route::gl_sharing, "home", 3);
+  record(integrated, Route::external_memory, "home", 2.9);
+  EXPECT_EQ(rank_devices(devices, {}, records).choices[0].route, Route::gl_sharing);
+
+  record(integrated, Route::external_memory, "home", 1);
+  record(discrete, Route::copy, "home", 2);
+  const Ranking ranking = rank_devices(devices, {}, records);
+  EXPECT_EQ(ranking.choices[0].device.id, "cl:1.0");
+  EXPECT_EQ(ranking.choices[0].route, Route::external_memory);
+  EXPECT_THAT(ranking.choices[0].reason, HasSubstr("3.0 times as fast as gl-sharing"));
+  EXPECT_EQ(ranking.choices[1].route, Route::gl_sharing);
+  EXPECT_THAT(ranking.fallbacks, IsEmpty());
+  EXPECT_EQ(rank_devices(devices, {.route = Route::gl_sharing}, records).choices[0].route,
+            Route::gl_sharing);
+}
+
 TEST_F(Laptop, ANewDriverInheritsNoTimes) {
   record(integrated, Route::gl_sharing, "home", 8);
   record(discrete, Route::copy, "home", 2);

@@ -91,7 +91,7 @@ def test_compare_gives_a_verdict_and_the_doctor_a_diagnosis(open_window, tmp_pat
     window.wait(lambda s: not s["measuring"])
     window.click("Scenes/This view", "Measure")
     window.wait(lambda s: not s["measuring"] and "bar current view cpu" in s["widgets"])
-    assert window.status()["verdict"]
+    assert window.status()["verdict"] and "note cl:0.0" in window.status()["widgets"]
     window.click("Save report")
     window.type("report.json")
     window.wait(lambda s: s["dialog"] == "compare")

@@ -12,14 +12,15 @@ struct Row {
   bool usable = true;
 };
 
-Row row_for(const DeviceEntry& device) {
+Row row_for(const DeviceEntry& device, const std::optional<Choice>& in_use) {
   const DeviceFacts& facts = device.facts;
   std::string detail = fmt::format("{} · {} · {}", facts.is_native() ? "native" : facts.id,
                                    name_of(facts.type), facts.fp64 ? "fp64" : "no fp64");
   if (!device.usable) {
     detail += " · unusable";
   } else if (!device.routes.empty()) {
-    detail += fmt::format(" · {}", name_of(device.routes.front()));
+    const bool draws = in_use && in_use->device.id == facts.id;
+    detail += fmt::format(" · {}", name_of(draws ? in_use->route : device.routes.front()));
   }
   if (device.drives_display) detail += " · display";
   return {facts.id, facts.name, detail,
@@ -66,7 +67,7 @@ void draw_device_picker(Explorer& explorer, Selection& selection, const Pane& in
   draw_row(explorer, {"auto", "Automatic", "", choice ? "Now: " + choice->reason : ""}, selection,
            false);
   for (const DeviceEntry& device : machine.devices()) {
-    draw_row(explorer, row_for(device), selection, works(device.facts.id));
+    draw_row(explorer, row_for(device, choice), selection, works(device.facts.id));
   }
   if (machine.devices().size() > 1) {
     draw_row(explorer,

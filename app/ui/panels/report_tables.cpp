@@ -59,8 +59,7 @@ std::vector<const BenchRow*> best_rows(const BenchReport& report, const std::str
 
 void draw_bar(const BenchRow& row, double share) {
   ImGui::TableNextColumn();
-  ui::text(ui::fitted(row.device == "cpu" ? "Native CPU" : row.device_name,
-                      ImGui::GetContentRegionAvail().x));
+  ui::text(ui::fitted(row.device_title, ImGui::GetContentRegionAvail().x));
   ImGui::TableNextColumn();
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const ImVec2 size{ImGui::GetContentRegionAvail().x, ui::em()};
@@ -96,6 +95,13 @@ void draw_speed_bars(const BenchReport& report) {
     for (const BenchRow* row : rows) draw_bar(*row, pixel_rate(*row) / pixel_rate(*rows.front()));
   }
   ImGui::EndTable();
+  for (const BenchDevice& device : report.devices) {
+    const auto row = std::ranges::find(report.results, device.id, &BenchRow::device);
+    if (device.note.empty() || row == report.results.end()) continue;
+    ui::paragraph(fmt::format("{} ({}) is {}.", row->device_title, device.id, device.note),
+                  ink::dim);
+    ui::mark("note " + device.id);
+  }
 }
 
 void draw_result_table(const BenchReport& report) {

@@ -6,7 +6,7 @@ std::string device_title(const LiveStatus& status) {
   if (!status.choice) return "Starting";
   const Choice& choice = *status.choice;
   if (!choice.helpers.empty()) return fmt::format("{} devices together", choice.helpers.size() + 1);
-  return choice.device.is_native() ? "Native CPU" : choice.device.name;
+  return title_of(choice.device);
 }
 
 std::string work_text(const Pane& pane) {
