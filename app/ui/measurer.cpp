@@ -83,6 +83,7 @@ void Measurer::update() {
     throw;
   }
   if (task.running()) return;
+  stage_.follow_measurements();
   stage_.resume();
   wake_window();
 }

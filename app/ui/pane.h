@@ -50,6 +50,7 @@ class Pane {
   void draw(PicturePainter& painter) const;
 
   const Selection& selection() const { return selection_; }
+  const Choice& first_choice() const { return ranking_.choices.front(); }
   const LiveRequest& request() const { return request_; }
   const LiveStatus& status() const { return status_; }
   const LivePicture& picture() const { return picture_; }

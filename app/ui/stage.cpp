@@ -127,6 +127,18 @@ void Stage::resume() {
   for (const auto& pane : panes_) pane->resume();
 }
 
+void Stage::follow_measurements() {
+  for (const auto& pane : panes_) {
+    Ranking ranking = machine_.rank(pane->selection().wish);
+    const Choice& best = ranking.choices.front();
+    const Choice& before = pane->first_choice();
+    if (best.device.id == before.device.id && best.route == before.route) continue;
+    notices_.tell(fmt::format("{} now draws, by {}: {}.", title_of(best.device),
+                              name_of(best.route), best.reason));
+    pane->use(pane->selection(), std::move(ranking));
+  }
+}
+
 void Stage::shut_down() {
   probe_.cancel();
   panes_.clear();

@@ -20,6 +20,8 @@ class Stage {
 
   bool stop();
   void resume();
+  /// Moves each pane whose automatic device or route the latest measurements have changed.
+  void follow_measurements();
   void shut_down();
 
   const Machine& machine() const { return machine_; }

@@ -118,16 +118,21 @@ std::string verdict_for(const BenchReport& report, bool deep) {
                             equal > 0 ? "at equal precision" : "with each in its best precision");
     if (equal > lead + 0.05) sentence += fmt::format(", and {:.1f}x with each in its best", lead);
   }
-  sentence +=
-      fmt::format(". It draws {} in {:.3g} ms in {}", row->scene, row->frame_ms, row->precision);
+  sentence += fmt::format(". It draws {} in {} ms in {}", row->scene, figure(row->frame_ms),
+                          row->precision);
   if (row->route != "none") sentence += " by " + row->route;
   if (row->reference_ms > 0)
-    sentence +=
-        fmt::format(", or {:.1f} ms with the reference orbit", row->frame_ms + row->reference_ms);
+    sentence += fmt::format(", or {} ms with the reference orbit",
+                            figure(row->frame_ms + row->reference_ms));
   return sentence + ".";
 }
 
 }  // namespace
+
+std::string figure(double value) {
+  if (value == 0) return "";
+  return fmt::format("{:.{}f}", value, value < 1 ? 3 : value < 10 ? 2 : value < 100 ? 1 : 0);
+}
 
 void interpret(BenchReport& report) {
   for (BenchRow& row : report.results) {

@@ -65,6 +65,9 @@ struct BenchReport {
   std::vector<std::string> notes;
 };
 
+/// About three significant digits, with no exponent; empty for 0.
+std::string figure(double value);
+
 /// Fills in each row's `speedup` and `limited_by`.
 void interpret(BenchReport& report);
 

@@ -12,11 +12,6 @@ namespace {
 /// Rows of cells, the heading first.
 using Table = std::vector<std::vector<std::string>>;
 
-std::string figure(double value) {
-  if (value == 0) return "";
-  return fmt::format("{:.{}f}", value, value < 1 ? 3 : value < 10 ? 2 : value < 100 ? 1 : 0);
-}
-
 std::string remarks(const BenchRow& row) {
   std::vector<std::string> parts = row.warnings;
   parts.insert(parts.begin(), row.checked ? row.limited_by : "NOT COUNTED");

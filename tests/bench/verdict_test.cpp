@@ -30,16 +30,18 @@ TEST_F(Verdict, ComparesAtEqualPrecision) {
   add("cl:0.0", "f32", 1);
   add("cl:0.0", "f64", 30);
   add("cpu", "f32", 9);
-  EXPECT_THAT(sentence(), HasSubstr("Card (cl:0.0) is fastest, 9.0x as fast as the native engine "
-                                    "at equal precision. It draws home in 1 ms in f32 by copy."));
+  EXPECT_THAT(sentence(),
+              HasSubstr("Card (cl:0.0) is fastest, 9.0x as fast as the native engine "
+                        "at equal precision. It draws home in 1.00 ms in f32 by copy."));
   add("cpu", "f64", 5);
   EXPECT_THAT(sentence(), HasSubstr("9.0x as fast as the native engine at equal precision, and "
                                     "5.0x with each in its best."));
 }
 
 TEST_F(Verdict, SaysWhenThePrecisionsDiffer) {
-  add("cpu", "f64", 2);
-  add("cl:0.0", "f32", 8);
+  add("cpu", "f64", 2000);
+  add("cl:0.0", "f32", 8000);
+  EXPECT_THAT(sentence(), HasSubstr("in 2000 ms"));
   EXPECT_THAT(sentence(), HasSubstr("4.0x as fast as Card (cl:0.0) with each in its best"));
 }
 

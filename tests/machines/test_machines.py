@@ -126,6 +126,15 @@ def test_07_offers_both_and_learns_which_is_faster(simulate):
     assert drawn_by(machine.window()) == ("NVIDIA GeForce GTX 1650", "copy")
 
 
+def test_07_moves_to_a_faster_device_once_the_panel_has_timed_it(simulate, open_window):
+    window = open_window(simulate("07"), "--size=480x720")
+    window.done(lambda status: status["route"] == "gl-sharing")
+    window.keys("Tab")
+    window.click("Place", "Devices", "Time all devices")
+    window.wait(lambda status: any("times as fast" in notice for notice in status["notices"]))
+    assert "UHD" not in window.done(lambda status: status["route"] == "copy")["device_name"]
+
+
 def test_08_takes_the_next_route_and_prints_the_unknown_code(simulate):
     status = simulate("08").window()
     assert drawn_by(status) == ("NVIDIA GeForce RTX 4070 Ti", "external-memory")
