@@ -1,7 +1,6 @@
 #include <glad/gl.h>
 
-#include <cstring>
-
+#include "engine/cpu/paint.h"
 #include "present/route.h"
 
 namespace mscope {
@@ -29,7 +28,9 @@ class CopyCanvas : public Canvas {
     } else {
       // While a band is copied, the next comes from the device and the last goes to the display.
       engine.paint(shading, [&](int first_row, int rows, const uint32_t* pixels) {
-        upload(first_row, rows, [&](uint32_t* room) { std::memcpy(room, pixels, bytes_in(rows)); });
+        upload(first_row, rows, [&](uint32_t* room) {
+          cpu::stream_pixels(pixels, bytes_in(rows) / sizeof *room, room);
+        });
       });
     }
     glFinish();

@@ -1,10 +1,14 @@
 // Plain loops over kernels/shade.h, which the compiler vectorises once for each instruction set.
 #include "engine/cpu/paint.h"
 
+#include <algorithm>
+#include <bit>
+
 #include "engine/cpu/targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/cpu/paint.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -66,6 +70,18 @@ void shade_row(const Shading& shading, const Frame& frame, int y, uint32_t* pixe
   }
 }
 
+void stream_pixels(const uint32_t* from, size_t count, uint32_t* to) {
+  namespace hn = hwy::HWY_NAMESPACE;
+  const hn::ScalableTag<uint32_t> d;
+  const size_t lanes = hn::Lanes(d);
+  constexpr size_t cache_line = 64;
+  size_t i = 0;
+  for (; i < count && std::bit_cast<uintptr_t>(to + i) % cache_line != 0; ++i) to[i] = from[i];
+  for (; i + lanes <= count; i += lanes) hn::Stream(hn::LoadU(d, from + i), d, to + i);
+  std::copy(from + i, from + count, to + i);
+  hwy::FlushStream();
+}
+
 }  // namespace mscope::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -73,6 +89,11 @@ HWY_AFTER_NAMESPACE();
 namespace mscope::cpu {
 
 HWY_EXPORT(shade_row);
+HWY_EXPORT(stream_pixels);
+
+void stream_pixels(const uint32_t* from, size_t count, uint32_t* to) {
+  HWY_DYNAMIC_DISPATCH(stream_pixels)(from, count, to);
+}
 
 void shade_row(const Shading& shading, const Frame& frame, int y, uint32_t* pixels) {
   HWY_DYNAMIC_DISPATCH(shade_row)(shading, frame, y, pixels);
