@@ -13,12 +13,20 @@ namespace {
 constexpr double max_coordinate = 1e6;
 constexpr double min_radius_log10 = -1e6;
 
-std::complex<double> turn(const View& view) {
-  return std::polar(1.0, std::fmod(view.rotation, 360) * std::numbers::pi / 180);
+std::complex<double> turn(double degrees) {
+  return std::polar(1.0, std::fmod(degrees, 360) * std::numbers::pi / 180);
+}
+
+std::complex<double> stretched(std::complex<double> offset, double factor, double angle) {
+  if (factor == 1) return offset;
+  const std::complex<double> along = offset * turn(-angle);
+  return std::complex(along.real() * factor, along.imag() / factor) * turn(angle);
 }
 
 /// A centre keeps its digits down to a millionth of a pixel of a very large picture.
-FloatExp centre_resolution(FloatExp radius) { return radius * 1e-11; }
+FloatExp centre_resolution(const View& view) {
+  return view.radius.approximate() * (1e-11 / view.stretch.amount());
+}
 
 View moved(View view, ComplexExp offset, FloatExp resolution) {
   const auto move = [&](Decimal& coordinate, FloatExp step) {
@@ -62,10 +70,20 @@ void validate(const View& view) {
   }
   if (!std::isfinite(view.rotation))
     throw InputError("rotation must be a finite number of degrees");
+  if (!(view.stretch.factor > 0 && view.stretch.amount() <= Stretch::max_factor)) {
+    throw InputError(fmt::format("the stretch factor {} must be from {} to {}", view.stretch.factor,
+                                 1 / Stretch::max_factor, Stretch::max_factor));
+  }
+  if (!std::isfinite(view.stretch.angle))
+    throw InputError("the stretch angle must be a finite number of degrees");
   if (view.iterations && (*view.iterations < 1 || *view.iterations > max_iterations)) {
     throw InputError(
         fmt::format("iterations {} must be from 1 to {}", *view.iterations, max_iterations));
   }
+}
+
+bool same_fractal(const View& a, const View& b) {
+  return a.julia == b.julia && a.formula == b.formula;
 }
 
 FloatExp pixel_size(const View& view, Size size) {
@@ -73,7 +91,9 @@ FloatExp pixel_size(const View& view, Size size) {
 }
 
 ComplexExp pixel_step(const View& view, Size size, double dx, double dy) {
-  const std::complex<double> step = turn(view) * std::complex(dx, view.reflected ? dy : -dy);
+  const std::complex<double> step =
+      stretched(turn(view.rotation) * std::complex(dx, view.reflected ? dy : -dy),
+                view.stretch.factor, view.stretch.angle);
   return ComplexExp(step.real(), step.imag()) * pixel_size(view, size);
 }
 
@@ -82,7 +102,12 @@ ComplexExp offset_of(const View& view, Size size, Point point) {
 }
 
 Point point_at(const View& view, Size size, ComplexExp offset) {
-  const std::complex<double> step = (offset / pixel_step(view, size, 1, 0)).to_double();
+  const std::complex<double> turned =
+      stretched({offset.re, offset.im}, 1 / view.stretch.factor, view.stretch.angle) *
+      turn(-view.rotation);
+  const std::complex<double> step = (ComplexExp(turned.real(), turned.imag(), offset.exponent) *
+                                     (FloatExp(1) / pixel_size(view, size)))
+                                        .to_double();
   return {size.width / 2.0 + step.real(),
           size.height / 2.0 + (view.reflected ? step.imag() : -step.imag())};
 }
@@ -92,7 +117,7 @@ ComplexExp centre_offset(const View& from, const View& to) {
 }
 
 View moved(const View& view, ComplexExp offset) {
-  return moved(view, offset, centre_resolution(view.radius.approximate()));
+  return moved(view, offset, centre_resolution(view));
 }
 
 View panned(const View& view, Size size, double dx, double dy) {
@@ -106,7 +131,7 @@ View zoomed(const View& view, Size size, Point anchor, FloatExp factor) {
   result.radius = Decimal::from(std::clamp(radius / factor, smallest, FloatExp(max_coordinate)));
   const FloatExp new_radius = result.radius.approximate();
   const ComplexExp offset = offset_of(view, size, anchor) * (FloatExp(1) - new_radius / radius);
-  return moved(result, offset, centre_resolution(std::min(radius, new_radius)));
+  return moved(result, offset, std::min(centre_resolution(view), centre_resolution(result)));
 }
 
 }  // namespace mscope

@@ -5,6 +5,7 @@
 #include "base/geometry.h"
 #include "fractal/decimal.h"
 #include "fractal/float_exp.h"
+#include "fractal/formula.h"
 
 namespace mscope {
 
@@ -18,6 +19,19 @@ struct Julia {
   bool operator==(const Julia&) const = default;
 };
 
+/// After reflection and rotation, a pixel's offset is multiplied by `factor` along one direction of
+/// the plane, and divided by it across that direction.
+struct Stretch {
+  static constexpr double max_factor = 1e12;
+
+  double factor = 1;
+  double angle = 0;  ///< Degrees, anticlockwise from the real axis.
+
+  /// The factor or its inverse, whichever is at least 1.
+  double amount() const { return std::max(factor, 1 / factor); }
+  bool operator==(const Stretch&) const = default;
+};
+
 /// What is being looked at. The default is the whole Mandelbrot set.
 struct View {
   Decimal re = Decimal::parse("-0.75");
@@ -26,7 +40,9 @@ struct View {
   double rotation = 0;                      ///< Degrees, anticlockwise, applied to the offset.
   bool reflected = false;                   ///< Conjugates the offset before it is rotated.
   std::optional<int64_t> iterations;        ///< The limit; automatic when absent.
-  std::optional<Julia> julia;               ///< Absent for the Mandelbrot set.
+  std::optional<Julia> julia;               ///< Absent when c varies from pixel to pixel.
+  Formula formula;
+  Stretch stretch;
 
   bool operator==(const View&) const = default;
 };
@@ -34,6 +50,10 @@ struct View {
 /// Throws InputError when the view cannot be drawn: a radius that is not positive, say.
 void validate(const View& view);
 
+/// Whether the two views are of one set, so that a picture of one also shows a part of the other.
+bool same_fractal(const View& a, const View& b);
+
+/// The side of a square with a pixel's area. A stretch does not change it.
 FloatExp pixel_size(const View& view, Size size);
 
 /// How far, in the complex plane, a move of (dx, dy) pixels goes. y grows downward.
