@@ -49,7 +49,7 @@ class LiveRenderer::Worker final : private PlannerOutput {
     const std::lock_guard lock(mutex_);
     new_choices_ = {std::move(choices), precision};
     status_.fallbacks.clear();
-    status_.phase = Phase::starting;
+    status_.phase = LivePhase::starting;
     interrupt_.request_stop();
     waiting_ = true;
     changed_.notify_all();
@@ -58,7 +58,7 @@ class LiveRenderer::Worker final : private PlannerOutput {
   void show(const Goal& request) {
     const std::lock_guard lock(mutex_);
     if (request.size.width <= 0 || request.size.height <= 0) return;
-    if (request_ && status_.phase != Phase::stopped && asks_for_the_same(*request_, request))
+    if (request_ && status_.phase != LivePhase::stopped && asks_for_the_same(*request_, request))
       return;
     const bool new_view =
         !request_ || request_->view != request.view || request_->size != request.size;
@@ -67,22 +67,22 @@ class LiveRenderer::Worker final : private PlannerOutput {
     if (!std::exchange(waiting_, true)) waiting_since_ = Clock::now();
     const WorkInHand work{.is_outdated = drawing_requested_ != requested_,
                           .has_published = has_shown_,
-                          .is_smoothing = status_.phase == Phase::smoothing,
+                          .is_smoothing = status_.phase == LivePhase::smoothing,
                           .is_overdue = Clock::now() > waiting_since_ + grace_};
     if (should_interrupt(work, request.moving) && interrupt_.request_stop() && work.is_overdue) {
       grace_ = std::min(2 * grace_, most_grace);
     }
-    if (status_.phase != Phase::starting && status_.phase != Phase::reference)
-      status_.phase = Phase::computing;
+    if (status_.phase != LivePhase::starting && status_.phase != LivePhase::reference)
+      status_.phase = LivePhase::computing;
     changed_.notify_all();
   }
 
   void stop() {
     const std::lock_guard lock(mutex_);
-    if (status_.phase == Phase::done || status_.phase == Phase::failed) return;
+    if (status_.phase == LivePhase::done || status_.phase == LivePhase::failed) return;
     interrupt_.request_stop();
     waiting_ = false;
-    status_.phase = Phase::stopped;
+    status_.phase = LivePhase::stopped;
   }
 
   void clear() {
@@ -127,10 +127,10 @@ class LiveRenderer::Worker final : private PlannerOutput {
       const std::lock_guard lock(mutex_);
       // Older work must not overwrite newer status. After use(), its reports are dropped. It also
       // may not undo stop(), or report done or failed while a newer request is waiting.
-      const Phase phase = status_.phase;
+      const LivePhase phase = status_.phase;
       if (!new_choices_) change(status_);
-      const bool ended = status_.phase == Phase::done || status_.phase == Phase::failed;
-      if (phase == Phase::stopped || (waiting_ && ended)) status_.phase = phase;
+      const bool ended = status_.phase == LivePhase::done || status_.phase == LivePhase::failed;
+      if (phase == LivePhase::stopped || (waiting_ && ended)) status_.phase = phase;
       if (picture.texture && !new_choices_) {
         picture.requested = drawing_requested_;
         std::swap(picture_, picture);  // The old texture is released outside the lock.
@@ -167,7 +167,7 @@ class LiveRenderer::Worker final : private PlannerOutput {
     if (is_current_) context_->release_current();
   }
 
-  void report_phase(Phase phase, double progress, const std::string& problem = "") {
+  void report_phase(LivePhase phase, double progress, const std::string& problem = "") {
     report([&](LiveStatus& status) {
       status.phase = phase;
       status.progress = progress;
@@ -180,24 +180,24 @@ class LiveRenderer::Worker final : private PlannerOutput {
     bool computed_orbit = false;
     const Progress on_orbit = [&](std::string_view, double done) {
       computed_orbit = true;
-      report_phase(Phase::reference, done);
+      report_phase(LivePhase::reference, done);
     };
     try {
       for (planner_.aim(request); planner_.state() != State::done; planner_.step(on_orbit, stop)) {
         const State state = planner_.state();
         if ((state == State::refining || state == State::smoothing) && is_superseded()) return;
         if (std::exchange(computed_orbit, false) || state == State::surveying) {
-          report_phase(Phase::computing, 0);
+          report_phase(LivePhase::computing, 0);
         }
         if (state == State::smoothing && planner_.picture().samples == 0) {
-          report_phase(Phase::smoothing, 0);
+          report_phase(LivePhase::smoothing, 0);
         }
       }
-      report_phase(Phase::done, 1);
+      report_phase(LivePhase::done, 1);
     } catch (const Cancelled&) {
       return;
     } catch (const std::exception& error) {
-      report_phase(Phase::failed, 1, error.what());
+      report_phase(LivePhase::failed, 1, error.what());
     }
   }
 
@@ -257,7 +257,7 @@ class LiveRenderer::Worker final : private PlannerOutput {
     const bool newly_complete = picture.complete && !state.finished;
     const auto area = static_cast<double>(goal.size.area());
     const auto update = [&](LiveStatus& status) {
-      status.phase = state.samples > 0 ? Phase::smoothing : Phase::computing;
+      status.phase = state.samples > 0 ? LivePhase::smoothing : LivePhase::computing;
       status.progress =
           state.samples > 0
               ? static_cast<double>(state.samples) / (goal.supersample * goal.supersample)

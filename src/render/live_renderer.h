@@ -27,10 +27,10 @@ struct LivePicture {
   std::shared_ptr<const Shading> shading;  ///< What it was painted with.
 };
 
-enum class Phase { starting, reference, computing, smoothing, done, stopped, failed };
+enum class LivePhase { starting, reference, computing, smoothing, done, stopped, failed };
 
 struct LiveStatus {
-  Phase phase = Phase::starting;               ///< Of the latest request.
+  LivePhase phase = LivePhase::starting;       ///< Of the latest request.
   double progress = 0;                         ///< Of the phase, from 0 to 1.
   std::string problem;                         ///< Why the phase is `failed`.
   std::optional<Choice> choice;                ///< What is in use.

@@ -33,7 +33,7 @@ void BlankPictureHint::draw(ui::CardColumn& cards) {
       notices_.attempt([&] { back_to_detail(); });
     }
   };
-  if (status.phase == Phase::stopped && !(pane.picture().complete && pane.up_to_date())) {
+  if (status.phase == LivePhase::stopped && !(pane.picture().complete && pane.up_to_date())) {
     cards.add("stopped", "Stopped before the picture was finished.", theme::text, [&] {
       if (ui::button("Carry on (Space)")) panes_.resume();
     });
@@ -54,7 +54,7 @@ void BlankPictureHint::draw(ui::CardColumn& cards) {
       ImGui::SameLine();
       offer_way_back();
     });
-  } else if (waiting_since_ && status.phase < Phase::smoothing) {
+  } else if (waiting_since_ && status.phase < LivePhase::smoothing) {
     // Most pictures arrive within a second, and a card for those would only flicker.
     const Clock::time_point due = *waiting_since_ + std::chrono::seconds(1);
     if (Clock::now() < due) {

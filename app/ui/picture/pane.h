@@ -62,7 +62,7 @@ class Pane {
 
   /// Whether the newest picture, however coarse, is of the requested view.
   bool up_to_date() const;
-  bool done() const { return status_.phase == Phase::done && up_to_date() && !request_.moving; }
+  bool done() const { return status_.phase == LivePhase::done && up_to_date() && !request_.moving; }
   /// Whether the last update() brought a picture, and whether it brought a frame's time.
   bool has_new_picture() const { return new_picture_; }
   bool has_new_time() const { return new_time_; }

@@ -58,14 +58,14 @@ void PaneGrid::update(Goal request) {
   request.want_escape_data = difference_rect_.has_value();
   for (const auto& pane : panes_) {
     const size_t known_fallbacks = pane->status().fallbacks.size();
-    const Phase known_phase = pane->status().phase;
+    const LivePhase known_phase = pane->status().phase;
     pane->update(request);
     const LiveStatus& status = pane->status();
     if (status.fallbacks.size() > known_fallbacks) {
       const auto& [device, route, reason] = status.fallbacks.back();
       notices_.warn(fmt::format("{} by {} failed: {}", device, route, reason));
     }
-    if (status.phase == Phase::failed && known_phase != Phase::failed)
+    if (status.phase == LivePhase::failed && known_phase != LivePhase::failed)
       notices_.warn(status.problem);
   }
   update_difference();
@@ -76,8 +76,9 @@ void PaneGrid::update_difference() {
   const auto counts = [&](size_t index) -> std::shared_ptr<const EscapeData> {
     if (!difference_rect_) return nullptr;
     const Pane& pane = *panes_[index];
-    const Phase phase = pane.status().phase;
-    const bool ready = pane.up_to_date() && (phase == Phase::smoothing || phase == Phase::done);
+    const LivePhase phase = pane.status().phase;
+    const bool ready =
+        pane.up_to_date() && (phase == LivePhase::smoothing || phase == LivePhase::done);
     return ready ? pane.status().escape_data : nullptr;
   };
   const std::array latest{counts(0), counts(difference_with)};

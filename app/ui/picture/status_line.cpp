@@ -18,20 +18,20 @@ std::string work_text(const Pane& pane) {
   };
   std::string time = time_text(status.time.frame_ms);
   switch (status.phase) {
-    case Phase::starting:
+    case LivePhase::starting:
       return "starting the device";
-    case Phase::reference:
+    case LivePhase::reference:
       return doing("reference orbit");
     // Percentages that restart with every frame would only flicker.
-    case Phase::computing:
+    case LivePhase::computing:
       return pane.request().moving ? "moving" : doing("computing");
-    case Phase::smoothing:
+    case LivePhase::smoothing:
       return time + " · " + doing("smoothing");
-    case Phase::done:
+    case LivePhase::done:
       return time;
-    case Phase::stopped:
+    case LivePhase::stopped:
       return "stopped";
-    case Phase::failed:
+    case LivePhase::failed:
       break;
   }
   return "failed";
@@ -84,7 +84,8 @@ bool draw_status_line(const Pane& pane, bool with_first_steps) {
     ui::text("drag to pan, scroll to zoom, F1 for help", theme::accent);
   }
 
-  if (status.phase > Phase::starting && status.phase < Phase::done && !pane.request().moving) {
+  if (status.phase > LivePhase::starting && status.phase < LivePhase::done &&
+      !pane.request().moving) {
     const ImVec2 corner = ImGui::GetWindowPos();
     const float inset = ImGui::GetStyle().WindowRounding;
     const float y = corner.y + ImGui::GetWindowHeight();

@@ -209,7 +209,7 @@ void MainWindow::finish_if_done() {
   loop_.done = picture_done();
   if (!screenshot_ && !plan_.exit_when_done) return;
   for (const auto& pane : panes_.all()) {
-    if (plan_.exit_when_done && pane->status().phase == Phase::failed && !devices_.probing()) {
+    if (plan_.exit_when_done && pane->status().phase == LivePhase::failed && !devices_.probing()) {
       throw std::runtime_error(pane->status().problem);
     }
   }

@@ -33,8 +33,8 @@ void SettingsSaver::write(Settings settings) {
 
 void SettingsSaver::update(Settings current, const Pane& pane) {
   const Clock::time_point now = Clock::now();
-  const Phase phase = pane.status().phase;
-  const bool drawn = phase == Phase::smoothing || phase == Phase::done;
+  const LivePhase phase = pane.status().phase;
+  const bool drawn = phase == LivePhase::smoothing || phase == LivePhase::done;
   if (drawn) last_drawn_ = {pane.request().view, pane.request().colouring};
   // A long dive never completes a picture, so any new picture during movement counts as progress.
   if (drawn || (pane.request().moving && pane.has_new_picture())) waiting_since_.reset();
@@ -59,7 +59,7 @@ void SettingsSaver::update(Settings current, const Pane& pane) {
 void SettingsSaver::close(Settings current, const Pane& pane) {
   Settings settings = without_overrides(std::move(current));
   // A view that shows a picture when the window closes is slow but not hung, so it is kept.
-  const bool alive = pane.up_to_date() && pane.status().phase != Phase::starting;
+  const bool alive = pane.up_to_date() && pane.status().phase != LivePhase::starting;
   if (written_ && !alive) settings.retreat = written_->retreat;
   write(std::move(settings));
 }
