@@ -5,6 +5,7 @@
 
 #include "app/console.h"
 #include "base/error.h"
+#include "fractal/whole_set.h"
 #include "io/bookmarks.h"
 #include "io/gallery.h"
 #include "io/text.h"
@@ -73,6 +74,17 @@ Julia parse_julia(const std::string& text) {
   return {Decimal::parse(parts[0], "--julia"), Decimal::parse(parts[1], "--julia")};
 }
 
+Stretch parse_stretch(const std::string& text, const char* name) {
+  const auto parts = split(text, ",");
+  if (parts.size() != 2) {
+    throw InputError(
+        fmt::format("{} {} must be FACTOR,DEG, such as 2.5,30", name, in_quotes(text)));
+  }
+  return {
+      parse_number(parts[0], "--stretch's factor", 1 / Stretch::max_factor, Stretch::max_factor),
+      parse_number(parts[1], "--stretch's angle", -1e9, 1e9)};
+}
+
 /// An option that parses its value at once, and appends to `changes` a function that sets the
 /// field. resolve() applies those after loading the location.
 template <class Target, class Field, class Parse>
@@ -134,10 +146,17 @@ void PictureOptions::add_view_options(std::vector<Option>& options) {
          view_changes_.emplace_back([](View& view) { view.reflected = !view.reflected; });
        }});
   add(&View::julia, "--julia", "RE,IM", "Draw the Julia set of this constant",
-      [this](const std::string& text, const char*) {
-        has_julia_ = true;
-        return parse_julia(text);
+      [this](const std::string& text, const char*) { return julia_.emplace(parse_julia(text)); });
+  add(&View::formula, "--formula", "F",
+      "A name with an optional power, such as burning-ship^3, or operations, such as \"absx sqr "
+      "add\". Commas separate a hybrid's phases. A wrong name lists them",
+      [this](const std::string& text, const char* name) {
+        return formula_.emplace(Formula::parse(text, name));
       });
+  add(&View::stretch, "--stretch", "FACTOR,DEG",
+      "Cover FACTOR times as much of the plane along the direction DEG, and that much less across "
+      "it",
+      parse_stretch);
 }
 
 void PictureOptions::add_colour_options(std::vector<Option>& options) {
@@ -165,7 +184,7 @@ void PictureOptions::add_colour_options(std::vector<Option>& options) {
 }
 
 bool PictureOptions::names_a_place() const {
-  return (file_ && !is_palette_file(*file_)) || named_ || has_coordinate_ || has_julia_;
+  return (file_ && !is_palette_file(*file_)) || named_ || has_coordinate_ || julia_ || formula_;
 }
 
 LoadedLocation PictureOptions::resolve(const Location& base) const {
@@ -177,9 +196,9 @@ LoadedLocation PictureOptions::resolve(const Location& base) const {
     if (named_) throw InputError("give either a file or --location, not both");
     loaded = load_location(*file_);
     if (!loaded.has_colouring) loaded.location.colouring = base.colouring;
-  } else if (has_julia_ && !named_) {
-    // Centre on 0: the Mandelbrot set's home view would cut off part of a Julia set.
-    loaded.location.view = {.re = Decimal()};
+  }
+  if ((julia_ || formula_) && !named_ && (!file_ || is_palette_file(*file_))) {
+    loaded.location.view = whole_set(formula_.value_or(Formula()), julia_);
   }
   for (const auto& change : view_changes_) change(loaded.location.view);
   for (const auto& change : colour_changes_) change(loaded.location.colouring);

@@ -12,14 +12,14 @@
 
 namespace mscope {
 
-/// FILE, --location, --re, --im, --radius, --iterations, --rotation, --julia, --palette and the
-/// other colouring options, --size and --supersample.
+/// FILE, --location, --re, --im, --radius, --iterations, --rotation, --julia, --formula,
+/// --stretch, --palette and the other colouring options, --size and --supersample.
 class PictureOptions {
  public:
   /// The added options point to this object, which must outlive them.
   void add_to(std::vector<Option>& options);
 
-  /// Whether the user named a file, a location or a coordinate.
+  /// Whether the user named a file, a location, a coordinate or a formula.
   bool names_a_place() const;
 
   /// `base`, overridden by FILE or --location, overridden by the other options. Throws InputError.
@@ -38,7 +38,8 @@ class PictureOptions {
   std::optional<std::filesystem::path> file_;
   std::optional<Location> named_;
   bool has_coordinate_ = false;
-  bool has_julia_ = false;
+  std::optional<Julia> julia_;
+  std::optional<Formula> formula_;
   std::vector<std::function<void(View&)>> view_changes_;
   std::vector<std::function<void(Colouring&)>> colour_changes_;
 };

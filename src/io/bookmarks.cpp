@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <chrono>
 
@@ -39,11 +40,16 @@ Image decode(const nlohmann::json& stored) {
   return thumbnail;
 }
 
+/// A release that reads only version 1 of locations would set a newer bookmark aside as damaged.
+/// Such a bookmark has another ending, so that the release leaves it alone.
+constexpr std::array<std::string_view, 2> ending_by_version{".json", ".json2"};
+
 /// A bookmark's file is named by the time, so sorting the names puts the oldest first.
-std::filesystem::path unused_file(const std::filesystem::path& folder) {
+std::filesystem::path unused_file(const std::filesystem::path& folder, const View& view) {
   const auto now = std::chrono::system_clock::now().time_since_epoch();
   for (auto n = std::chrono::duration_cast<std::chrono::microseconds>(now).count();; ++n) {
-    std::filesystem::path file = folder / fmt::format("{:017}.json", n);
+    std::filesystem::path file =
+        folder / fmt::format("{:017}{}", n, ending_by_version.at(location_version(view) - 1));
     if (!std::filesystem::exists(file)) return file;
   }
 }
@@ -58,8 +64,10 @@ LoadedBookmarks load_bookmarks(const std::filesystem::path& folder) {
   for (const auto& entry : std::filesystem::directory_iterator(folder, no_folder)) {
     // A leading dot marks a file that is still being written.
     const std::filesystem::path& file = entry.path();
-    if (file.extension() == ".json" && !file.filename().string().starts_with('.'))
+    if (std::ranges::count(ending_by_version, file.extension().string()) > 0 &&
+        !file.filename().string().starts_with('.')) {
       files.push_back(file);
+    }
   }
   std::ranges::sort(files);
 
@@ -77,7 +85,7 @@ LoadedBookmarks load_bookmarks(const std::filesystem::path& folder) {
 }
 
 void save_bookmark(const std::filesystem::path& folder, Bookmark& bookmark) {
-  if (bookmark.file.empty()) bookmark.file = unused_file(folder);
+  if (bookmark.file.empty()) bookmark.file = unused_file(folder, bookmark.location.view);
   write_stored(bookmark.file, bookmark_format,
                {{"name", bookmark.name},
                 {"location", location_to_text(bookmark.location)},

@@ -14,8 +14,8 @@ void Fields::add(std::string_view key, std::string_view value, int line, Kind ki
   if (fields_.size() == max_fields) {
     throw InputError(fmt::format("{} has more than {} values", source_, max_fields));
   }
-  const auto [entry, added] =
-      fields_.emplace(lower_case(key), Field{std::string(value), line, kind});
+  const auto [entry, added] = fields_.emplace(
+      lower_case(key), Field{std::string(value), line, kind, 0, kind == Kind::empty});
   if (!added && entry->second.value != value) entry->second.conflicting_line = line;
 }
 

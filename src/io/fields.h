@@ -17,7 +17,8 @@ namespace mscope {
 class Fields {
  public:
   /// The type that the TOML parser gave a value. An unquoted real has been rounded to a double.
-  enum class Kind { text, integer, real };
+  /// `empty` holds the place of an array's item that has no keys, and is never unread.
+  enum class Kind { text, integer, real, empty };
 
   explicit Fields(std::string_view source) : source_(source) {}
 

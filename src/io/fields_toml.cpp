@@ -26,7 +26,9 @@ void add_node(Fields& fields, const std::string& key, const toml::node& node) {
     for (const auto& [name, child] : *table) add_node(fields, prefix + std::string(name), child);
   } else if (const auto* array = node.as_array()) {
     for (size_t i = 0; i < array->size(); ++i) {
-      add_node(fields, prefix + std::to_string(i), *array->get(i));
+      const std::string item = prefix + std::to_string(i);
+      add_node(fields, item, *array->get(i));
+      if (!fields.has(item)) fields.add(item, "", line, Fields::Kind::empty);
     }
   } else if (const auto* text = node.as_string()) {
     fields.add(key, text->get(), line);

@@ -28,6 +28,11 @@ Decimal radius_from_zoom(const Fields& fields, std::string_view key) {
 // This writes more digits than are read back, so that a radius is unchanged by saving.
 Decimal zoom_of(const View& view) { return two_over(view.radius, 20); }
 
+Stretch stretch_of_octaves(double octaves, double angle) {
+  const double factor = std::exp2(octaves);
+  return factor == 1 ? Stretch{} : Stretch{factor, std::remainder(angle, 360)};
+}
+
 int64_t foreign_limit(const View& view, std::string_view program, std::vector<std::string>& notes) {
   if (view.julia) {
     throw InputError(

@@ -25,6 +25,8 @@ Fields kalles_fields(std::string_view plain_text, std::string_view source);
 LoadedLocation read_kalles(const Fields& fields);
 Palette read_kalles_palette(const Fields& fields, std::string name);
 LocationText write_kalles(const Location& location);
+Formula read_kalles_formula(const Fields& fields);
+LocationText write_kalles_formula(const Formula& formula);
 
 bool is_fraktaler(const Fields& fields);
 LoadedLocation read_fraktaler(const Fields& fields);
@@ -33,6 +35,9 @@ LocationText write_fraktaler(const Location& location, const std::optional<Pictu
 /// Both programs give a zoom, which is 2 / radius. Missing, it is 1.
 Decimal radius_from_zoom(const Fields& fields, std::string_view key);
 Decimal zoom_of(const View& view);
+
+/// Both programs give the logarithm of a stretch's factor, and keep its angle when that is 0.
+Stretch stretch_of_octaves(double octaves, double angle);
 
 /// The iteration limit to write for a program that has no automatic one. Refuses a view that
 /// `program` cannot draw.

@@ -15,47 +15,48 @@ namespace {
 constexpr int64_t default_limit = 1024;
 constexpr Size default_size{1024, 576};
 
-/// Empty for z^2 + c.
-std::string other_formula(const Fields& fields, const std::string& block) {
-  const std::string opcodes = lower_case(fields.text(block + "opcodes").value_or(""));
-  if (const std::string steps = fmt::format("{}", fmt::join(split(opcodes, " \t\n"), " "));
-      !steps.empty()) {
-    const bool square = steps == "sqr add" || steps == "store mul add" || steps == "store sqr add";
-    return square ? "" : "the opcodes " + in_quotes(steps);
-  }
-  std::vector<std::string> changes;
+std::string block_words(const Fields& fields, const std::string& block) {
+  std::string words;
   for (const char* key : {"abs_x", "abs_y", "neg_x", "neg_y"}) {
-    if (fields.flag(block + key)) changes.emplace_back(key);
+    if (fields.flag(block + key)) words += fmt::format("{}{} ", std::string_view(key, 3), key[4]);
   }
-  const double power = fields.number(block + "power").value_or(2);
-  if (changes.empty()) return power == 2 ? "" : fmt::format("Mandelbrot of power {}", power);
-  const std::string list = fmt::format("{}", fmt::join(changes, ", "));
-  const char* name = list == "abs_x, abs_y" ? "Burning Ship"
-                     : list == "neg_y"      ? "Mandelbar"
-                                            : "a folded Mandelbrot";
-  return fmt::format("{} of power {} ({})", name, power, list);
+  const std::string opcodes = lower_case(fields.text(block + "opcodes").value_or(""));
+  const std::string steps = fmt::format("{}", fmt::join(split(opcodes, " \t\n"), " "));
+  const int64_t most = steps.empty() ? Phase::max_degree : INT32_MAX;
+  const int64_t power = fields.integer(block + "power", steps.empty() ? 1 : 0, most).value_or(2);
+  if (steps.empty()) return words + words_for_power(static_cast<int>(power)) + " add";
+  if (steps.find(',') != std::string::npos) {
+    throw fields.refusal(block + "opcodes", in_quotes(steps) + " must have no comma");
+  }
+  // The engines have faster loops for this square under its usual spelling.
+  return steps == "store mul add" ? "sqr add" : steps;
 }
 
-void refuse_what_we_lack(const Fields& fields) {
-  const auto refuse = [&](std::string_view key, const std::string& what) {
-    throw fields.refusal(key, fmt::format("asks for {}, which Mandelscope does not draw", what));
-  };
-  // An empty block leaves no key, so the numbers may have gaps.
-  std::vector<std::string> blocks;
-  for (const std::string& key : fields.unread()) {
-    if (key.starts_with("formula.")) blocks.push_back(key.substr(0, key.rfind('.') + 1));
+Formula read_blocks(const Fields& fields) {
+  std::vector<std::string> phases;
+  while (fields.has(fmt::format("formula.{}", phases.size()))) {
+    phases.push_back(block_words(fields, fmt::format("formula.{}.", phases.size())));
   }
-  for (const std::string& block : blocks) {
-    if (const std::string name = other_formula(fields, block); !name.empty()) {
-      refuse("formula", blocks.front() == blocks.back() ? name : "a hybrid with " + name);
-    }
+  if (phases.empty()) return {};
+  const Formula formula =
+      Formula::parse(fmt::format("{}", fmt::join(phases, ",")), fields.describe("formula"));
+  return formula.is_quadratic() ? Formula() : formula;
+}
+
+/// Fraktaler ignores a real number that is written as an integer.
+double read_real(const Fields& fields, const char* key, std::vector<std::string>& notes) {
+  const double value = fields.number(key).value_or(0);
+  if (value != 0 && fields.is_integer(key)) {
+    notes.push_back(fmt::format("{} is used here, but Fraktaler 3 ignores it unless written {}.0",
+                                fields.describe(key), value));
   }
-  if (fields.number("transform.stretch_amount").value_or(0) != 0) {
-    refuse("transform.stretch_amount", "a stretched view");
-  }
-  if (fields.flag("transform.exponential_map")) {
-    refuse("transform.exponential_map", "an exponential map");
-  }
+  return value;
+}
+
+std::string real_line(const char* key, double value) {
+  const std::string digits = fmt::format("{}", value);
+  return fmt::format("{} = {}{}\n", key, digits,
+                     digits.find_first_of(".e") == std::string::npos ? ".0" : "");
 }
 
 }  // namespace
@@ -68,7 +69,10 @@ bool is_fraktaler(const Fields& fields) {
 }
 
 LoadedLocation read_fraktaler(const Fields& fields) {
-  refuse_what_we_lack(fields);
+  if (fields.flag("transform.exponential_map")) {
+    throw fields.refusal("transform.exponential_map",
+                         "asks for an exponential map, which Mandelscope does not draw");
+  }
   LoadedLocation loaded;
   View& view = loaded.location.view;
   view.re = fields.decimal("location.real").value_or(Decimal());
@@ -78,17 +82,17 @@ LoadedLocation read_fraktaler(const Fields& fields) {
   view.reflected = fields.flag("transform.reflect");
   // Fraktaler turns a reflected view the other way. Its vertical flip reflects the finished
   // picture.
-  const double angle = fields.number("transform.rotate").value_or(0);
+  const double angle = read_real(fields, "transform.rotate", loaded.notes);
   view.rotation = view.reflected && angle != 0 ? -angle : angle;
   if (fields.flag("transform.vertical_flip")) view.reflected = !view.reflected;
+  // Fraktaler stretches before it turns, so the direction of its stretch turns with the view.
+  const double amount = read_real(fields, "transform.stretch_amount", loaded.notes);
+  const double direction = read_real(fields, "transform.stretch_angle", loaded.notes);
+  view.stretch = stretch_of_octaves(amount / 100, direction + view.rotation);
+  view.formula = read_blocks(fields);
 
   if (fields.has("image.width") || fields.has("image.height")) {
     loaded.picture = {read_size(fields, "image", default_size)};
-  }
-  if (angle != 0 && fields.is_integer("transform.rotate")) {
-    loaded.notes.push_back(
-        fmt::format("{} is used here, but Fraktaler 3 ignores it unless written {}.0",
-                    fields.describe("transform.rotate"), angle));
   }
   if (fields.has("colour") || fields.has("postprocessing")) {
     loaded.notes.push_back(fields.source() +
@@ -97,6 +101,11 @@ LoadedLocation read_fraktaler(const Fields& fields) {
   for (const std::string& key : fields.unread()) {
     if (key.starts_with("location.")) {
       throw fields.refusal(key, "is unknown; a location has real, imag and zoom");
+    }
+    if (key == "formula" || key.starts_with("formula.")) {
+      throw fields.refusal(key,
+                           "is unknown; each [[formula]] block has abs_x, abs_y, neg_x, neg_y, "
+                           "power and opcodes");
     }
   }
   return loaded;
@@ -116,15 +125,24 @@ LocationText write_fraktaler(const Location& location,
                           "maximum_perturb_iterations", "maximum_bla_steps"}) {
     file.text += fmt::format("bailout.{} = {}\n", key, limit);
   }
-  std::string angle = fmt::format("{}", view.reflected ? 0 - view.rotation : view.rotation);
-  // Fraktaler ignores an angle that is written as an integer.
-  if (angle.find_first_of(".e") == std::string::npos) angle += ".0";
   file.text +=
-      fmt::format("bailout.escape_radius = 256.0\ntransform.reflect = {}\ntransform.rotate = {}\n",
-                  view.reflected, angle);
+      fmt::format("bailout.escape_radius = 256.0\ntransform.reflect = {}\n", view.reflected);
+  file.text += real_line("transform.rotate", view.reflected ? 0 - view.rotation : view.rotation);
+  if (view.stretch.factor != 1) {
+    file.text += real_line("transform.stretch_angle", view.stretch.angle - view.rotation);
+    file.text += real_line("transform.stretch_amount", 100 * std::log2(view.stretch.factor));
+  }
   if (picture) {
     file.text += fmt::format("image.width = {}\nimage.height = {}\n", picture->size.width,
                              picture->size.height);
+  }
+  if (!view.formula.is_quadratic()) {
+    for (const Phase& phase : view.formula.phases()) {
+      // Fraktaler wants a store before any mul, even of the step's input.
+      const std::string words = phase.words();
+      file.text += fmt::format("\n[[formula]]\nopcodes = \"{}{}\"\n",
+                               words.find("mul") < words.find("store") ? "store " : "", words);
+    }
   }
   file.notes.emplace_back("a .f3.toml file keeps the view, but not the colouring");
   return file;

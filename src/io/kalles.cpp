@@ -24,35 +24,13 @@ bool is_main_key(std::string_view key) {
   return key.size() < 20 && std::ranges::find(keys, lower_case(key)) != keys.end();
 }
 
-std::string formula_name(int64_t type) {
-  constexpr std::array<std::string_view, 10> names{"Mandelbrot",
-                                                   "Burning Ship",
-                                                   "Buffalo",
-                                                   "Celtic",
-                                                   "Mandelbar",
-                                                   "Mandelbar Celtic",
-                                                   "Perpendicular Mandelbrot",
-                                                   "Perpendicular Burning Ship",
-                                                   "Perpendicular Celtic",
-                                                   "Perpendicular Buffalo"};
-  return type < std::ssize(names) ? std::string(names[type]) : fmt::format("number {}", type);
-}
-
 void refuse_kfr_features_we_lack(const Fields& fields) {
   const auto refuse = [&](std::string_view key, const std::string& what) {
     throw fields.refusal(key, fmt::format("asks for {}, which Mandelscope does not draw", what));
   };
-  if (const int64_t type = fields.integer("FractalType", 0, 1'000'000).value_or(0); type != 0) {
-    refuse("FractalType", "the formula " + formula_name(type));
-  }
-  if (const double power = fields.number("Power").value_or(2); power != 2) {
-    refuse("Power", fmt::format("the Mandelbrot formula of power {}", power));
-  }
-  if (fields.flag("UseHybridFormula")) refuse("UseHybridFormula", "a hybrid formula");
   for (const char* key : {"SeedR", "SeedI"}) {
     if (fields.number(key).value_or(0) != 0) refuse(key, "a formula with a seed other than 0");
   }
-  if (fields.number("StretchAmount").value_or(0) != 0) refuse("StretchAmount", "a stretched view");
   if (fields.flag("ExponentialMap")) refuse("ExponentialMap", "an exponential map");
 }
 
@@ -78,6 +56,12 @@ std::string kfr_colour(Rgb colour) {
   return fmt::format("{},{},{},", colour.b, colour.g, colour.r);
 }
 
+/// ImagPointsUp mirrors the finished offset, which reverses the file's angles. This converts an
+/// angle in either direction, and never gives -0.
+double kfr_angle(const View& view, double degrees) {
+  return view.reflected ? degrees : 0 - degrees;
+}
+
 void read_view(const Fields& fields, LoadedLocation& loaded) {
   View& view = loaded.location.view;
   view.re = fields.decimal("Re").value_or(Decimal());
@@ -85,17 +69,15 @@ void read_view(const Fields& fields, LoadedLocation& loaded) {
   view.radius = radius_from_zoom(fields, "Zoom");
   view.iterations = fields.integer("Iterations", 1, max_iterations);
   view.reflected = !fields.flag("ImagPointsUp");
-  view.rotation = fields.number("RotateAngle").value_or(0);
+  view.rotation = kfr_angle(view, fields.number("RotateAngle").value_or(0));
+  view.stretch = stretch_of_octaves(fields.number("StretchAmount").value_or(0),
+                                    kfr_angle(view, fields.number("StretchAngle").value_or(0)));
+  view.formula = read_kalles_formula(fields);
 
   for (const char* key : {"Re", "Im", "Zoom"}) {
     if (!fields.has(key)) {
       loaded.notes.push_back(fields.describe(key) + " is missing, so its default was used");
     }
-  }
-  if (!view.reflected && view.rotation != 0) {
-    loaded.notes.push_back(fields.describe("RotateAngle") +
-                           " with ImagPointsUp turns the view as Fraktaler 3 does; Kalles "
-                           "Fraktaler may turn it the other way");
   }
   if (fields.number("Rotate").value_or(0) != 0 && !fields.has("RotateAngle")) {
     loaded.notes.push_back(fields.describe("Rotate") +
@@ -228,24 +210,20 @@ Palette read_kalles_palette(const Fields& fields, std::string name) {
 }
 
 LocationText write_kalles(const Location& location) {
-  LocationText file;
-  View view = location.view;
+  const View& view = location.view;
+  LocationText file = write_kalles_formula(view.formula);
   const int64_t limit = foreign_limit(view, "Kalles Fraktaler", file.notes);
-  if (!view.reflected && view.rotation != 0) {
-    // Programs disagree on which way to turn a view that has ImagPointsUp. Its mirror image gives
-    // the same picture without that key.
-    view.im = -view.im;
-    view.rotation = -view.rotation;
-    view.reflected = true;
-    file.notes.emplace_back(
-        "the file holds the mirror image of this place, with Im negated, which gives the same "
-        "picture in every program");
-  }
   file.text = fmt::format(
       "Re: {}\r\nIm: {}\r\nZoom: {}\r\nIterations: {}\r\nRotateAngle: {}\r\nImagPointsUp: {:d}\r\n"
-      "FractalType: 0\r\nPower: 2\r\nSmooth: 1\r\nColors: {}\r\nInteriorColor: {}\r\n",
-      view.re.text(), view.im.text(), zoom_of(view).text(), limit, view.rotation, !view.reflected,
-      palette_text(location.colouring.palette), kfr_colour(location.colouring.interior));
+      "StretchAngle: {}\r\nStretchAmount: {}\r\n"
+      "{}Smooth: 1\r\nColors: {}\r\nInteriorColor: {}\r\n",
+      view.re.text(), view.im.text(), zoom_of(view).text(), limit, kfr_angle(view, view.rotation),
+      !view.reflected, kfr_angle(view, view.stretch.angle), std::log2(view.stretch.factor),
+      file.text, palette_text(location.colouring.palette), kfr_colour(location.colouring.interior));
+  if (!view.reflected && (view.rotation != 0 || view.stretch.factor != 1)) {
+    file.notes.emplace_back(
+        "Fraktaler 3 reverses the angles of this .kfr file, so give that program a .f3.toml file");
+  }
   const std::string mapping = mapping_text(location.colouring);
   file.text += mapping;
   if (mapping.empty() || location.colouring.edges > 0 || location.colouring.lighting > 0) {

@@ -34,6 +34,10 @@ struct LoadedLocation {
   std::optional<PictureFormat> picture;
 };
 
+/// The oldest version of our format that can hold the view. Version 2 added formulas and stretch,
+/// whose keys a reader of version 1 would pass over.
+int location_version(const View& view);
+
 /// Our own format: TOML, with a format version.
 std::string location_to_text(const Location& location,
                              const std::optional<PictureFormat>& picture = {});

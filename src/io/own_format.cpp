@@ -13,7 +13,7 @@ namespace mscope {
 namespace {
 
 constexpr std::string_view format_name = "mandelscope-location";
-constexpr int format_version = 1;
+constexpr int newest_version = 2;
 constexpr std::array<std::string_view, 3> mapping_names{"smooth", "log", "histogram"};
 
 template <class T>
@@ -31,6 +31,14 @@ View read_view(const Fields& fields, const std::string& table) {
   view.reflected = fields.flag(table + "reflected");
   view.iterations = fields.integer(table + "iterations", 1, max_iterations);
   if (fields.has(table + "julia")) view.julia = Julia{decimal("julia.re"), decimal("julia.im")};
+  if (const auto formula = fields.text(table + "formula")) {
+    view.formula = Formula::parse(*formula, fields.describe(table + "formula"));
+  }
+  if (fields.has(table + "stretch")) {
+    const std::string factor = table + "stretch.factor";
+    view.stretch = {required(fields.number(factor), fields, factor),
+                    fields.number(table + "stretch.angle").value_or(0)};
+  }
   return view;
 }
 
@@ -100,6 +108,11 @@ std::string view_text(const View& view) {
     text += fmt::format("julia.re = \"{}\"\njulia.im = \"{}\"\n", view.julia->re.text(),
                         view.julia->im.text());
   }
+  if (view.formula != Formula()) text += fmt::format("formula = \"{}\"\n", view.formula.text());
+  if (view.stretch != Stretch{}) {
+    text += fmt::format("stretch.factor = {}\nstretch.angle = {}\n", view.stretch.factor,
+                        view.stretch.angle);
+  }
   return text;
 }
 
@@ -157,9 +170,9 @@ Location read_own_tables(const Fields& fields, const std::string& prefix) {
 
 LoadedLocation read_own_format(const Fields& fields) {
   const int64_t version = required(fields.integer("version", 1, 1'000'000), fields, "version");
-  if (version > format_version) {
+  if (version > newest_version) {
     throw fields.refusal("version", fmt::format("{} needs a newer Mandelscope; this one reads {}",
-                                                version, format_version));
+                                                version, newest_version));
   }
   LoadedLocation loaded{read_own_tables(fields, ""), fields.has("colouring")};
   if (fields.has("picture")) {
@@ -174,10 +187,15 @@ LoadedLocation read_own_format(const Fields& fields) {
   return loaded;
 }
 
+int location_version(const View& view) {
+  return view.formula.is_quadratic() && view.stretch.factor == 1 ? 1 : 2;
+}
+
 std::string location_to_text(const Location& location,
                              const std::optional<PictureFormat>& picture) {
-  std::string text = fmt::format("format = \"{}\"\nversion = {}\n", format_name, format_version) +
-                     view_text(location.view) + colouring_text(location.colouring);
+  std::string text =
+      fmt::format("format = \"{}\"\nversion = {}\n", format_name, location_version(location.view)) +
+      view_text(location.view) + colouring_text(location.colouring);
   if (picture) {
     text += fmt::format("\n[picture]\nwidth = {}\nheight = {}\nsupersample = {}\n",
                         picture->size.width, picture->size.height, picture->supersample);

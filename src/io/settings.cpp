@@ -18,9 +18,20 @@ namespace {
 
 constexpr int settings_format = 1;
 
+/// A release that reads only version 1 of locations would set all the settings aside for a newer
+/// one. So that one goes under a key of its own, and such a release finds the whole set.
+std::string newer_key(const std::string& key) { return key + "_2"; }
+
+void store(nlohmann::json& contents, const std::string& key, const Location& location) {
+  const bool newer = location_version(location.view) > 1;
+  if (newer) contents[newer_key(key)] = location_to_text(location);
+  contents[key] = location_to_text(newer ? Location{.colouring = location.colouring} : location);
+}
+
 Settings from_contents(const nlohmann::json& contents) {
   const auto location = [&](const char* key) {
-    return location_from_text(contents.at(key).get<std::string>(), key).location;
+    const std::string stored = contents.contains(newer_key(key)) ? newer_key(key) : key;
+    return location_from_text(contents.at(stored).get<std::string>(), stored).location;
   };
   Settings settings{.location = location("location"),
                     .device = contents.value("device", DeviceSetting{}),
@@ -37,11 +48,11 @@ Settings from_contents(const nlohmann::json& contents) {
 }
 
 nlohmann::json to_contents(const Settings& settings) {
-  nlohmann::json contents{{"location", location_to_text(settings.location)},
-                          {"device", settings.device},
+  nlohmann::json contents{{"device", settings.device},
                           {"panes", settings.panes},
                           {"preferences", settings.preferences}};
-  if (settings.retreat) contents["retreat"] = location_to_text(*settings.retreat);
+  store(contents, "location", settings.location);
+  if (settings.retreat) store(contents, "retreat", *settings.retreat);
   return contents;
 }
 

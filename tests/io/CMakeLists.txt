@@ -1,4 +1,4 @@
-mandelscope_test(io ms::io OpenEXR::OpenEXR PNG::PNG)
+mandelscope_test(io ms::io OpenEXR::OpenEXR PNG::PNG glm::glm nlohmann_json::nlohmann_json)
 
 # Coverage-guided fuzzing, with Clang; fuzz_target.cpp has the commands.
 if(MANDELSCOPE_SANITIZE MATCHES fuzzer-no-link)

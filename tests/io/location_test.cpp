@@ -55,7 +55,7 @@ TEST(OwnFormat, KeepsAPaletteNamedInAnotherEncoding) {
 }
 
 TEST(OwnFormat, NamesWhatIsWrong) {
-  EXPECT_THAT(loading("format = \"mandelscope-location\"\nversion = 2"), refuses("newer"));
+  EXPECT_THAT(loading("format = \"mandelscope-location\"\nversion = 3"), refuses("newer"));
   EXPECT_THAT(loading(own.substr(0, own.find("radius"))), refuses("view.radius is missing"));
   EXPECT_THAT(loading(own + "iterations = 0"), refuses("line 7: view.iterations"));
   EXPECT_THAT(loading(own + "rotation = nan"), refuses("view.rotation"));
@@ -78,8 +78,8 @@ TEST(Kalles, GrowsDownwardAndThenTurns) {
   EXPECT_LT(std::abs(corner(view_of(kalles)) - std::complex(2., -1.)), 1e-9);
   EXPECT_LT(std::abs(corner(view_of(kalles + "RotateAngle: 90")) - std::complex(1., 2.)), 1e-9);
   EXPECT_LT(std::abs(corner(view_of(kalles + "ImagPointsUp: 1")) - std::complex(2., 1.)), 1e-9);
-  EXPECT_THAT(load(kalles + "ImagPointsUp: 1\nRotateAngle: 5").notes,
-              Contains(HasSubstr("other way")));
+  const View up_and_turned = view_of(kalles + "ImagPointsUp: 1\nRotateAngle: 90");
+  EXPECT_LT(std::abs(corner(up_and_turned) - std::complex(1., -2.)), 1e-9);
 }
 
 TEST(Kalles, ReadsAsPeopleSave) {
@@ -111,12 +111,8 @@ TEST(Kalles, NamesTheLineAndTheCause) {
   EXPECT_THAT(load("Re: 0.25").notes, Contains(HasSubstr("Zoom is missing")));
 }
 
-TEST(Kalles, RefusesOtherFormulasByName) {
-  EXPECT_THAT(loading(kalles + "FractalType: 1"), refuses("Burning Ship"));
-  EXPECT_THAT(loading(kalles + "Power: 3"), refuses("power 3"));
-  EXPECT_THAT(loading(kalles + "UseHybridFormula: 1"), refuses("hybrid"));
+TEST(Kalles, RefusesWhatWeLackByName) {
   EXPECT_THAT(loading(kalles + "SeedR: 0.1"), refuses("seed"));
-  EXPECT_THAT(loading(kalles + "StretchAmount: 0.5"), refuses("stretched"));
   EXPECT_THAT(loading(kalles + "ExponentialMap: 1"), refuses("exponential map"));
 }
 
@@ -155,11 +151,6 @@ TEST(Fraktaler, TurnsAndReflects) {
 }
 
 TEST(Fraktaler, RefusesWhatWeLackByName) {
-  EXPECT_THAT(loading("[[formula]]\nabs_x = true\nabs_y = true"), refuses("Burning Ship"));
-  EXPECT_THAT(loading("[[formula]]\npower = 2\n[[formula]]\npower = 3"), refuses("hybrid"));
-  EXPECT_THAT(loading("[[formula]]\n[[formula]]\npower = 3"), refuses("power 3"));
-  EXPECT_THAT(loading("[[formula]]\nopcodes = 'sqr absx add'"), refuses("sqr absx add"));
-  EXPECT_THAT(loading("transform.stretch_amount = 10.0"), refuses("stretched"));
   EXPECT_THAT(loading("transform.exponential_map = true"), refuses("exponential map"));
   EXPECT_THAT(loading("location.real = '1'\nlocation.img = '1'"), refuses("location.img"));
   EXPECT_THAT(loading("[package]\nname = 'x'"), refuses("holds no location"));
@@ -175,13 +166,8 @@ TEST(Saving, OtherFormatsGiveTheSamePicture) {
       location.view.rotation = rotation;
       location.view.reflected = reflected;
       save_location(folder / name, location);
-      View view = load_location(folder / name).location.view;
-      if (view.im != location.view.im) {  // The set's mirror image.
-        view.im = -view.im;
-        view.rotation = -view.rotation;
-        view.reflected = !view.reflected;
-      }
-      EXPECT_EQ(view, location.view) << name << " " << rotation << " " << reflected;
+      EXPECT_EQ(load_location(folder / name).location.view, location.view)
+          << name << " " << rotation << " " << reflected;
     }
   }
 }
