@@ -1,4 +1,5 @@
-// What the iteration kernels share. The host defines DOUBLES, LANES, BLOCK and the HAS_* macros.
+// What the iteration kernels share. The host defines DOUBLES, LANES and the HAS_* macros, and puts
+// the formula's own macros first; see src/engine/opencl/formula_source.cpp.
 // Literals are integers or floats, because a device without doubles may reject a double literal.
 
 #if DOUBLES
@@ -25,33 +26,16 @@ typedef float16 real16;
 
 #define NORM(x, y) MULTIPLY_ADD(x, x, (y) * (y))
 
-// 2ab + c is computed as (a + a) b + c on a CPU, where the addition goes to an otherwise idle
-// adder. Elsewhere it is (a b) 2 + c: NVIDIA's GPUs read only two registers a cycle, so a
-// multiply-add of three registers would slow a step by 15%.
-#if LANES == 16
-#define TWICE_PRODUCT_PLUS(type, a, b, c) MULTIPLY_ADD(a + a, b, c)
-#else
-#define TWICE_PRODUCT_PLUS(type, a, b, c) MULTIPLY_ADD(a * b, (type)(2), c)
-#endif
+// The escape test compares SIZE with ESCAPE_SIZE, in such a way that NaN counts as an escape.
+#define SIZE_SCALE (QUADRATIC ? 1.0f : GENERAL_SIZE_SCALE)
+#define SIZE(x, y) NORM((x) * SIZE_SCALE, (y) * SIZE_SCALE)
+#define ESCAPE_SIZE (ESCAPE_NORM * SIZE_SCALE * SIZE_SCALE)
 
-// z -> z^2 + c in four instructions, for scalars or vectors.
-#define STEP(type, x, y, cx, cy)               \
-  {                                            \
-    const type rest = MULTIPLY_ADD(-y, y, cx); \
-    y = TWICE_PRODUCT_PLUS(type, x, y, cy);    \
-    x = MULTIPLY_ADD(x, x, rest);              \
-  }
+#define NEXT_PHASE(phase) (PHASES == 1 || (phase) + 1 == PHASES ? 0 : (phase) + 1)
 
 // Macros unroll the loops, because some compilers ignore a request to unroll.
 #define TIMES_4(code) code code code code
 #define TIMES_16(code) TIMES_4(TIMES_4(code))
-#if BLOCK == 16
-#define TIMES_BLOCK(code) TIMES_16(code)
-#elif BLOCK == 32
-#define TIMES_BLOCK(code) TIMES_16(code code)
-#elif BLOCK == 64
-#define TIMES_BLOCK(code) TIMES_16(code code code code)
-#endif
 
 // Every kernel counts its launches, so that the host can tell when a driver has dropped one.
 #define LAUNCH_COUNTER __global uint *launch_counter
@@ -112,10 +96,15 @@ MS_FUNCTION int index_of(const Launch* launch, int2 pixel) {
   return pixel.y * launch->frame_width + pixel.x;
 }
 
+MS_FUNCTION float fraction_of(long count, float size, int level) {
+  const int degree = PHASES == 1 ? DEGREE : phase_degrees[(ulong)(count + PHASES - 1) % PHASES];
+  return stored_fraction(count, size, SIZE_SCALE, degree, level);
+}
+
 // Writes a sample to its pixel. In a coarse tile, a finished sample fills its whole block.
 MS_FUNCTION void store(const Launch* launch CHANNEL_PARAMETERS, int2 pixel, long count, float norm) {
   const long kept = count > launch->limit ? COUNT_AT_LIMIT : count;
-  const float fraction = stored_fraction(kept < 0 ? 0x1p32f : norm, launch->level);
+  const float fraction = fraction_of(kept, norm, launch->level);
   const int first = index_of(launch, pixel);
   counts[first] = kept;
   fractions[first] = fraction;
@@ -129,8 +118,3 @@ MS_FUNCTION void store(const Launch* launch CHANNEL_PARAMETERS, int2 pixel, long
     }
   }
 }
-
-// Negative inside the main cardioid, and inside the period-2 bulb.
-#define CARDIOID(x, y) \
-  (NORM(x - 0.25f, y) * (NORM(x - 0.25f, y) + (x - 0.25f)) - 0.25f * (y) * (y))
-#define BULB(x, y) (NORM(x + 1.0f, y) - 0.0625f)

@@ -1,7 +1,8 @@
 // Direct iteration, one pixel to a work-item.
 
 // Most pixels of a wide view escape in their first few steps, which are therefore tested one by one.
-#define FIRST_STEPS 16
+// Like a block, they are a whole number of the formula's cycles.
+#define FIRST_STEPS ((15 / PHASES + 1) * PHASES)
 
 typedef struct {
   real x, y;
@@ -9,11 +10,15 @@ typedef struct {
 } Point;
 
 // Makes up to `most` steps, testing each. Returns the steps to the escape, or 0 if there was none.
-MS_FUNCTION int steps_to_escape(Point* z, real2 c, int most, float* norm) {
-  for (int step = 1; step <= most; ++step) {
-    STEP(real, z->x, z->y, c.x, c.y)
-    const real size = NORM(z->x, z->y);
-    if (size > ESCAPE_NORM) {
+MS_FUNCTION int steps_to_escape(Point* z, real2 c, int phase, int most, float* norm) {
+  for (int step = 1; step <= most; ++step, phase = NEXT_PHASE(phase)) {
+    real x = z->x;
+    real y = z->y;
+    STEP(real, phase, x, y, c.x, c.y)
+    z->x = x;
+    z->y = y;
+    const real size = SIZE(x, y);
+    if (!(size <= ESCAPE_SIZE)) {
       *norm = (float)size;
       return step;
     }
@@ -30,7 +35,7 @@ MS_FUNCTION int run_blocks(Point* z, real2 c, uint blocks_before, int blocks, bo
   for (; block < blocks; ++block) {
     real x = z->x;
     real y = z->y;
-    TIMES_BLOCK(STEP(real, x, y, c.x, c.y))
+    BLOCK_OF_STEPS(real, x, y, c.x, c.y)
     if (!(NORM(x, y) <= ESCAPE_NORM)) break;
     z->x = x;
     z->y = y;
@@ -47,17 +52,19 @@ MS_FUNCTION int run_blocks(Point* z, real2 c, uint blocks_before, int blocks, bo
   // Repeat the last block with a test at each step, to find the exact count. Doing so outside the
   // loop lets a GPU's lanes do it together. It may take up to two blocks, because a compiler may
   // round the two loops differently.
-  const int steps = steps_to_escape(z, c, 2 * BLOCK, norm);
+  const int steps = steps_to_escape(z, c, 0, 2 * BLOCK, norm);
   return block * BLOCK + (steps == 0 ? BLOCK : steps);
 }
 
 MS_FUNCTION long first_steps(const Launch* launch, Point* z, real2 c, float* norm) {
-  *norm = (float)NORM(z->x, z->y);
-  if (*norm > ESCAPE_NORM) return 0;
+  *norm = (float)SIZE(z->x, z->y);
+  if (*norm > ESCAPE_SIZE) return 0;
+#if QUADRATIC
   if (launch->shortcuts && !launch->julia && (CARDIOID(c.x, c.y) < 0 || BULB(c.x, c.y) < 0)) {
     return COUNT_INSIDE;
   }
-  const int steps = steps_to_escape(z, c, FIRST_STEPS, norm);
+#endif
+  const int steps = steps_to_escape(z, c, 0, FIRST_STEPS, norm);
   z->saved_x = z->x;
   z->saved_y = z->y;
   return steps == 0 ? COUNT_PENDING : steps;
@@ -144,11 +151,15 @@ __kernel void textbook(LAUNCH_COUNTER, LAUNCH_PARAMETERS) {
   real y = 0;
   int count = 0;
   while (count < limit && x * x + y * y <= ESCAPE_NORM) {
+#if QUADRATIC
     const real next_x = x * x - y * y + c.x;
     y = 2 * x * y + c.y;
     x = next_x;
+#else
+    STEP(real, count % PHASES, x, y, c.x, c.y)
+#endif
     ++count;
   }
-  const float norm = (float)(x * x + y * y);
-  store(&launch CHANNEL_ARGUMENTS, pixel, norm > ESCAPE_NORM ? count : COUNT_AT_LIMIT, norm);
+  const float norm = (float)SIZE(x, y);
+  store(&launch CHANNEL_ARGUMENTS, pixel, norm <= ESCAPE_SIZE ? COUNT_AT_LIMIT : count, norm);
 }

@@ -22,17 +22,25 @@ MS_FUNCTION bool any_lane(Mask mask) {
 }
 
 MS_FUNCTION void note_escapes(Lanes* lanes) {
-  const real16 size = NORM(lanes->x, lanes->y);
+  const real16 size = SIZE(lanes->x, lanes->y);
   lanes->norm = lanes->live ? size : lanes->norm;
-  lanes->live &= size <= (real16)(ESCAPE_NORM);
+  lanes->live &= size <= (real16)(ESCAPE_SIZE);
 }
 
 // A true lane of a mask is -1, so subtracting the mask counts a step.
+#define TESTED_STEP(phase) \
+  STEP(real16, phase, lanes->x, lanes->y, lanes->cx, lanes->cy) lanes->count -= lanes->live; note_escapes(lanes);
+
 MS_FUNCTION void tested_steps(Lanes* lanes, int most) {
+#if PHASES == 1
   for (int step = 0; step < most && any_lane(lanes->live); step += 4) {
-    TIMES_4(STEP(real16, lanes->x, lanes->y, lanes->cx, lanes->cy) lanes->count -= lanes->live;
-            note_escapes(lanes);)
+    TIMES_4(TESTED_STEP(0))
   }
+#else
+  for (int step = 0; step < most && any_lane(lanes->live); ++step) {
+    TESTED_STEP(step % PHASES)
+  }
+#endif
 }
 
 MS_FUNCTION void mark_inside(Lanes* lanes, Mask inside) {
@@ -50,7 +58,7 @@ MS_FUNCTION Mask run_vector_blocks(const Launch* launch, Lanes* lanes, real16* s
   real16 x = lanes->x;
   real16 y = lanes->y;
   for (int step = 0; step < steps && any_lane(lanes->live); step += BLOCK, ++number) {
-    TIMES_BLOCK(STEP(real16, x, y, lanes->cx, lanes->cy))
+    BLOCK_OF_STEPS(real16, x, y, lanes->cx, lanes->cy)
     lanes->live &= NORM(x, y) <= (real16)(ESCAPE_NORM);
     lanes->x = lanes->live ? x : lanes->x;
     lanes->y = lanes->live ? y : lanes->y;
@@ -75,7 +83,7 @@ MS_FUNCTION void store_lanes(const Launch* launch CHANNEL_PARAMETERS,
     const int first = index_of(launch, pixel_of(launch, column, row));
     vstore16(count, 0, counts + first);
     float lane_fractions[16];
-    for (int i = 0; i < 16; ++i) lane_fractions[i] = stored_fraction(lane_norms[i], 0);
+    for (int i = 0; i < 16; ++i) lane_fractions[i] = fraction_of(lane_counts[i], lane_norms[i], 0);
     vstore16(vload16(0, lane_fractions), 0, fractions + first);
     return;
   }
@@ -120,9 +128,11 @@ __kernel void direct_vector(LAUNCH_COUNTER, LAUNCH_PARAMETERS, __global real16* 
     lanes.y = launch.julia ? point_y : (real16)(0);
     owned = lanes.live = lane < (real16)(launch.columns - column);
     note_escapes(&lanes);
+#if QUADRATIC
     if (launch.shortcuts && !launch.julia) {
       mark_inside(&lanes, (CARDIOID(point_x, point_y) < 0) | (BULB(point_x, point_y) < 0));
     }
+#endif
     tested_steps(&lanes, FIRST_STEPS);
     saved_x = lanes.x;
     saved_y = lanes.y;
@@ -157,8 +167,7 @@ __kernel void direct_vector(LAUNCH_COUNTER, LAUNCH_PARAMETERS, __global real16* 
   count = count < 0 ? count : count + launch.done;
   count = count > launch.limit ? (long16)(COUNT_AT_LIMIT) : count;
   count = convert_long16(running) ? (long16)(last ? COUNT_AT_LIMIT : COUNT_PENDING) : count;
-  const float16 norm = convert_int16(count < 0) ? (float16)(0x1p32f) : convert_float16(lanes.norm);
-  store_lanes(&launch CHANNEL_ARGUMENTS, column, row, count, norm, owned);
+  store_lanes(&launch CHANNEL_ARGUMENTS, column, row, count, convert_float16(lanes.norm), owned);
 }
 
 #endif

@@ -60,3 +60,16 @@ MS_FUNCTION Wide wide_plus(bool extended, Wide a, Wide b) {
 MS_FUNCTION int magnitude(bool extended, Wide a) {
   return extended ? a.exponent : exponent_of(larger_part(a.x, a.y));
 }
+
+// A reference value whose parts each have an exponent.
+typedef struct {
+  real x, y;
+  int x_exponent, y_exponent;
+} WideParts;
+
+// The parts of a Reference besides its nodes; see src/fractal/reference.h.
+typedef struct {
+  __global const real2* orbit;
+  __global const WideParts* start_values;
+  __global const int* roots;
+} Tables;

@@ -3,18 +3,13 @@
 
 // A pixel is taken to be on a cycle if its values at two rebases agree to this many bits.
 #define CYCLE_BITS (DOUBLES ? 30 : 20)
-// While |z|^2 is above this, a skip is too unlikely to be worth searching the tree for.
-#define TOO_LARGE_TO_SKIP 0x1p-10f
+// While |z|^2 is above this, a skip is too unlikely to be worth searching the tree for. It is also
+// so large that a step cannot make z underflow.
+#define TOO_LARGE_TO_SKIP (1.0f / (1 << (DEGREE <= 8 ? 10 : 80 / DEGREE)))
 // What a skip costs, in plain steps.
 #define SKIP_COST 8
 #define HANDED_OFF (-1)
 
-typedef struct {
-  real2 z, a, b, c;
-  int z_exponent, a_exponent, b_exponent, c_exponent;
-  int w_limit, dc_limit, length, next;
-  int start, leaf, padding[2];
-} Node;
 CHECK_SIZE(Node, sizeof(Node) == NODE_BYTES);
 
 typedef struct {
@@ -23,13 +18,14 @@ typedef struct {
   // For cycle detection: the whole value at the last rebase whose number was a power of two. After
   // a hand-off, blocks of steps take the place of rebases.
   Wide saved;
+  int saved_phase;
   int node;
   uint rebases;  // How many so far; after a hand-off, it counts blocks of steps instead.
 } Pixel;
 CHECK_SIZE(Pixel, sizeof(Pixel) <= STATE_BYTES);
 
 typedef struct {
-  __global const real2* orbit;
+  Tables tables;
   __global const Node* nodes;
   Wide dc;
   int budget;
@@ -37,19 +33,23 @@ typedef struct {
   float norm;
 } Walk;
 
-// Restarts the pixel at the beginning of the orbit, where Z = 0, with its whole value Z + z as the
+// Restarts the pixel at the beginning of its phase's orbit, where Z = 0, with its whole value Z + z as the
 // new difference. The difference thus never stays larger than the whole value, which prevents
 // glitches. Cycles are detected here too.
-MS_FUNCTION void rebase(bool extended, const Launch* launch, Pixel* pixel, Walk* walk, Wide whole) {
+MS_FUNCTION void rebase(bool extended, const Launch* launch, Pixel* pixel, Walk* walk, int phase, Wide whole) {
   const Wide change =
       wide_plus(extended, whole, as_wide(-mantissa_of(pixel->saved), pixel->saved.exponent));
   const bool same = larger_part(change.x, change.y) == 0 ||
                     magnitude(extended, change) < magnitude(extended, whole) - CYCLE_BITS;
-  if (same && pixel->rebases != 0 && launch->shortcuts) walk->count = COUNT_INSIDE;
-  if ((pixel->rebases & (pixel->rebases + 1)) == 0) pixel->saved = whole;
+  const bool comparable = pixel->rebases != 0 && (PHASES == 1 || phase == pixel->saved_phase);
+  if (same && comparable && launch->shortcuts) walk->count = COUNT_INSIDE;
+  if ((pixel->rebases & (pixel->rebases + 1)) == 0) {
+    pixel->saved = whole;
+    pixel->saved_phase = phase;
+  }
   ++pixel->rebases;
   pixel->z = whole;
-  pixel->node = 0;
+  pixel->node = PHASES == 1 ? 0 : walk->tables.roots[phase];
 }
 
 MS_FUNCTION void hand_off(Pixel* pixel, real2 whole) {
@@ -58,10 +58,10 @@ MS_FUNCTION void hand_off(Pixel* pixel, real2 whole) {
   pixel->rebases = 0;
 }
 
-MS_FUNCTION bool has_escaped(const Pixel* pixel, Walk* walk, real norm) {
-  if (norm <= ESCAPE_NORM) return false;
+MS_FUNCTION bool has_escaped(const Pixel* pixel, Walk* walk, real2 whole) {
+  if (NORM(whole.x, whole.y) <= ESCAPE_NORM) return false;
   walk->count = pixel->steps;
-  walk->norm = (float)norm;
+  walk->norm = (float)SIZE(whole.x, whole.y);
   return true;
 }
 
@@ -79,19 +79,17 @@ MS_FUNCTION bool skip(bool extended, const Launch* launch, Pixel* pixel, Walk* w
   const Wide whole = wide_plus(extended, reference, pixel->z);
   const real2 plain = narrowed(extended, whole);
   walk->budget -= SKIP_COST;
-  if (has_escaped(pixel, walk, NORM(plain.x, plain.y))) return false;
-  const int size = magnitude(extended, pixel->z);
-  if (size >= exponent_of(launch->handoff)) {
+  if (has_escaped(pixel, walk, plain)) return false;
+  if (magnitude(extended, pixel->z) >= exponent_of(launch->handoff)) {
     hand_off(pixel, plain);
     return false;
   }
-  if (node->length == 0 || magnitude(extended, whole) < size) {
-    rebase(extended, launch, pixel, walk, whole);
+  if (node->length == 0 || should_rebase(extended, reference, whole, pixel->z)) {
+    rebase(extended, launch, pixel, walk, phase_of(node), whole);
     return false;
   }
 
-  const Wide w =
-      wide_plus(extended, wide_times(pixel->z, wide_plus(extended, reference, whole)), walk->dc);
+  const Wide w = first_step(extended, &walk->tables, node, whole, pixel->z, walk->dc);
   const int w_size = magnitude(extended, w);
   for (const int leaf = node->leaf; w_size >= node->w_limit || launch->dc_exponent >= node->dc_limit;
        ++node, ++pixel->node, --walk->budget) {
@@ -100,42 +98,35 @@ MS_FUNCTION bool skip(bool extended, const Launch* launch, Pixel* pixel, Walk* w
     ++pixel->steps;
     return true;
   }
-  real2 bend = narrowed(extended, wide_times(as_wide(node->c, node->c_exponent), w));
-  bend.x += 1;
-  const Wide bent = as_wide(times(mantissa_of(w), bend), w.exponent);
-  pixel->z = wide_plus(extended, wide_times(as_wide(node->a, node->a_exponent), bent),
-                       wide_times(as_wide(node->b, node->b_exponent), walk->dc));
+  pixel->z = across_node(extended, node, w, walk->dc);
   pixel->steps += node->length;
   pixel->node = node->next;
   return false;
 }
 
-// z -> z (2 Z + z) + dc
-MS_FUNCTION real2 plain_step(real2 z, real2 reference, real2 dc) {
-  const real2 sum = MULTIPLY_ADD((real2)(2), reference, z);
-  return (real2)(MULTIPLY_ADD(z.x, sum.x, MULTIPLY_ADD(-z.y, sum.y, dc.x)),
-                 MULTIPLY_ADD(z.x, sum.y, MULTIPLY_ADD(z.y, sum.x, dc.y)));
-}
-
-// Makes the rest of a leaf's steps, for jobs that use the hand-off. A z below the hand-off
-// threshold cannot escape within four steps, so it is tested only every fourth step. Doubles have
-// enough spare bits for a rebase to wait until the leaf's end.
+// Makes the rest of a leaf's steps, for jobs that use the hand-off. Under z^2 + c, a z below the
+// hand-off threshold cannot escape within four steps, so it is tested only every fourth step.
+// Doubles have enough spare bits for a rebase to wait until the leaf's end.
 MS_FUNCTION void cross_leaf(bool extended, const Launch* launch, Pixel* pixel, Walk* walk) {
   __global const Node* leaf = walk->nodes + pixel->node;
-  __global const real2* orbit = walk->orbit + leaf->start + 1;
+  __global const real2* orbit = walk->tables.orbit + (leaf->start + 1) * VALUES_PER_STEP;
   const real2 dc = narrowed(extended, walk->dc);
   const int steps = leaf->length - 1;
   real2 z = narrowed(extended, pixel->z);
   int step = 0;
-  while (step + 4 <= steps && larger_part(z.x, z.y) < launch->handoff) {
-    TIMES_4(z = plain_step(z, orbit[step++], dc);)
+  while (QUADRATIC && step + 4 <= steps && larger_part(z.x, z.y) < launch->handoff) {
+    TIMES_4(z = plain_step(0, z, orbit[step], orbit, dc); ++step;)
   }
-  while (step < steps && larger_part(z.x, z.y) < launch->handoff) z = plain_step(z, orbit[step++], dc);
+  for (int phase = phase_of(leaf); step < steps && larger_part(z.x, z.y) < launch->handoff; ++step) {
+    __global const real2* values = orbit + step * VALUES_PER_STEP;
+    phase = NEXT_PHASE(phase);
+    z = plain_step(phase, z, *values, values, dc);
+  }
   pixel->steps += step;
   walk->budget -= step;
   if (step < steps) {
-    const real2 whole = orbit[step] + z;
-    if (!has_escaped(pixel, walk, NORM(whole.x, whole.y))) hand_off(pixel, whole);
+    const real2 whole = orbit[step * VALUES_PER_STEP] + z;
+    if (!has_escaped(pixel, walk, whole)) hand_off(pixel, whole);
   } else {
     pixel->z = normalised(extended, z, 0);
     ++pixel->node;
@@ -149,19 +140,21 @@ MS_FUNCTION void step_with_tests(bool extended, const Launch* launch, Pixel* pix
   real2 z = narrowed(extended, pixel->z);
   int index = walk->nodes[pixel->node].start + 1;
   int end = index - 1 + walk->nodes[pixel->node].length;
+  int phase = phase_of(walk->nodes + pixel->node);
   ++pixel->node;
   for (;; ++index, ++pixel->steps, --walk->budget) {
-    real2 reference = walk->orbit[index];
+    phase = NEXT_PHASE(phase);
+    real2 reference = walk->tables.orbit[index * VALUES_PER_STEP];
     const real2 whole = reference + z;
     const real whole_norm = NORM(whole.x, whole.y);
-    if (has_escaped(pixel, walk, whole_norm)) return;
+    if (has_escaped(pixel, walk, whole)) return;
     real norm = NORM(z.x, z.y);
-    if (whole_norm < norm) {
-      rebase(extended, launch, pixel, walk, normalised(extended, whole, 0));
+    if (whole_norm < REBASE_RATIO * REBASE_RATIO * norm) {
+      rebase(extended, launch, pixel, walk, phase, normalised(extended, whole, 0));
       z = whole;
       norm = whole_norm;
       reference = (real2)(0);
-      index = end = 0;
+      index = end = PHASES == 1 ? 0 : walk->nodes[pixel->node].start;
     }
     if (index == end) {
       pixel->node = norm > TOO_LARGE_TO_SKIP ? walk->nodes[pixel->node].leaf : pixel->node;
@@ -170,13 +163,25 @@ MS_FUNCTION void step_with_tests(bool extended, const Launch* launch, Pixel* pix
       end += length;
       ++pixel->node;
     }
-    z = plain_step(z, reference, dc);
+    z = plain_step(phase, z, reference, walk->tables.orbit + index * VALUES_PER_STEP, dc);
   }
   pixel->z = normalised(extended, z, 0);
 }
 
 MS_FUNCTION void finish_directly(const Launch* launch, Pixel* pixel, Walk* walk, real2 c) {
   Point z = {pixel->z.x, pixel->z.y, pixel->saved.x, pixel->saved.y};
+  // Blocks begin with the first phase.
+  const int phase = PHASES == 1 ? 0 : pixel->steps % PHASES;
+  if (phase != 0) {
+    const int steps = steps_to_escape(&z, c, phase, PHASES - phase, &walk->norm);
+    if (steps != 0) {
+      walk->count = pixel->steps + steps;
+      return;
+    }
+    pixel->steps += PHASES - phase;
+    z.saved_x = z.x;
+    z.saved_y = z.y;
+  }
   const int blocks =
       (int)clamp(launch->limit - pixel->steps + BLOCK, 0L, 4L * max(walk->budget, 0)) / BLOCK;
   const int steps = run_blocks(&z, c, pixel->rebases, blocks, true,
@@ -189,7 +194,9 @@ MS_FUNCTION void finish_directly(const Launch* launch, Pixel* pixel, Walk* walk,
 }
 
 #define PERTURB_PARAMETERS \
-  LAUNCH_PARAMETERS, __global Pixel *states, __global const real2 *orbit, __global const Node *nodes
+  LAUNCH_PARAMETERS, __global Pixel *states, __global const real2 *orbit, __global const Node *nodes, \
+      __global const WideParts *start_values, __global const int *roots
+#define PERTURB_ARGUMENTS LAUNCH_ARGUMENTS, states, orbit, nodes, start_values, roots
 
 MS_FUNCTION void perturb(bool extended, PERTURB_PARAMETERS) {
   const int column = get_global_id(0);
@@ -199,8 +206,8 @@ MS_FUNCTION void perturb(bool extended, PERTURB_PARAMETERS) {
   const Wide offset = normalised(extended, point_of(&launch, place), launch.exponent);
   const Wide zero = normalised(extended, (real2)(0), 0);
 
-  Walk walk = {orbit, nodes, zero, launch.budget, COUNT_PENDING, 0.0f};
-  Pixel pixel = {0, zero, zero, launch.first_node, 0};
+  Walk walk = {{orbit, start_values, roots}, nodes, zero, launch.budget, COUNT_PENDING, 0.0f};
+  Pixel pixel = {0, zero, zero, 0, launch.first_node, 0};
   if (launch.julia) {
     pixel.z = offset;
   } else {
@@ -235,11 +242,11 @@ MS_FUNCTION void perturb(bool extended, PERTURB_PARAMETERS) {
 
 // The launch is counted last, because counting it first makes the loop 8% slower on NVIDIA's GPUs.
 __kernel void perturbed(LAUNCH_COUNTER, PERTURB_PARAMETERS) {
-  perturb(false, LAUNCH_ARGUMENTS, states, orbit, nodes);
+  perturb(false, PERTURB_ARGUMENTS);
   COUNT_LAUNCH;
 }
 
 __kernel void perturbed_extended(LAUNCH_COUNTER, PERTURB_PARAMETERS) {
-  perturb(true, LAUNCH_ARGUMENTS, states, orbit, nodes);
+  perturb(true, PERTURB_ARGUMENTS);
   COUNT_LAUNCH;
 }

@@ -28,6 +28,9 @@ MS_FUNCTION float as_float(int x) { return std::bit_cast<float>(x); }
 #endif
 
 #define ESCAPE_NORM 65536
+// A step of degree 16 can take |z|^2 to 2^256. So for every formula but z^2 + c, the parts of z are
+// multiplied by this before they are squared to test for an escape.
+#define GENERAL_SIZE_SCALE 0x1p-64f
 
 #define PALETTE_SIZE 1024
 #define HISTOGRAM_BINS 32
@@ -77,10 +80,13 @@ MS_FUNCTION float quick_log2(float x) {
   return (float)whole + s * (2.8853901f + t * (0.9617967f + t * (0.5770780f + t * 0.4342559f)));
 }
 
-// The value of the `fractions` channel, from |z|^2 at the escape. Its fractional part smooths the
-// count. Its whole part is the pixel's level: the pixel stands for a block of 2^level x 2^level.
-MS_FUNCTION float stored_fraction(float norm, int level) {
-  return bounded(5.0f - quick_log2(quick_log2(norm)), 0.0f, 0.999999f) + (float)level;
+// The value of the `fractions` channel. Its fractional part smooths the count. Its whole part is
+// the pixel's level: the pixel stands for a block of 2^level x 2^level. `size` is |scale z|^2 after
+// the escaping step, and `degree` is that step's.
+MS_FUNCTION float stored_fraction(i64 count, float size, float scale, int degree, int level) {
+  const float log_norm = quick_log2(size) - 2.0f * quick_log2(scale);
+  const float fraction = 1.0f + (4.0f - quick_log2(log_norm)) * (1.0f / quick_log2((float)degree));
+  return bounded(fraction, 0.0f, count < 0 ? 0.0f : 0.999999f) + (float)level;
 }
 
 // a - b as a float. It is converted in two parts, because AVX2 cannot convert 64-bit integers.

@@ -4,15 +4,15 @@
 
 namespace mscope {
 
-/// The orbit of 0 under a Julia set's z -> z^2 + c, computed in doubles. Fatou showed that every
-/// attracting or parabolic cycle attracts this orbit. So it tells whether the set has an interior
-/// to look for, and whether pixels will pass slowly through a narrow gap, where rounding changes
-/// their counts.
+/// The orbit of 0 under a Julia set's formula, computed in doubles. For z^d + c, Fatou showed that
+/// every attracting or parabolic cycle attracts this orbit. So it tells whether the set has an
+/// interior to look for, and whether pixels will pass slowly through a narrow gap, where rounding
+/// changes their counts.
 struct CriticalOrbit {
   static constexpr int64_t max_steps = int64_t{1} << 20;
 
   enum class Fate {
-    escapes,    ///< The set has no interior.
+    escapes,    ///< If zero_finds_every_cycle(), the set has no interior.
     attracted,  ///< There is an attracting cycle, so a pixel whose orbit repeats is inside.
     undecided,
   };
@@ -26,6 +26,10 @@ struct CriticalOrbit {
 
 /// `pixel` is a pixel's width. For rounding_gain, a closer pass by 0 counts as being that far away,
 /// because the orbits of actual pixels come no closer.
-CriticalOrbit follow_critical_orbit(const Julia& julia, int64_t limit, double pixel);
+CriticalOrbit follow_critical_orbit(const Formula& formula, const Julia& julia, int64_t limit,
+                                    double pixel);
+
+/// Whether the formula is z^d + c. Folds and hybrids can have cycles that do not attract 0.
+bool zero_finds_every_cycle(const Formula& formula);
 
 }  // namespace mscope

@@ -4,9 +4,55 @@
 
 namespace mscope {
 
+namespace {
+
+/// Written apart from fractal/operations.inc, so that it can check that.
+class ExactStep {
+ public:
+  explicit ExactStep(mpfr_prec_t bits) : stored_x_(bits), stored_y_(bits), next_(bits) {}
+
+  void apply(const Phase& phase, BigFloat& x, BigFloat& y) {
+    keep(x, y);
+    for (const Operation& operation : phase.operations) {
+      using enum Operation::Kind;
+      const Operation::Kind kind = operation.kind;
+      BigFloat& part = kind == absx || kind == negx ? x : y;
+      if (kind == absx || kind == absy) mpfr_abs(part.get(), part.get(), MPFR_RNDN);
+      if (kind == negx || kind == negy) mpfr_neg(part.get(), part.get(), MPFR_RNDN);
+      if (kind == store) keep(x, y);
+      if (kind == sqr) square(x, y);
+      if (kind == mul) multiply(x, y, stored_x_, stored_y_);
+      if (kind == rot) multiply(x, y, BigFloat(operation.cosine, 24), BigFloat(operation.sine, 24));
+    }
+  }
+
+ private:
+  void keep(const BigFloat& x, const BigFloat& y) {
+    mpfr_set(stored_x_.get(), x.get(), MPFR_RNDN);
+    mpfr_set(stored_y_.get(), y.get(), MPFR_RNDN);
+  }
+
+  void square(BigFloat& x, BigFloat& y) {
+    mpfr_mul(next_.get(), x.get(), y.get(), MPFR_RNDN);
+    mpfr_sqr(x.get(), x.get(), MPFR_RNDN);
+    mpfr_sqr(y.get(), y.get(), MPFR_RNDN);
+    mpfr_sub(x.get(), x.get(), y.get(), MPFR_RNDN);
+    mpfr_mul_2ui(y.get(), next_.get(), 1, MPFR_RNDN);
+  }
+
+  void multiply(BigFloat& x, BigFloat& y, const BigFloat& u, const BigFloat& v) {
+    mpfr_fmms(next_.get(), x.get(), u.get(), y.get(), v.get(), MPFR_RNDN);
+    mpfr_fmma(y.get(), x.get(), v.get(), y.get(), u.get(), MPFR_RNDN);
+    mpfr_swap(x.get(), next_.get());
+  }
+
+  BigFloat stored_x_, stored_y_, next_;
+};
+
+}  // namespace
+
 int64_t exact_count(const View& view, Size size, Point point, int64_t limit) {
-  const int64_t depth = std::max<int64_t>(-pixel_size(view, size).exponent, 0);
-  const mpfr_prec_t bits = (view.julia ? 2 * depth : depth) + 48;
+  const mpfr_prec_t bits = bits_to_resolve(view, size) + 48;
   const ComplexExp offset = offset_of(view, size, point);
   BigFloat cx(view.re, bits);
   BigFloat cy(view.im, bits);
@@ -19,17 +65,13 @@ int64_t exact_count(const View& view, Size size, Point point, int64_t limit) {
     mpfr_swap(y.get(), cy.get());
   }
 
-  BigFloat xx(bits);
-  BigFloat yy(bits);
+  ExactStep step(bits);
+  const std::vector<Phase>& phases = view.formula.phases();
   for (int64_t count = 0; count <= limit; ++count) {
-    mpfr_sqr(xx.get(), x.get(), MPFR_RNDN);
-    mpfr_sqr(yy.get(), y.get(), MPFR_RNDN);
-    if (xx.approximate().to_double() + yy.approximate().to_double() > 65536) return count;
-    mpfr_mul(y.get(), x.get(), y.get(), MPFR_RNDN);
-    mpfr_mul_2ui(y.get(), y.get(), 1, MPFR_RNDN);
-    mpfr_add(y.get(), y.get(), cy.get(), MPFR_RNDN);
-    mpfr_sub(x.get(), xx.get(), yy.get(), MPFR_RNDN);
+    if (ComplexExp(x.approximate(), y.approximate()).abs() > 256) return count;
+    step.apply(phases[count % phases.size()], x, y);
     mpfr_add(x.get(), x.get(), cx.get(), MPFR_RNDN);
+    mpfr_add(y.get(), y.get(), cy.get(), MPFR_RNDN);
   }
   return -1;
 }

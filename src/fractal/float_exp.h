@@ -112,4 +112,11 @@ struct ComplexExp {
   friend bool operator==(const ComplexExp&, const ComplexExp&) = default;
 };
 
+/// A complex number whose parts each have an exponent. A fold needs the smaller part in full.
+struct PartsExp {
+  FloatExp re, im;
+
+  ComplexExp joined() const { return {re, im}; }
+};
+
 }  // namespace mscope

@@ -173,11 +173,7 @@ std::string words_for_power(int power) {
   return words.empty() ? words : words.substr(1);
 }
 
-bool Phase::has_fold() const {
-  return std::ranges::any_of(operations, [](const Operation& operation) {
-    return operation.kind == Kind::absx || operation.kind == Kind::absy;
-  });
-}
+bool Phase::has_fold() const { return std::ranges::any_of(operations, &Operation::folds); }
 
 std::optional<Phase::Name> Phase::name() const {
   if (degree < 2 || degree > max_named_power) return std::nullopt;
@@ -215,7 +211,13 @@ Formula::Formula(std::vector<Phase> phases) {
     ++length;
   }
   const bool quadratic = length == 1 && phases.front().words() == "sqr add";
-  data_ = std::make_shared<const Data>(Data{std::move(phases), length, quadratic});
+  int degree = 0;
+  int values = 0;
+  for (const Phase& phase : phases) {
+    degree = std::max(degree, phase.degree);
+    values = std::max(values, static_cast<int>(phase.value_degrees.size()));
+  }
+  data_ = std::make_shared<const Data>(Data{std::move(phases), length, degree, values, quadratic});
 }
 
 Formula Formula::parse(std::string_view text, std::string_view what) {
@@ -236,16 +238,6 @@ Formula Formula::parse(std::string_view text, std::string_view what) {
     throw InputError(fmt::format("{} never raises z to a power: it needs a sqr or a mul", what));
   }
   return formula;
-}
-
-int Formula::highest_degree() const {
-  return std::ranges::max_element(phases(), {}, &Phase::degree)->degree;
-}
-
-int Formula::values_per_step() const {
-  size_t most = 0;
-  for (const Phase& phase : cycle()) most = std::max(most, phase.value_degrees.size());
-  return static_cast<int>(most);
 }
 
 std::string Formula::text() const {

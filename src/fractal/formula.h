@@ -20,6 +20,7 @@ struct Operation {
 
   /// Whether the result is rounded. The others only copy z or change its signs.
   bool rounds() const { return kind == Kind::sqr || kind == Kind::mul || kind == Kind::rot; }
+  bool folds() const { return kind == Kind::absx || kind == Kind::absy; }
   bool operator==(const Operation&) const = default;
 };
 
@@ -83,9 +84,9 @@ class Formula {
 
   /// Whether this is z^2 + c, for which the engines have tuned loops and more shortcuts.
   bool is_quadratic() const { return data_->quadratic; }
-  int highest_degree() const;
+  int highest_degree() const { return data_->highest_degree; }
   /// The largest number of Phase::value_degrees. An orbit keeps this many values for every step.
-  int values_per_step() const;
+  int values_per_step() const { return data_->values_per_step; }
 
   /// The shortest text that parse() reads as this formula.
   std::string text() const;
@@ -100,6 +101,8 @@ class Formula {
   struct Data {
     std::vector<Phase> phases;
     int cycle_length = 0;
+    int highest_degree = 0;
+    int values_per_step = 0;
     bool quadratic = false;
   };
   explicit Formula(std::vector<Phase> phases);

@@ -8,10 +8,14 @@ namespace mscope {
 namespace {
 
 /// The smallest distance between neighbouring pixels' orbits. In a Julia set it can be far below a
-/// pixel's width, because a pass near 0 squares distances.
+/// pixel's width, because a pass near 0 raises distances to the formula's power. Above power 2,
+/// that affects a good part of the picture, so a pass at a sixteenth of its radius is allowed for.
 FloatExp finest_detail(const View& view, Size size) {
-  const FloatExp pixel = pixel_size(view, size);
-  return view.julia ? pixel * std::min(view.radius.approximate(), FloatExp(1)) : pixel;
+  FloatExp detail = pixel_size(view, size) / view.stretch.amount();
+  for (int power = 2; view.julia && power <= view.formula.highest_degree(); ++power) {
+    detail = detail * std::min(view.radius.approximate(), FloatExp(1)) * (power > 2 ? 0.0625 : 1);
+  }
+  return detail;
 }
 
 std::complex<double> to_complex(const Decimal& re, const Decimal& im) {
@@ -19,7 +23,7 @@ std::complex<double> to_complex(const Decimal& re, const Decimal& im) {
 }
 
 CriticalOrbit critical_orbit_of(const View& view, Size size, int64_t limit) {
-  return follow_critical_orbit(*view.julia, limit,
+  return follow_critical_orbit(view.formula, *view.julia, limit,
                                std::min(pixel_size(view, size).to_double(), 0.5));
 }
 
@@ -34,14 +38,14 @@ bool can_iterate_directly(const View& view, Size size, bool doubles) {
 }
 
 /// An orbit that returns to where it was may only be crawling through a narrow gap. A Julia set is
-/// therefore searched for cycles only when it is known to have an attracting one.
+/// therefore searched for cycles only when it may have an attracting one.
 void limit_julia_shortcuts(Job& job, const View& view, Size size) {
   const CriticalOrbit orbit = critical_orbit_of(view, size, job.limit);
   if (orbit.fate == CriticalOrbit::Fate::attracted) {
     // Where the attraction is weak, escaping orbits also drift away slowly. So the tolerance is
     // tightened, or they would pass for cycles.
     job.cycle_tolerance *= std::min(16 * orbit.contraction, 1.0);
-  } else {
+  } else if (zero_finds_every_cycle(view.formula)) {
     job.shortcuts = job.reference && job.reference->zero_is_attracted;
   }
 }
@@ -49,7 +53,9 @@ void limit_julia_shortcuts(Job& job, const View& view, Size size) {
 void place_against_reference(Job& job, const View& view, Size size) {
   const Reference& reference = *job.reference;
   const ComplexExp centre(view.re.minus(reference.re), view.im.minus(reference.im));
-  const FloatExp farthest = centre.abs() + offset_of(view, size, {-1, -1}).abs();
+  const FloatExp farthest =
+      centre.abs() + std::max(offset_of(view, size, {-1, -1}).abs(),
+                              offset_of(view, size, {size.width + 1.0, -1}).abs());
   if (job.arithmetic.method == Method::extended)
     job.exponent = static_cast<int32_t>(farthest.exponent);
   job.centre = (centre * FloatExp(1, -job.exponent)).to_double();
@@ -58,11 +64,13 @@ void place_against_reference(Job& job, const View& view, Size size) {
 
   // Neighbouring pixels' orbits are this far apart at a hand-off. The hand-off is used only if the
   // direct loop's magnified rounding error stays below a thousandth of that.
-  const double spacing =
-      power_of_two(handoff_exponent) * (pixel_size(view, size) / farthest).to_double();
+  const double spacing = power_of_two(handoff_exponent) *
+                         (pixel_size(view, size) / view.stretch.amount() / farthest).to_double();
   // With a hand-off, perturbation tests only every fourth step. That is safe only while the
-  // reference stays within 4 of 0, which rules out Julia sets with |c| above 2.
-  job.hands_off = job.arithmetic.doubles && (!job.julia || std::abs(job.c) <= 2) &&
+  // reference stays within 4 of 0, which rules out Julia sets with |c| above 2. Above degree 4, a
+  // pixel too often passes so near 0 that doubles would lose its difference from its neighbours.
+  job.hands_off = job.arithmetic.doubles && view.formula.highest_degree() <= 4 &&
+                  (!job.julia || std::abs(job.c) <= 2) &&
                   0x1p-53 * reference.rounding_gain < 0x1p-10 * spacing;
   job.cycle_tolerance = 0x1p-44;
 }
@@ -105,7 +113,10 @@ Job Job::every(int step) const {
 
 Job make_job(const View& view, Size size, int64_t limit, Arithmetic arithmetic,
              std::shared_ptr<const Reference> reference) {
-  Job job{.arithmetic = arithmetic, .limit = limit, .julia = view.julia.has_value()};
+  Job job{.arithmetic = arithmetic,
+          .limit = limit,
+          .julia = view.julia.has_value(),
+          .formula = view.formula};
   job.first = {0.5 - size.width / 2.0, 0.5 - size.height / 2.0};
   if (view.julia) job.c = to_complex(view.julia->re, view.julia->im);
   if (arithmetic.needs_reference()) {

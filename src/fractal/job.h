@@ -10,7 +10,7 @@ namespace mscope {
 struct Reference;
 
 enum class Method {
-  direct,     ///< z -> z^2 + c on each pixel.
+  direct,     ///< The formula itself, on each pixel.
   perturbed,  ///< Each pixel's difference from a reference orbit.
   extended,   ///< Perturbation, with a separate exponent for differences while they skip.
   textbook,   ///< The plain loop that benchmarks compare with.
@@ -31,12 +31,16 @@ Arithmetic arithmetic_for(const View& view, Size size, bool doubles);
 
 const char* name_of(Method method);
 
+/// A pixel rebases when its whole value is smaller than this many times its difference.
+inline int rebase_ratio(const Formula& formula) { return formula.highest_degree() - 1; }
+
 /// A View reduced to the machine numbers that the engines iterate.
 struct Job {
   Arithmetic arithmetic;
   int64_t limit = 0;
   bool shortcuts = true;  ///< False iterates every pixel in full.
   bool julia = false;
+  Formula formula;
 
   /// Pixel (x, y) stands for (centre + (x + first.x) across + (y + first.y) down) 2^exponent: a
   /// point for the direct method, and a difference from the reference's point for the others.

@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <numbers>
 #include <vector>
 
 #include "base/error.h"
-#include "fractal/big_float.h"
+#include "fractal/fixed_point.h"
+#include "fractal/step_derivatives.h"
 
 namespace mscope {
 
@@ -14,78 +16,105 @@ namespace {
 constexpr int64_t least_places = 60;
 constexpr int64_t places_below_size = 25;
 constexpr size_t max_candidates = 16;
-constexpr int max_newton_steps = 64;
 const ComplexExp one(1, 0);
 
-mpfr_prec_t bits_for(FloatExp resolution) {
-  return std::max<int64_t>(-resolution.exponent, 0) + 64;
+int64_t bits_for(FloatExp resolution) { return std::max<int64_t>(-resolution.exponent, 0) + 64; }
+
+/// The side of a square with the area that the matrix gives to a unit square.
+FloatExp mean_scale(const MatrixExp& matrix) {
+  return {std::sqrt(std::abs(matrix.xx * matrix.yy - matrix.xy * matrix.yx)), matrix.exponent};
 }
 
-struct BigComplex {
-  BigComplex(const Decimal& x, const Decimal& y, mpfr_prec_t bits) : re(x, bits), im(y, bits) {}
+/// The stretch that makes a circle in the picture stay a circle under the matrix.
+Stretch stretch_that_undoes(const MatrixExp& m) {
+  const FloatExp scale = mean_scale(m);
+  const double factor = scale.mantissa == 0 ? 1 : (m.norm() / scale).to_double();
+  if (factor < 1.0001) return {};
+  // The matrix lengthens this direction most, so the picture is stretched across it.
+  const double longest = std::atan2(2 * (m.xx * m.xy + m.yx * m.yy),
+                                    m.xx * m.xx + m.yx * m.yx - m.xy * m.xy - m.yy * m.yy) /
+                         2;
+  return {std::min(factor, Stretch::max_factor), longest * 180 / std::numbers::pi + 90};
+}
 
-  void subtract(ComplexExp step, mpfr_prec_t bits) {
-    mpfr_prec_round(re.get(), bits, MPFR_RNDN);
-    mpfr_prec_round(im.get(), bits, MPFR_RNDN);
-    mpfr_sub(re.get(), re.get(), BigFloat(step.real(), 53).get(), MPFR_RNDN);
-    mpfr_sub(im.get(), im.get(), BigFloat(step.imag(), 53).get(), MPFR_RNDN);
-  }
-
-  BigFloat re;
-  BigFloat im;
-};
-
-/// The orbit of c from z_1 = c, with its derivatives. Only z is kept at full precision, because an
-/// error in a derivative merely slows Newton's method down.
+/// An orbit from z_1 on, with its derivatives. Only z is kept at full precision, because an error
+/// in a derivative merely slows Newton's method down.
 class ExactOrbit {
  public:
-  ExactOrbit(const BigComplex& c, mpfr_prec_t bits)
-      : c_(c), re_(bits), im_(bits), sum_(bits), difference_(bits) {
-    mpfr_set(re_.get(), c.re.get(), MPFR_RNDN);
-    mpfr_set(im_.get(), c.im.get(), MPFR_RNDN);
-    z = {re_.approximate(), im_.approximate()};
+  ExactOrbit(const Formula& formula, const Decimal& re, const Decimal& im, int64_t bits)
+      : formula_(formula),
+        iterator_(make_gmp_iterator({{}, {}, re, im, bits, formula})),
+        values_(formula.values_per_step()) {
+    values_.front() = iterator_->step(std::span(values_).subspan(1));
+    z = values_.front().joined();
   }
 
+  /// Needs can_step().
   void step() {
-    dcdc_ = (z * dcdc_ + dc * dc) * 2.0;
-    dcdz_ = (z * dcdz_ + dc * dz_) * 2.0;
-    dc = z * dc * 2.0 + one;
-    dz_ = z * dz_ * 2.0;
-
-    mpfr_add(sum_.get(), re_.get(), im_.get(), MPFR_RNDN);
-    mpfr_sub(difference_.get(), re_.get(), im_.get(), MPFR_RNDN);
-    mpfr_mul(im_.get(), re_.get(), im_.get(), MPFR_RNDN);
-    mpfr_mul_2ui(im_.get(), im_.get(), 1, MPFR_RNDN);
-    mpfr_add(im_.get(), im_.get(), c_.im.get(), MPFR_RNDN);
-    mpfr_mul(re_.get(), sum_.get(), difference_.get(), MPFR_RNDN);
-    mpfr_add(re_.get(), re_.get(), c_.re.get(), MPFR_RNDN);
-    z = {re_.approximate(), im_.approximate()};
+    const PartsExp next = iterator_->step(std::span(values_).subspan(1));
+    const MatrixExp jacobian = derivatives_of(phase(), values_).jacobian;
+    if (formula_.is_quadratic()) {
+      dcdc_ = (z * dcdc_ + (dc * one) * (dc * one)) * 2.0;
+      dcdz_ = (z * dcdz_ + (dc * one) * (dz_ * one)) * 2.0;
+    } else if (z != ComplexExp()) {
+      bend_ = bend_ + dz_.norm() * ((phase().degree - 1) / 2.0) / z.abs();
+    }
+    dc = jacobian * dc + MatrixExp::identity();
+    dz_ = jacobian * dz_;
+    values_.front() = next;
+    z = next.joined();
     ++n;
   }
 
-  bool escaped() const { return z.exponent >= 2; }
+  bool escaped() const { return z.exponent >= 2 || !can_step(); }
+  /// Whether the next step's values fit in fixed point.
+  bool can_step() const { return z.exponent < 0 || z.abs().log2() * phase().degree < 60; }
+  /// Whether the next step has the first phase, so that z could be the 0 that began the orbit.
+  bool may_be_period() const { return n % formula_.cycle_length() == 0; }
 
-  /// size() and is_cardioid() are valid only when c is at or near a nucleus of period n.
-  ComplexExp size() const { return one / (dc * dz_); }
-  bool is_cardioid() const {
-    // 0 for a perfect cardioid and 1 for a perfect disc.
-    const ComplexExp shape = -(dcdc_ / (dc * 2.0) + dcdz_ / dz_) * size();
-    return shape.abs() < (shape - one).abs();
+  /// From the nearest nucleus of period n to c, to the first order. Absent if that is undefined.
+  std::optional<ComplexExp> newton_step() const {
+    const MatrixExp inverse = dc.inverse();
+    if (inverse.exponent == zero_exponent) return std::nullopt;
+    return inverse * z;
+  }
+
+  /// size() and is_minibrot() are valid only when c is at or near a nucleus of period n.
+  ComplexExp size() const {
+    if (formula_.is_quadratic()) return one / (dc * (dz_ * one));
+    return one * (julia_size() / mean_scale(dc));
+  }
+  bool is_minibrot() const {
+    if (formula_.is_quadratic()) {
+      // 0 for a perfect cardioid and 1 for a perfect disc.
+      const ComplexExp shape = -(dcdc_ / (dc * one * 2.0) + dcdz_ / (dz_ * one)) * size();
+      return shape.abs() < (shape - one).abs();
+    }
+    // Across a minibrot's small Julia set, the steps after the first are nearly linear. A bulb's
+    // small Julia sets touch each other, and this figure is about 0.2 or more.
+    return bend_.log2() + julia_size().log2() * formula_.phases().front().degree < std::log2(0.1);
   }
 
   int64_t n = 1;
   ComplexExp z;
-  ComplexExp dc = one;
+  MatrixExp dc = MatrixExp::identity();
 
  private:
-  const BigComplex& c_;
-  BigFloat re_;
-  BigFloat im_;
-  BigFloat sum_;
-  BigFloat difference_;
-  ComplexExp dz_ = one;
-  ComplexExp dcdc_;
-  ComplexExp dcdz_;
+  const Phase& phase() const { return formula_.phases()[n % formula_.cycle_length()]; }
+
+  /// One period takes a small z to dz_ z^d, which has its fixed points at this distance from 0.
+  FloatExp julia_size() const {
+    if (dz_.exponent == zero_exponent) return 1;
+    const FloatExp scale = mean_scale(dz_).mantissa == 0 ? dz_.norm() : mean_scale(dz_);
+    return FloatExp::exp2(-scale.log2() / std::max(formula_.phases().front().degree - 1, 1));
+  }
+
+  const Formula& formula_;
+  std::unique_ptr<FixedPointIterator> iterator_;
+  std::vector<PartsExp> values_;
+  MatrixExp dz_ = MatrixExp::identity();
+  ComplexExp dcdc_, dcdz_;
+  FloatExp bend_;  // The relative second-order term of z_n, for each unit of a change in z_1.
 };
 
 struct Watch {
@@ -108,15 +137,16 @@ struct Candidate {
 /// search.near, lowest period first; then those that are nearer than any of a lower period, nearest
 /// first.
 std::vector<Candidate> likely_periods(const MinibrotSearch& search, const Watch& watch) {
-  const mpfr_prec_t bits = bits_for(search.near);
-  const BigComplex c(search.re, search.im, bits);
+  ExactOrbit orbit(search.formula, search.re, search.im,
+                   bits_for(search.near / search.stretch.amount()));
   std::vector<Candidate> under;
   std::vector<Candidate> close;
   std::vector<Candidate> records;
-  for (ExactOrbit orbit(c, bits); !orbit.escaped() && orbit.n <= search.max_period; orbit.step()) {
+  for (; !orbit.escaped() && orbit.n <= search.max_period; orbit.step()) {
     watch("finding the period", orbit.n, search.max_period);
-    if (orbit.dc.abs().mantissa == 0) continue;
-    const FloatExp distance = orbit.z.abs() / orbit.dc.abs();
+    const std::optional<ComplexExp> move = orbit.newton_step();
+    if (!move || !orbit.may_be_period()) continue;
+    const FloatExp distance = unstretched(search.stretch, *move).abs();
     if (distance <= search.near) {
       close.push_back({orbit.n, distance});
       // Stop at four times the first period found: higher periods are slow to try, and their
@@ -133,12 +163,6 @@ std::vector<Candidate> likely_periods(const MinibrotSearch& search, const Watch&
   return close;
 }
 
-Decimal rounded(const BigFloat& number, FloatExp resolution) {
-  const FloatExp size = number.approximate().abs();
-  if (size < resolution) return {};
-  return number.to_decimal(static_cast<int64_t>((size / resolution).log10()) + 2);
-}
-
 FloatExp power_of_ten(int64_t n) {
   return FloatExp::exp2(static_cast<double>(n) * std::log2(10.0));
 }
@@ -147,38 +171,44 @@ std::optional<Minibrot> converge(const MinibrotSearch& search, int64_t period, c
   FloatExp resolution = std::min(search.near, power_of_ten(-least_places));
   // A floor on the resolution. Far from a nucleus the size estimate can be much too small, and
   // would call for needless precision.
-  const FloatExp finest = resolution * resolution * resolution * resolution;
-  BigComplex c(search.re, search.im, bits_for(resolution));
+  const FloatExp finest = FloatExp::exp2(resolution.log2() * 2 * search.formula.highest_degree());
+  Decimal re = search.re;
+  Decimal im = search.im;
   ComplexExp travelled;
   FloatExp last_step = search.far;
-  for (int step = 1; step <= max_newton_steps; ++step) {
+  // With derivatives in doubles, a step gains at most 16 digits. So only the steps that gain little
+  // count towards giving up.
+  for (int step = 1, slow_steps = 0; slow_steps < 64; ++step) {
     const std::string stage = fmt::format("period {}, Newton step {}", period, step);
-    ExactOrbit orbit(c, bits_for(resolution));
+    ExactOrbit orbit(search.formula, re, im, bits_for(resolution));
     for (; orbit.n < period; orbit.step()) {
       watch(stage, orbit.n, period);
-      if (orbit.z.exponent > 64) return std::nullopt;
+      if (!orbit.can_step()) return std::nullopt;
       // Newton's method is converging on a nucleus whose period divides this one, so switch to that
       // period.
-      if (period % orbit.n == 0 && orbit.z.abs() < orbit.dc.abs() * last_step * 1e-6) {
+      if (period % orbit.n == 0 && orbit.may_be_period() &&
+          orbit.z.abs() < mean_scale(orbit.dc) * last_step * 1e-6) {
         period = orbit.n;
         break;
       }
     }
-    if (orbit.dc.abs().mantissa == 0) return std::nullopt;
-    const ComplexExp move = orbit.z / orbit.dc;
-    travelled = travelled + move;
-    if (travelled.abs() > search.far * 2.0) return std::nullopt;
+    const std::optional<ComplexExp> move = orbit.newton_step();
+    if (!move) return std::nullopt;
+    travelled = travelled + *move;
+    if (unstretched(search.stretch, travelled).abs() > search.far * 2.0) return std::nullopt;
 
     const FloatExp size = orbit.size().abs();
-    if (move.abs() < size * 1e-3 && !orbit.is_cardioid()) return std::nullopt;
+    if (move->abs() < size * 1e-3 && !orbit.is_minibrot()) return std::nullopt;
     const FloatExp wanted = std::max(size * power_of_ten(-places_below_size), finest);
     const bool precise_enough = resolution <= wanted * 1e3;
     resolution = std::min(resolution, wanted);
-    c.subtract(move, bits_for(resolution));
-    if (precise_enough && move.abs() <= resolution) {
-      return Minibrot{rounded(c.re, resolution), rounded(c.im, resolution), period, orbit.size()};
+    re = re.plus(-move->real(), resolution);
+    im = im.plus(-move->imag(), resolution);
+    if (precise_enough && move->abs() <= resolution) {
+      return Minibrot{re, im, period, orbit.size(), stretch_that_undoes(orbit.dc)};
     }
-    last_step = move.abs();
+    if (move->abs() >= last_step * 1e-3) ++slow_steps;
+    last_step = move->abs();
   }
   return std::nullopt;
 }
@@ -190,7 +220,7 @@ std::optional<Minibrot> find_minibrot(const MinibrotSearch& search, const Progre
   const Watch watch{progress, stop};
   for (const Candidate& candidate : likely_periods(search, watch)) {
     const std::optional<Minibrot> found = converge(search, candidate.period, watch);
-    if (found && found->period > 1) return found;
+    if (found && found->period > search.formula.cycle_length()) return found;
   }
   return std::nullopt;
 }
@@ -201,10 +231,29 @@ View view_of(const Minibrot& minibrot, const View& from, double share) {
   View view = from;
   view.re = minibrot.re;
   view.im = minibrot.im;
+  view.stretch = minibrot.stretch;
   view.radius = Decimal::from(FloatExp::exp2(std::lerp(start, end, share)), 4);
   // To show a minibrot's outline, the limit must be about a hundred times its period.
   if (view.iterations) view.iterations = std::max(*view.iterations, 100 * minibrot.period);
   return view;
+}
+
+View unskewed(const View& view, int64_t limit, const Progress& progress,
+              const std::stop_token& stop) {
+  View result = view;
+  // Skew comes from adding c after a mirroring, so a Julia set has none.
+  result.stretch = {};
+  if (view.julia) return result;
+  const Watch watch{progress, stop};
+  const FloatExp radius = view.radius.approximate();
+  ExactOrbit orbit(view.formula, view.re, view.im, bits_for(radius / Stretch::max_factor));
+  // The picture shows what the orbit does once the whole view has grown to the size of z.
+  for (; !orbit.escaped() && orbit.n < limit && mean_scale(orbit.dc) * radius < orbit.z.abs();
+       orbit.step()) {
+    watch("unskewing", orbit.n, limit);
+  }
+  result.stretch = stretch_that_undoes(orbit.dc);
+  return result;
 }
 
 }  // namespace mscope

@@ -8,12 +8,14 @@
 
 namespace mscope {
 
-/// A small copy of the Mandelbrot set. The copy of the set's point c lies near nucleus + size * c.
+/// A small copy of the whole set. Under z^2 + c, the copy of the point c lies near
+/// nucleus + size * c. Other formulas' copies may be mirrored and skewed, and their size is real.
 struct Minibrot {
   Decimal re;  ///< The nucleus, right to 60 places and to 25 digits below the size.
   Decimal im;
   int64_t period = 0;
   ComplexExp size;
+  Stretch stretch;  ///< The one that shows it unskewed.
 };
 
 struct MinibrotSearch {
@@ -22,6 +24,8 @@ struct MinibrotSearch {
   FloatExp near;  ///< The lowest period within this distance is preferred.
   FloatExp far;   ///< If none is that near, the search widens up to this distance.
   int64_t max_period = 1'000'000;
+  Formula formula;
+  Stretch stretch;  ///< Distances are measured in a picture with this stretch.
 };
 
 /// Finds the period from the point's orbit, then the nucleus by Newton's method. Round bulbs are
@@ -30,7 +34,12 @@ std::optional<Minibrot> find_minibrot(const MinibrotSearch& search, const Progre
                                       const std::stop_token& stop = {});
 
 /// A view centred on the minibrot. `share` sets the zoom on a logarithmic scale: 0 keeps the radius
-/// of `from`, and at 1 the minibrot fills the picture.
+/// of `from`, and at 1 the minibrot fills the picture. The stretch is the minibrot's.
 View view_of(const Minibrot& minibrot, const View& from, double share = 1);
+
+/// The view with the stretch that makes the shapes around its centre look undistorted. It follows
+/// the centre's orbit for at most `limit` steps. Throws Cancelled.
+View unskewed(const View& view, int64_t limit, const Progress& progress = {},
+              const std::stop_token& stop = {});
 
 }  // namespace mscope

@@ -7,6 +7,7 @@
 
 #include "base/progress.h"
 #include "fractal/fixed_point.h"
+#include "fractal/matrix_exp.h"
 
 namespace mscope {
 
@@ -42,25 +43,43 @@ class Orbit {
   /// Where a new orbit with this goal would have stopped, or steps() if that is no earlier.
   int64_t steps_for(OrbitGoal goal) const;
 
-  int64_t steps() const { return static_cast<int64_t>(values_.size()) - 1; }
+  int64_t steps() const { return steps_; }
   End end() const { return end_; }
+  const Formula& formula() const { return formula_; }
 
-  /// Values too small for a double are zero here.
+  /// Which phase of the formula's cycle makes the step from z_step.
+  int phase_number(int64_t step) const {
+    return static_cast<int>((first_phase_ + step) % formula_.cycle_length());
+  }
+  const Phase& phase_at(int64_t step) const { return formula_.phases()[phase_number(step)]; }
+
+  /// Formula::values_per_step() values for each step, and then the last z. Parts that are too small
+  /// for a double are zero here.
   const std::vector<std::complex<double>>& values() const { return values_; }
-  ComplexExp exact(int64_t index) const;
+  /// One of a step's values, as Phase::value_degrees lists them.
+  PartsExp exact(int64_t step, size_t value = 0) const;
 
  private:
-  void append(ComplexExp z);
+  void append(PartsExp value);
+  void make_step();
+  bool has_escaped() const;
   bool has_settled(ComplexExp z);
 
-  double escape_norm_;
+  Formula formula_;
+  int first_phase_;
+  bool has_folds_;
+  std::vector<double>
+      escape_norms_;  // For each phase, the |z|^2 at which the orbit ends before it.
   std::unique_ptr<FixedPointIterator> iterator_;
   int64_t fraction_bits_;
   std::vector<std::complex<double>> values_;
-  std::map<int64_t, ComplexExp> tiny_values_;
+  std::map<size_t, PartsExp> tiny_values_;
+  std::vector<PartsExp> step_values_;  // The newest z, and room for the rest of its step's values.
+  int64_t steps_ = 0;
   End end_ = End::open;
 
-  ComplexExp derivative_;  // dz/dc
+  ComplexExp derivative_;  // dz/dc, for z^2 + c.
+  MatrixExp jacobian_;     // dz/dc, for other formulas.
   // The exponent of the distance from c to a minibrot whose period is steps().
   int64_t nucleus_exponent_ = INT64_MAX;
   // The periods of ever nearer minibrots, keyed by the binary exponent of their distance from c. A
@@ -70,7 +89,7 @@ class Orbit {
   int64_t settled_bits_;
   FloatExp contraction_ = 1;  // |dz_n/dz_1|^2
   int64_t last_expanding_step_ = 0;
-  int64_t nearest_pass_ = INT64_MAX;  // The least exponent of |2z|^2 since it seemed to settle.
+  int64_t nearest_pass_ = INT64_MAX;  // The least exponent of |z|^2 since it seemed to settle.
 };
 
 }  // namespace mscope

@@ -1,6 +1,7 @@
 #include "fractal/reference_cache.h"
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "fractal/reference.h"
 
 namespace mscope {
@@ -26,10 +27,7 @@ OrbitGoal goal_of(const ReferenceRequest& request, int cut_scale) {
 }  // namespace
 
 int64_t reference_bits(const View& view, Size size) {
-  const int64_t depth = std::max<int64_t>(-pixel_size(view, size).exponent, 0);
-  // A Julia set needs twice the depth, because the differences between pixels are squared when
-  // their orbits pass near 0.
-  return divide_up<int64_t>((view.julia ? 2 * depth : depth) + orbit_guard_bits, 64) * 64;
+  return divide_up<int64_t>(bits_to_resolve(view, size) + orbit_guard_bits, 64) * 64;
 }
 
 ReferenceCache::ReferenceCache() = default;
@@ -56,14 +54,16 @@ std::shared_ptr<const Reference> ReferenceCache::get(const ReferenceRequest& req
 
 bool ReferenceCache::can_reuse(const ReferenceRequest& request) const {
   const View& view = request.view;
-  if (orbits_.empty() || origin_.julia != view.julia) return false;
+  if (orbits_.empty() || !same_fractal(origin_, view)) return false;
   if (!request.focus) {
     return origin_.re == view.re && origin_.im == view.im && bits_ == bits_needed(request);
   }
   // If the reference were farther away, pixels' differences from it would be too large for their
   // number type to tell neighbouring pixels apart.
-  const FloatExp reach = offset_of(view, request.size, {0, 0}).abs() * 3.0;
-  return bits_ >= bits_needed(request) && centre_offset(view, origin_).abs() <= reach;
+  const FloatExp reach =
+      unstretched(view.stretch, offset_of(view, request.size, {0, 0})).abs() * 3.0;
+  return bits_ >= bits_needed(request) &&
+         unstretched(view.stretch, centre_offset(view, origin_)).abs() <= reach;
 }
 
 void ReferenceCache::start_over(const ReferenceRequest& request) {
@@ -79,9 +79,12 @@ void ReferenceCache::start_over(const ReferenceRequest& request) {
     bits_ += std::max(spare_bits, bits_ / 8);
   }
   const Julia c = origin_.julia.value_or(Julia{origin_.re, origin_.im});
-  orbits_.emplace_back(OrbitStart{{}, {}, c.re, c.im, bits_}, 64);
+  const Formula& formula = origin_.formula;
+  for (int phase = 0; phase < formula.cycle_length(); ++phase) {
+    orbits_.emplace_back(OrbitStart{{}, {}, c.re, c.im, bits_, formula, phase}, 64);
+  }
   if (origin_.julia) {
-    orbits_.emplace_back(OrbitStart{origin_.re, origin_.im, c.re, c.im, bits_}, 3 * bits_);
+    orbits_.emplace_back(OrbitStart{origin_.re, origin_.im, c.re, c.im, bits_, formula}, 3 * bits_);
   }
 }
 
@@ -93,17 +96,22 @@ void ReferenceCache::update(const ReferenceRequest& request, const Progress& pro
   const OrbitGoal wanted = goal_of(request, request.focus ? -8 : 0);
   // Without a focus, steps beyond the goal are left out, so that earlier requests change nothing.
   const OrbitGoal used = request.focus ? OrbitGoal{Orbit::max_steps} : wanted;
+  std::vector<Orbit*> short_orbits;
   for (Orbit& orbit : orbits_) {
-    if (orbit.reaches(enough) || orbit.steps_for(used) < orbit.steps()) continue;
-    reference_.reset();
-    orbit.extend(wanted, progress, stop);
+    if (!orbit.reaches(enough) && orbit.steps_for(used) >= orbit.steps())
+      short_orbits.push_back(&orbit);
   }
-  size_t values = 0;
-  for (const Orbit& orbit : orbits_) values += orbit.steps_for(used) + 1;
-  if (reference_ && reference_->orbit.size() == values) return;
+  if (!short_orbits.empty()) reference_.reset();
+  const auto extend = [&](size_t i) {
+    short_orbits[i]->extend(wanted, i == 0 ? progress : Progress(), stop);
+  };
+  // A lone orbit stays on this thread, where it does not compete with pictures for the pool.
+  short_orbits.size() == 1 ? extend(0) : parallel_for(short_orbits.size(), extend);
+  int64_t steps = 0;
+  for (const Orbit& orbit : orbits_) steps += orbit.steps_for(used);
+  if (reference_ && reference_->steps == steps) return;
   reference_.reset();
-  reference_ =
-      std::make_shared<Reference>(make_reference(origin_.re, origin_.im, orbits_, used, stop));
+  reference_ = std::make_shared<Reference>(make_reference(origin_, orbits_, used, stop));
 }
 
 }  // namespace mscope

@@ -1,21 +1,20 @@
 #pragma once
 
+#include <array>
 #include <stop_token>
 #include <vector>
 
+#include "fractal/matrix_exp.h"
 #include "fractal/orbit.h"
 
 namespace mscope {
 
 /// Takes a pixel's difference z from the reference across `length` steps at once. The first step
-/// is exact, w = z (2 Z + z) + dc, so a node can start where the orbit passes close to 0. Then
-///
-///     z' = a w (1 + c w) + b dc
-///
-/// while both parts of w are below 2^w_limit and both parts of dc below 2^dc_limit.
+/// is an exact perturbed step, so a node can start where the orbit passes close to 0 or to a fold.
+/// Its result w then goes through the node's QuadraticSkip or GeneralSkip, provided that both parts
+/// of w are below 2^w_limit and both parts of dc below 2^dc_limit.
 struct SkipNode {
   ComplexExp z;  ///< The reference at `start`.
-  ComplexExp a, b, c;
   int32_t w_limit = 0;
   int32_t dc_limit = 0;
   int32_t start = 0;
@@ -26,10 +25,48 @@ struct SkipNode {
   int32_t leaf = 0;
 };
 
-/// Appends the nodes for the orbit's first `steps` to `nodes`, parents before children, so that a
-/// pixel which cannot take node i tries i + 1. `first_step` is added to every start. Throws
-/// Cancelled.
-void append_skip_tree(const Orbit& orbit, int64_t steps, int32_t first_step,
-                      std::vector<SkipNode>& nodes, const std::stop_token& stop);
+/// For z^2 + c: z' = a w (1 + c w) + b dc.
+struct QuadraticSkip {
+  ComplexExp a, b, c;
+};
+
+/// For any formula: z' = (a + Re w along_x + Im w along_y) w + b dc.
+struct GeneralSkip {
+  MatrixExp a = MatrixExp::identity();
+  MatrixExp along_x, along_y, b;
+  int32_t phase = 0;        ///< Of the first step.
+  int32_t first_value = 0;  ///< Where the first step's values are in SkipTree::start_values.
+};
+
+/// A GeneralSkip as the engines use it. The matrices are mantissas, row by row.
+struct ScaledSkip {
+  explicit ScaledSkip(const GeneralSkip& skip);
+
+  std::array<double, 4> a, along_x, along_y, b;
+  int32_t a_exponent, b_exponent;
+  int32_t bend_exponent;  ///< That of along_x and along_y, less a_exponent.
+};
+
+/// An exponent within the range that kernels can add without overflow.
+inline int32_t short_exponent(int64_t exponent) {
+  return static_cast<int32_t>(std::clamp<int64_t>(exponent, -(1 << 29), 1 << 28));
+}
+
+/// Parents come before their children, so that a pixel which cannot take node i tries i + 1.
+struct SkipTree {
+  std::vector<SkipNode> nodes;
+  /// One of these has an entry for each node, and the other is empty.
+  std::vector<QuadraticSkip> quadratic;
+  std::vector<GeneralSkip> general;
+  /// With `general`, the reference's values within the first step of each leaf.
+  std::vector<PartsExp> start_values;
+};
+
+/// These append the nodes for the orbit's first `steps`. `first_step` is added to every start. They
+/// throw Cancelled.
+void append_quadratic_skips(const Orbit& orbit, int64_t steps, int32_t first_step, SkipTree& tree,
+                            const std::stop_token& stop);
+void append_general_skips(const Orbit& orbit, int64_t steps, int32_t first_step, SkipTree& tree,
+                          const std::stop_token& stop);
 
 }  // namespace mscope

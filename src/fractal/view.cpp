@@ -90,6 +90,19 @@ FloatExp pixel_size(const View& view, Size size) {
   return view.radius.approximate() * 2.0 / size.height;
 }
 
+int64_t bits_to_resolve(const View& view, Size size) {
+  const FloatExp narrow_side = pixel_size(view, size) / view.stretch.amount();
+  const int64_t depth = std::max<int64_t>(-narrow_side.exponent, 0);
+  // In a Julia set, a pass near 0 raises the differences between pixels to the formula's power.
+  return view.julia ? view.formula.highest_degree() * depth : depth;
+}
+
+ComplexExp unstretched(const Stretch& stretch, ComplexExp offset) {
+  const std::complex<double> result =
+      stretched({offset.re, offset.im}, 1 / stretch.factor, stretch.angle);
+  return {result.real(), result.imag(), offset.exponent};
+}
+
 ComplexExp pixel_step(const View& view, Size size, double dx, double dy) {
   const std::complex<double> step =
       stretched(turn(view.rotation) * std::complex(dx, view.reflected ? dy : -dy),
@@ -102,12 +115,9 @@ ComplexExp offset_of(const View& view, Size size, Point point) {
 }
 
 Point point_at(const View& view, Size size, ComplexExp offset) {
-  const std::complex<double> turned =
-      stretched({offset.re, offset.im}, 1 / view.stretch.factor, view.stretch.angle) *
-      turn(-view.rotation);
-  const std::complex<double> step = (ComplexExp(turned.real(), turned.imag(), offset.exponent) *
-                                     (FloatExp(1) / pixel_size(view, size)))
-                                        .to_double();
+  const ComplexExp in_pixels =
+      unstretched(view.stretch, offset) * (FloatExp(1) / pixel_size(view, size));
+  const std::complex<double> step = in_pixels.to_double() * turn(-view.rotation);
   return {size.width / 2.0 + step.real(),
           size.height / 2.0 + (view.reflected ? step.imag() : -step.imag())};
 }

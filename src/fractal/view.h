@@ -56,6 +56,12 @@ bool same_fractal(const View& a, const View& b);
 /// The side of a square with a pixel's area. A stretch does not change it.
 FloatExp pixel_size(const View& view, Size size);
 
+/// The bits after the point that tell neighbouring pixels' orbits apart.
+int64_t bits_to_resolve(const View& view, Size size);
+
+/// Undoes a stretch, so that lengths compare as they do in the picture.
+ComplexExp unstretched(const Stretch& stretch, ComplexExp offset);
+
 /// How far, in the complex plane, a move of (dx, dy) pixels goes. y grows downward.
 ComplexExp pixel_step(const View& view, Size size, double dx, double dy);
 

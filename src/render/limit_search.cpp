@@ -14,7 +14,7 @@ namespace {
 int64_t highest_automatic_limit(const Job& job) {
   if (!job.reference) return int64_t{1} << 20;
   // While the reference orbit still grows with the limit, the orbit's own cost sets the bound.
-  const auto steps = static_cast<uint64_t>(job.reference->orbit.size());
+  const auto steps = static_cast<uint64_t>(job.reference->steps + 1);
   if (static_cast<int64_t>(steps) > job.limit) return int64_t{1} << 26;
   // Otherwise a pass along it takes a few skips however long it is, so 4096 passes are allowed.
   return std::max(static_cast<int64_t>(std::bit_ceil(steps)) << 12, int64_t{1} << 20);
@@ -53,15 +53,17 @@ void LimitSearch::start(const View& view, bool near) {
   settled_ = !automatic_ || (settled_ && near);
   trial_limit_ = limit_ = view.iterations.value_or(near ? limit_ : least_limit);
   undecided_share_ = 0;
-  if (julia_ != view.julia) critical_orbit_escapes_.reset();
+  if (julia_ != view.julia || formula_ != view.formula) critical_orbit_escapes_.reset();
   julia_ = view.julia;
+  formula_ = view.formula;
 }
 
 bool LimitSearch::has_no_interior(const Job& job) {
   if (!julia_ || job.shortcuts) return false;
   if (!critical_orbit_escapes_) {
-    critical_orbit_escapes_ = follow_critical_orbit(*julia_, CriticalOrbit::max_steps, 0).fate ==
-                              CriticalOrbit::Fate::escapes;
+    critical_orbit_escapes_ =
+        follow_critical_orbit(formula_, *julia_, CriticalOrbit::max_steps, 0).fate ==
+        CriticalOrbit::Fate::escapes;
   }
   return *critical_orbit_escapes_;
 }

@@ -48,6 +48,7 @@ class LimitSearch {
   int64_t limit_ = least_limit;
   double undecided_share_ = 0;
   std::optional<Julia> julia_;
+  Formula formula_;
   std::optional<bool> critical_orbit_escapes_;  // Kept, since finding out can take milliseconds.
 };
 

@@ -20,9 +20,10 @@ Size sampled(Size size, int stride) {
 /// Whether what was learnt about one view's counts and cost is a good start for the other.
 bool is_nearby(const View& a, const View& b) {
   const FloatExp radius = b.radius.approximate();
-  return a.julia == b.julia && a.iterations == b.iterations &&
+  return same_fractal(a, b) && a.stretch == b.stretch && a.iterations == b.iterations &&
          std::abs((a.radius.approximate() / radius).log2()) < 8 &&
-         centre_offset(a, b).abs() < (radius + a.radius.approximate()) * 4.0;
+         unstretched(b.stretch, centre_offset(a, b)).abs() <
+             (radius + a.radius.approximate()) * 4.0;
 }
 
 }  // namespace
@@ -170,6 +171,9 @@ Planner::State Planner::prepare(const Progress& progress) {
 // A device builds a kernel at its first use, which must not count as the picture's time or cost.
 void Planner::warm_up() {
   const std::pair kernel(arithmetic(), renderer_->job().julia);
+  if (std::exchange(device_.warm_formula, goal_.view.formula) != goal_.view.formula) {
+    device_.warm_kernels.clear();
+  }
   if (std::ranges::count(device_.warm_kernels, kernel) > 0) return;
   picture_.time.kernel_ms += engine().take_kernel_time().wall_ms;
   renderer_->compute({{0, 0, 1, 1}}, Layer::picture, stop_, [](Job job) {

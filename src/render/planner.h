@@ -157,6 +157,7 @@ class Planner {
     int refining_stride = 1;
     std::optional<Arithmetic> timed;  // Absent when the pace was learnt somewhere else.
     std::vector<std::pair<Arithmetic, bool>> warm_kernels;  // With whether they are for Julia sets.
+    Formula warm_formula;
   } device_;
   std::optional<Renderer> renderer_;
 };

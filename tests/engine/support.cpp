@@ -58,8 +58,9 @@ std::string describe(const Engine& engine, bool doubles) {
 
 std::string describe(const View& view) {
   return fmt::format(
-      "--re={} --im={} --radius={} --rotation={} --iterations={}{}", view.re.text(), view.im.text(),
-      view.radius.text(), view.rotation, view.iterations.value_or(0),
+      "--re={} --im={} --radius={} --rotation={} --iterations={} --formula='{}' --stretch={},{}{}",
+      view.re.text(), view.im.text(), view.radius.text(), view.rotation,
+      view.iterations.value_or(0), view.formula.text(), view.stretch.factor, view.stretch.angle,
       view.julia ? " --julia=" + view.julia->re.text() + "," + view.julia->im.text() : "");
 }
 

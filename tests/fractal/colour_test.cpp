@@ -63,8 +63,10 @@ TEST(Colour, SamplesAreAveragedInLinearLight) {
 }
 
 TEST(Colour, TheFractionMeetsTheNextCount) {
-  EXPECT_NEAR(kernel::stored_fraction(65537, 0), 1, 1e-4);
-  EXPECT_NEAR(kernel::stored_fraction(65536.F * 65536.F, 0), 0, 1e-4);
+  EXPECT_NEAR(kernel::stored_fraction(9, 65537, 1, 2, 0), 1, 1e-4);
+  EXPECT_NEAR(kernel::stored_fraction(9, 65536.F * 65536.F, 1, 2, 0), 0, 1e-4);
+  // Under degree 16, |z| = 256^4 is halfway between 256 and 256^16.
+  EXPECT_NEAR(kernel::stored_fraction(9, 0x1p-64F, GENERAL_SIZE_SCALE, 16, 0), 0.5, 1e-4);
 }
 
 }  // namespace

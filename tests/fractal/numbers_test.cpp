@@ -70,7 +70,7 @@ TEST_F(Numbers, ComplexExpMultipliesAndDivides) {
   }
 }
 
-// Compares the iterator with MPFR until the orbit escapes. value() has only a double's precision,
+// Compares the iterator with MPFR until the orbit escapes. step() gives only a double's precision,
 // so an error in the last bits shows only once the orbit has magnified it. Near c = -2, each step
 // magnifies it by two bits.
 void expect_every_bit(FixedPointIterator& fixed, const OrbitStart& start) {
@@ -88,8 +88,7 @@ void expect_every_bit(FixedPointIterator& fixed, const OrbitStart& start) {
     mpfr_fma(y.get(), x.get(), y.get(), cy.get(), MPFR_RNDN);
     mpfr_add(x.get(), next.get(), cx.get(), MPFR_RNDN);
     z = {x.approximate(), y.approximate()};
-    fixed.step();
-    const ComplexExp error = fixed.value() - z;
+    const ComplexExp error = fixed.step({}).joined() - z;
     const int64_t allowed = std::max<int64_t>(derivative.exponent, 8) + 8 - bits;
     ASSERT_LE(error.exponent, std::max(z.exponent - 50, allowed)) << bits << " bits";
   }
@@ -113,8 +112,7 @@ TEST_F(Numbers, TheLongestIfmaNumbersDoNotOverflow) {
   const OrbitStart start{nearly_one, nearly_one, {}, Decimal::parse("-2"), 212'900};
   const std::unique_ptr<FixedPointIterator> fixed = make_ifma_iterator(start);
   if (!fixed) GTEST_SKIP() << "this processor has no AVX-512 IFMA";
-  fixed->step();
-  EXPECT_NEAR(fixed->value().imag().log10(), std::log10(4.0) - 64'000, 1e-6);
+  EXPECT_NEAR(fixed->step({}).im.log10(), std::log10(4.0) - 64'000, 1e-6);
 }
 
 TEST_F(Numbers, DecimalKeepsItsSpellingAndRefusesOtherText) {
@@ -128,7 +126,7 @@ TEST_F(Numbers, DecimalKeepsItsSpellingAndRefusesOtherText) {
 
 TEST_F(Numbers, ZoomingKeepsThePointUnderTheCursor) {
   const Size size{1280, 720};
-  View view{.rotation = 33, .reflected = true};
+  View view{.rotation = 33, .reflected = true, .stretch = {40, 70}};
   for (int i = 0; i < 500; ++i) {
     const Point cursor{between(0, size.width), between(0, size.height)};
     const View next = zoomed(view, size, cursor, 1e3);

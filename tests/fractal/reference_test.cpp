@@ -67,7 +67,9 @@ TEST(SkipTree, NodesMatchMpfrUpToTheirLimits) {
   std::uniform_real_distribution<double> part(-1, 1);
   int longest = 0;
   int tried = 0;
-  for (const SkipNode& node : reference->nodes) {
+  for (size_t i = 0; i < reference->tree.nodes.size(); ++i) {
+    const SkipNode& node = reference->tree.nodes[i];
+    const auto& [a, b, c] = reference->tree.quadratic[i];
     const ComplexExp twice = node.z * FloatExp(2);
     if (node.length == 0 || node.start == 0) continue;
     const ComplexExp dc(part(random), part(random), node.dc_limit - 1);
@@ -80,10 +82,10 @@ TEST(SkipTree, NodesMatchMpfrUpToTheirLimits) {
     pixel.run(node.start);
     pixel.displace(z, dc);
     pixel.run(node.length);
-    const ComplexExp skipped = node.a * w * (ComplexExp(1.0, 0.0) + node.c * w) + node.b * dc;
+    const ComplexExp skipped = a * w * (ComplexExp(1.0, 0.0) + c * w) + b * dc;
     const ComplexExp exact = pixel.minus(centre);
     // The error is measured relative to the sizes of the two linear terms, which may cancel.
-    const FloatExp scale = (node.a * w).abs() + (node.b * dc).abs();
+    const FloatExp scale = (a * w).abs() + (b * dc).abs();
     EXPECT_LT(((skipped - exact).abs() / scale).to_double(), 2e-4)
         << node.start << "+" << node.length;
     longest = std::max(longest, node.length);
@@ -129,12 +131,12 @@ TEST(SkipTree, IsBalancedWhereTheOrbitCrawls) {
   ASSERT_GT(reference->orbit.size(), 300'000);
   std::vector<int32_t> ancestors;  // Each ancestor's `next`: the index at which its subtree ends.
   size_t depth = 0;
-  for (int32_t index = 0; index < std::ssize(reference->nodes); ++index) {
+  for (int32_t index = 0; index < std::ssize(reference->tree.nodes); ++index) {
     while (!ancestors.empty() && ancestors.back() <= index) ancestors.pop_back();
-    ancestors.push_back(reference->nodes[index].next);
+    ancestors.push_back(reference->tree.nodes[index].next);
     depth = std::max(depth, ancestors.size());
   }
-  EXPECT_LT(depth, 4 * std::log2(reference->nodes.size()));
+  EXPECT_LT(depth, 4 * std::log2(reference->tree.nodes.size()));
 }
 
 // Pixels rebase where the orbit ends, which loses their precision unless that is near 0.

@@ -14,22 +14,16 @@
 HWY_BEFORE_NAMESPACE();
 namespace mscope::cpu::HWY_NAMESPACE {
 
-template <class V>
-HWY_INLINE void step(V& x, V& y, V cx, V cy) {
-  const V rest = hn::NegMulAdd(y, y, cx);
-  y = hn::MulAdd(hn::Add(x, x), y, cy);
-  x = hn::MulAdd(x, x, rest);
-}
-
-template <class T>
+/// `Steps` is QuadraticSteps<T> or FormulaSteps<T>.
+template <class T, class Steps>
 class DirectIterator {
  public:
   using V = Vector<T>;
 
   /// Takes a block's samples through their first steps, in which most of a wide view escapes.
   void start(const Samples<T>& samples, Outcomes& outcomes) {
-    clear();
-    earliest_ = first_steps;
+    clear(samples.job);
+    earliest_ = first_steps();
     for (int row = 0; row < samples.rows; ++row) {
       std::array<T, block_columns + 16> counts;
       std::array<T, block_columns + 16> norms;
@@ -43,14 +37,15 @@ class DirectIterator {
     }
   }
 
-  void clear() {
+  void clear(const Job& job) {
+    cycle_ = job.formula.cycle();
     running_.resize(0);
     escaping_.resize(0);
     earliest_ = INT64_MAX;
   }
 
-  /// Takes over a pixel from perturbation after `steps` steps. Its entry in Outcomes::counts must
-  /// already equal `steps`.
+  /// Takes over a pixel from perturbation after `steps` steps, which must be a whole number of the
+  /// formula's cycles. Its entry in Outcomes::counts must already equal `steps`.
   void adopt(T x, T y, T cx, T cy, T sample, int64_t steps) {
     running_.push({x, y, cx, cy, sample, x, y});
     earliest_ = std::min(earliest_, steps);
@@ -61,11 +56,11 @@ class DirectIterator {
     int64_t done = 0;
     for (uint64_t round = 0; running_.size() > 0 && done < job.limit - earliest_; ++round) {
       throw_if_stopped(stop);
-      const int steps = round < 8 ? 16 : round < 24 ? 32 : longest_round;
+      const int steps = whole_cycles(round < 8 ? 16 : round < 24 ? 32 : longest_round);
       const bool save = (round & (round + 1)) == 0;
       int index = 0;
-      for (; running_.size() - index > 2 * lanes<T>; index += in_flight * lanes<T>) {
-        run_round<in_flight>(index, steps, tolerance, save);
+      for (; running_.size() - index > 2 * lanes<T>; index += round_width * lanes<T>) {
+        run_round<round_width>(index, steps, tolerance, save);
       }
       if (index < running_.size()) run_round<2>(index, steps, tolerance, save);
       running_.remove_marked([&](int leaver) { retire(leaver, done, outcomes); });
@@ -79,8 +74,24 @@ class DirectIterator {
 
  private:
   enum Field { z_x, z_y, c_x, c_y, number, saved_x, saved_y };
-  static constexpr int first_steps = 16;
   static constexpr int longest_round = 64;
+  /// Other formulas need registers for a stored value too.
+  static constexpr int round_width = Steps::quadratic ? in_flight : 4;
+  static constexpr T size_scale = Steps::quadratic ? 1 : GENERAL_SIZE_SCALE;
+
+  int whole_cycles(int steps) const {
+    const auto length = static_cast<int>(cycle_.size());
+    return divide_up(steps, length) * length;
+  }
+  /// An even number, because tested steps come in pairs.
+  int first_steps() const { return 2 * whole_cycles(8); }
+
+  static HWY_INLINE V size_of(V x, V y) {
+    return norm(hn::Mul(x, splat<T>(size_scale)), hn::Mul(y, splat<T>(size_scale)));
+  }
+  static HWY_INLINE Mask<T> is_bounded(V size) {
+    return hn::Le(size, splat<T>(ESCAPE_NORM * size_scale * size_scale));
+  }
 
   /// Two vectors of pixels, iterated with an escape test at every step.
   struct Tested {
@@ -89,19 +100,21 @@ class DirectIterator {
 
     HWY_INLINE void begin(int k, Mask<T> held) {
       count[k] = splat<T>(0);
-      size[k] = norm(x[k], y[k]);
-      live[k] = hn::And(held, hn::Le(size[k], splat<T>(ESCAPE_NORM)));
+      size[k] = size_of(x[k], y[k]);
+      live[k] = hn::And(held, is_bounded(size[k]));
     }
 
-    HWY_INLINE void run(int most) {
+    HWY_INLINE void run(std::span<const Phase> cycle, int most) {
+      size_t phase = 0;
       for (int done = 0; done < most && !hn::AllFalse(Tag<T>(), hn::Or(live[0], live[1]));) {
         for (const int pause = done + 2; done < pause; ++done) {
+          Steps::step(cycle[phase], x, y, cx, cy);
+          phase = phase + 1 == cycle.size() ? 0 : phase + 1;
           for (int k = 0; k < 2; ++k) {
-            step(x[k], y[k], cx[k], cy[k]);
-            const V now = norm(x[k], y[k]);
+            const V now = size_of(x[k], y[k]);
             count[k] = hn::IfThenElse(live[k], splat<T>(done + 1), count[k]);
             size[k] = hn::IfThenElse(live[k], now, size[k]);
-            live[k] = hn::And(live[k], hn::Le(now, splat<T>(ESCAPE_NORM)));
+            live[k] = hn::And(live[k], is_bounded(now));
           }
         }
       }
@@ -127,13 +140,13 @@ class DirectIterator {
       if (job.julia) {
         z.cx[k] = splat<T>(job.c.real());
         z.cy[k] = splat<T>(job.c.imag());
-      } else if (job.shortcuts) {
+      } else if (Steps::quadratic && job.shortcuts) {
         const Mask<T> inside = in_cardioid_or_bulb(z.cx[k], z.cy[k]);
         z.count[k] = hn::IfThenElseZero(inside, splat<T>(count_inside));
         z.live[k] = hn::AndNot(inside, z.live[k]);
       }
     }
-    z.run(first_steps);
+    z.run(cycle_, first_steps());
     for (int k = 0; k < 2; ++k) {
       hn::StoreU(z.count[k], Tag<T>(), counts + k * lanes<T>);
       hn::StoreU(z.size[k], Tag<T>(), norms + k * lanes<T>);
@@ -155,8 +168,9 @@ class DirectIterator {
       cx[k] = running_.load(c_x, first + k * lanes<T>);
       cy[k] = running_.load(c_y, first + k * lanes<T>);
     }
-    for (int done = 0; done < steps; ++done) {
-      for (int k = 0; k < width; ++k) step(x[k], y[k], cx[k], cy[k]);
+    for (size_t done = 0, phase = 0; done < static_cast<size_t>(steps); ++done) {
+      Steps::step(cycle_[phase], x, y, cx, cy);
+      phase = phase + 1 == cycle_.size() ? 0 : phase + 1;
     }
     HWY_UNROLL(8)
     for (int k = 0; k < width; ++k) {
@@ -198,7 +212,7 @@ class DirectIterator {
       z.cy[k] = escaping_.load(c_y, index);
       z.begin(k, escaping_.held(index));
     }
-    z.run(longest_round);
+    z.run(cycle_, whole_cycles(longest_round));
     std::array<T, 32> counts;
     std::array<T, 32> norms;
     for (int k = 0; k < 2; ++k) {
@@ -212,6 +226,7 @@ class DirectIterator {
     }
   }
 
+  std::span<const Phase> cycle_;
   Pool<T, 7> running_;
   Pool<T, 5> escaping_;
   int64_t earliest_ = 0;  // The fewest steps that a pixel had made when it joined.

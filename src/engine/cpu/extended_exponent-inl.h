@@ -25,6 +25,8 @@ struct Wide {
   static constexpr T shifter = static_cast<T>(uint64_t{1} << mantissa_bits);
   static constexpr T of_zero = -0x1p29;
 
+  static constexpr bool has_exponent = extended;
+
   V x, y, exponent;
 
   static HWY_INLINE Wide all(ComplexExp value) {

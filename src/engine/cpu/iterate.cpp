@@ -6,7 +6,9 @@
 #define HWY_TARGET_INCLUDE "engine/cpu/iterate.cpp"
 #include <hwy/foreach_target.h>
 
+#include "engine/cpu/formula-inl.h"
 #include "engine/cpu/perturb-inl.h"
+#include "engine/cpu/quadratic-inl.h"
 
 #if HWY_ARCH_X86
 #include <xmmintrin.h>
@@ -22,32 +24,46 @@ Iterator& workspace() {
   return *iterator;
 }
 
-template <class T>
-void iterate(const Samples<T>& samples, Outcomes& outcomes, const std::stop_token& stop) {
+template <template <class> class StepsOf, class T>
+void iterate_with(const Samples<T>& samples, Outcomes& outcomes, const std::stop_token& stop) {
   const Method method = samples.job.arithmetic.method;
   if (method == Method::extended) {
-    workspace<PerturbedIterator<T, true>>().run(samples, outcomes, stop);
+    workspace<PerturbedIterator<T, true, StepsOf>>().run(samples, outcomes, stop);
   } else if (method == Method::perturbed) {
-    workspace<PerturbedIterator<T, false>>().run(samples, outcomes, stop);
+    workspace<PerturbedIterator<T, false, StepsOf>>().run(samples, outcomes, stop);
   } else {
-    auto& direct = workspace<DirectIterator<T>>();
+    auto& direct = workspace<DirectIterator<T, StepsOf<T>>>();
     direct.start(samples, outcomes);
     direct.finish(samples.job, outcomes, stop);
   }
 }
 
-void store_row(const int64_t* HWY_RESTRICT from_counts, const float* HWY_RESTRICT norms,
-               int columns, int64_t limit, int level, int64_t* HWY_RESTRICT counts,
-               float* HWY_RESTRICT fractions) {
+template <class T>
+void iterate(const Samples<T>& samples, Outcomes& outcomes, const std::stop_token& stop) {
+  if (samples.job.formula.is_quadratic())
+    return iterate_with<QuadraticSteps>(samples, outcomes, stop);
+  iterate_with<FormulaSteps>(samples, outcomes, stop);
+}
+
+void store_row(const Job& job, const int64_t* HWY_RESTRICT from_counts,
+               const float* HWY_RESTRICT norms, int columns, int level,
+               int64_t* HWY_RESTRICT counts, float* HWY_RESTRICT fractions) {
+  const std::span<const Phase> cycle = job.formula.cycle();
+  const float scale = job.formula.is_quadratic() ? 1 : GENERAL_SIZE_SCALE;
+  const int64_t limit = job.limit;
+  const int degree = cycle.front().degree;
   for (int i = 0; i < columns; ++i) {
-    const int64_t count = from_counts[i] > limit ? count_at_limit : from_counts[i];
-    const float norm = norms[i];
-    counts[i] = count;
-    fractions[i] = kernel::stored_fraction(count < 0 ? 0x1p32F : norm, level);
+    counts[i] = from_counts[i] > limit ? count_at_limit : from_counts[i];
+    fractions[i] = kernel::stored_fraction(counts[i], norms[i], scale, degree, level);
+  }
+  // Hybrids have a loop of their own, because its division would keep the other from vectorising.
+  for (int i = 0; cycle.size() > 1 && i < columns; ++i) {
+    const Phase& last = cycle[(counts[i] + cycle.size() - 1) % cycle.size()];
+    fractions[i] = kernel::stored_fraction(counts[i], norms[i], scale, last.degree, level);
   }
 }
 
-void store(const Outcomes& outcomes, int64_t limit, const Tile& block, const Frame& frame) {
+void store(const Outcomes& outcomes, const Job& job, const Tile& block, const Frame& frame) {
   const Rect& rect = block.rect;
   const int level = std::countr_zero(static_cast<unsigned>(block.stride));
   const int columns = divide_up(rect.width, block.stride);
@@ -64,7 +80,7 @@ void store(const Outcomes& outcomes, int64_t limit, const Tile& block, const Fra
       continue;
     }
     const int sample = (y >> level) * block_columns;
-    store_row(&outcomes.counts[sample], &outcomes.norms[sample], columns, limit, level,
+    store_row(job, &outcomes.counts[sample], &outcomes.norms[sample], columns, level,
               frame.counts + first, frame.fractions + first);
     if (level > 0) for_each_channel(spread_samples, frame);
   }
@@ -87,7 +103,7 @@ void iterate_block(const Job& job, const Tile& block, const Frame& frame,
   } else {
     iterate(Samples<float>(job, block), outcomes, stop);
   }
-  store(outcomes, job.limit, block, frame);
+  store(outcomes, job, block, frame);
 }
 
 template <class T>

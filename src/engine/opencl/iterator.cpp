@@ -1,5 +1,7 @@
 #include "engine/opencl/iterator.h"
 
+#include <utility>
+
 #include "engine/opencl/kernel_structs.h"
 #include "fractal/reference.h"
 
@@ -64,8 +66,8 @@ double Iterator::launch(const Job& job, const Pass& pass, const DeviceFrame& fra
   };
   const size_t padded = Size{samples.width + 15, samples.height}.area();
   const auto start = [&](const char* name, Size group, Size items, const auto&... more) {
-    launcher_.start(launcher_.programs.kernel(name, job.arithmetic.doubles, group), items, launch,
-                    frame, unfinished_, more...);
+    launcher_.start(launcher_.programs.kernel(name, job.arithmetic.doubles, group, job.formula),
+                    items, launch, frame, unfinished_, more...);
   };
   // A GPU gets nearly square work-groups: pixels that are close together have similar counts, so
   // fewer lanes idle.
@@ -78,7 +80,8 @@ double Iterator::launch(const Job& job, const Pass& pass, const DeviceFrame& fra
     start("textbook", group, samples);
   } else if (method != Method::direct) {
     start(method == Method::extended ? "perturbed_extended" : "perturbed", group, samples,
-          states(state_bytes * padded), reference_.orbit, reference_.nodes);
+          states(state_bytes * padded), reference_.orbit, reference_.nodes, reference_.start_values,
+          reference_.roots);
   } else if (!packs_pixels(job)) {
     start("direct_vector", {4, 2}, {divide_up(samples.width, 16), samples.height},
           states(state_bytes * (is_last && pass.number == 0 ? 16 : padded)));
@@ -109,10 +112,12 @@ void Iterator::compute(const Job& job, const Tile& tile, const DeviceFrame& fram
                        const std::stop_token& stop) {
   const Arithmetic arithmetic = job.arithmetic;
   if (arithmetic.needs_reference()) reference_.update(launcher_, job);
-  LaunchSizer& sizer = sizers_
-                           .try_emplace({arithmetic.doubles, arithmetic.method},
-                                        launcher_.session.facts, arithmetic, packs_pixels(job))
-                           .first->second;
+  if (std::exchange(sized_formula_, job.formula) != job.formula) sizers_.clear();
+  LaunchSizer& sizer =
+      sizers_
+          .try_emplace({arithmetic.doubles, arithmetic.method}, launcher_.session.facts, arithmetic,
+                       job.formula, packs_pixels(job))
+          .first->second;
   const Size samples = samples_of(tile);
   const size_t most_samples = std::min(most_state_bytes, launcher_.largest_buffer()) / state_bytes /
                               (samples.width + 15) * samples.width;

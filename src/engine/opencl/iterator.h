@@ -38,6 +38,7 @@ class Iterator {
   cl::Buffer unfinished_;
   uint32_t unfinished_before_ = 0;
   std::map<std::pair<bool, Method>, LaunchSizer> sizers_;
+  Formula sized_formula_;
 };
 
 }  // namespace mscope

@@ -20,9 +20,9 @@ struct Launch {
   uint32_t unfinished_before, padding;
 };
 
-/// Node in kernels/perturb.cl.
+/// Node in kernels/quadratic.cl.
 template <class Real>
-struct Node {
+struct QuadraticNode {
   std::array<std::complex<Real>, 4> mantissas;
   std::array<int32_t, 4> exponents;
   int32_t w_limit, dc_limit, length, next;
@@ -30,11 +30,28 @@ struct Node {
   std::array<int32_t, 2> padding;
 };
 
+/// Node in kernels/general.cl.
+template <class Real>
+struct alignas(4 * sizeof(Real)) GeneralNode {
+  std::array<Real, 4> a, along_x, along_y, b;
+  std::complex<Real> z;
+  int32_t z_exponent, a_exponent, b_exponent, bend_exponent;
+  int32_t w_limit, dc_limit, length, next;
+  int32_t start, leaf, phase, first_value;
+};
+
+/// WideParts in kernels/extended_exponent.cl.
+template <class Real>
+struct WideParts {
+  Real x, y;
+  int32_t x_exponent, y_exponent;
+};
+
 /// The size of Paused in kernels/direct.cl.
 template <class Real>
 constexpr size_t paused_bytes = 4 * sizeof(Real) + 2 * sizeof(int32_t);
 
 /// The bytes for each sample's state between launches, in kernels that do not use Paused.
-constexpr size_t state_bytes = 64;
+constexpr size_t state_bytes = 72;
 
 }  // namespace mscope::kernel

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/opencl/programs.h"
+#include "engine/opencl/formula_source.h"
 
 namespace mscope {
 
@@ -24,11 +24,22 @@ double instructions_per_step(const DeviceFacts& device, Arithmetic arithmetic) {
   return device.type == DeviceType::cpu ? 200 : 24;
 }
 
+/// About how many steps of z^2 + c take as long as one of the formula's.
+double relative_cost(const Formula& formula) {
+  double cost = 0;
+  for (const Phase& phase : formula.cycle()) {
+    for (const Operation& operation : phase.operations) cost += operation.rounds() ? 1 : 0.25;
+  }
+  return std::max(cost / formula.cycle_length(), 1.0);
+}
+
 }  // namespace
 
-LaunchSizer::LaunchSizer(const DeviceFacts& device, Arithmetic arithmetic, bool packs)
+LaunchSizer::LaunchSizer(const DeviceFacts& device, Arithmetic arithmetic, const Formula& formula,
+                         bool packs)
     : direct_(!arithmetic.needs_reference()),
       packs_(packs),
+      block_(block_steps(formula)),
       // A CPU gets longer launches: they do not block the desktop's drawing, and each has more
       // overhead than on a GPU.
       target_ms_(device.type == DeviceType::cpu ? 20 : 8),
@@ -38,8 +49,8 @@ LaunchSizer::LaunchSizer(const DeviceFacts& device, Arithmetic arithmetic, bool 
       // each lane of a vector may add trips of its own to the count.
       most_budget_(device.truncates_loops ? (direct_ ? 65536 : 2048) : 1 << 20) {
   const double rate = arithmetic.doubles ? device.f64_rate : device.f32_rate;
-  steps_per_ms_ =
-      (rate > 0 ? rate : assumed_fma_rate) / 1000 / instructions_per_step(device, arithmetic);
+  steps_per_ms_ = (rate > 0 ? rate : assumed_fma_rate) / 1000 /
+                  instructions_per_step(device, arithmetic) / relative_cost(formula);
 }
 
 LaunchSizer::Slice LaunchSizer::first_launch(Size remaining, int64_t limit,
@@ -52,7 +63,7 @@ LaunchSizer::Slice LaunchSizer::first_launch(Size remaining, int64_t limit,
       std::clamp<double>(steps / static_cast<double>(remaining.area()), least_budget_, most);
   if (packs_ && limit > least_budget_) budget = budget_before_packing;
   if (direct_) budget = std::min(budget, static_cast<double>(limit));
-  const int rounded = divide_up(static_cast<int>(budget), block_steps) * block_steps;
+  const int rounded = divide_up(static_cast<int>(budget), block_) * block_;
 
   double samples = steps / (budget - 1e-3);
   if (!direct_ || rounded < limit) samples = std::min(samples, static_cast<double>(most_samples));
@@ -70,8 +81,7 @@ void LaunchSizer::note_first_launch(double milliseconds) {
 
 int LaunchSizer::next_budget(int budget, double milliseconds) const {
   const double wanted = budget * std::clamp(target_ms_ / milliseconds, 0.5, 4.0);
-  return static_cast<int>(std::clamp<double>(wanted, 8 * block_steps, most_budget_)) / block_steps *
-         block_steps;
+  return static_cast<int>(std::clamp<double>(wanted, 8 * block_, most_budget_)) / block_ * block_;
 }
 
 }  // namespace mscope

@@ -20,7 +20,7 @@ class LaunchSizer {
 
   /// `packs` says that the kernel packs its unfinished pixels into a list. It then gets a short
   /// first launch, so that the pixels which escape early are soon out of the way.
-  LaunchSizer(const DeviceFacts& device, Arithmetic arithmetic, bool packs);
+  LaunchSizer(const DeviceFacts& device, Arithmetic arithmetic, const Formula& formula, bool packs);
 
   /// How many of the remaining rows to start, and with what budget. `most_samples` is the number of
   /// samples whose state fits in memory between launches.
@@ -34,6 +34,7 @@ class LaunchSizer {
  private:
   bool direct_;
   bool packs_;
+  int block_;
   double steps_per_ms_;
   double target_ms_;
   double worst_case_ms_;

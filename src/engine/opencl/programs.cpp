@@ -4,7 +4,9 @@
 
 #include "base/files.h"
 #include "base/system.h"
-#include "embedded/kernel_source.h"
+#include "embedded/frame_source.h"
+#include "embedded/iteration_source.h"
+#include "engine/opencl/formula_source.h"
 #include "engine/opencl/kernel_structs.h"
 
 namespace mscope {
@@ -16,12 +18,15 @@ std::string checksum(std::string_view bytes) {
 }
 
 template <class Real>
-std::string struct_sizes() {
+std::string struct_sizes(const Formula& formula) {
   return fmt::format(
       " -DLAUNCH_BYTES={} -DNODE_BYTES={} -DPAUSED_BYTES={} -DSTATE_BYTES={}"
       " -DSHADE_PARAMETERS_BYTES={} -DSHADE_TABLES_BYTES={}",
-      sizeof(kernel::Launch<Real>), sizeof(kernel::Node<Real>), kernel::paused_bytes<Real>,
-      kernel::state_bytes, sizeof(kernel::ShadeParameters), sizeof(kernel::ShadeTables));
+      sizeof(kernel::Launch<Real>),
+      formula.is_quadratic() ? sizeof(kernel::QuadraticNode<Real>)
+                             : sizeof(kernel::GeneralNode<Real>),
+      kernel::paused_bytes<Real>, kernel::state_bytes, sizeof(kernel::ShadeParameters),
+      sizeof(kernel::ShadeTables));
 }
 
 }  // namespace
@@ -34,7 +39,7 @@ Programs::Programs(const ClSession& session)
       lanes_(on_cpu_ && session.device.getInfo<CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT>() > 1 ? 16
                                                                                              : 1) {}
 
-std::string Programs::options(bool doubles) const {
+std::string Programs::options(const Formula& formula, bool doubles) const {
   const cl::Device& device = session_.device;
   const bool has_fma = doubles || (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_FMA) != 0;
   const bool has_atomics = device.getInfo<CL_DEVICE_EXTENSIONS>().find(
@@ -42,15 +47,15 @@ std::string Programs::options(bool doubles) const {
   // Denormals are flushed only on CPUs, where they are slow. On NVIDIA's GPUs, flushing them would
   // cost an extra instruction for each negation.
   return fmt::format(
-             "{}-DDOUBLES={:d} -DHAS_FMA={:d} -DHAS_IMAGES={:d} -DHAS_ATOMICS={:d} -DLANES={} "
-             "-DBLOCK={}",
+             "{}-DDOUBLES={:d} -DHAS_FMA={:d} -DHAS_IMAGES={:d} -DHAS_ATOMICS={:d} -DLANES={}",
              on_cpu_ ? "-cl-denorms-are-zero " : "", doubles, has_fma,
-             device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != 0, has_atomics, lanes_, block_steps) +
-         (doubles ? struct_sizes<double>() : struct_sizes<float>());
+             device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != 0, has_atomics, lanes_) +
+         (doubles ? struct_sizes<double>(formula) : struct_sizes<float>(formula));
 }
 
-cl::Program Programs::build_from_source(const std::string& options) const {
-  const cl::Program program(session_.context, std::string(embedded::kernel_source()));
+cl::Program Programs::build_from_source(const std::string& source,
+                                        const std::string& options) const {
+  const cl::Program program(session_.context, source);
   cl_device_id device = session_.device();
   const cl_int code = clBuildProgram(program(), 1, &device, options.c_str(), nullptr, nullptr);
   if (code == CL_SUCCESS) return program;
@@ -60,13 +65,14 @@ cl::Program Programs::build_from_source(const std::string& options) const {
                     failure.device);
 }
 
-cl::Program Programs::build_through_cache(const std::string& options) const {
+cl::Program Programs::build_through_cache(const std::string& source,
+                                          const std::string& options) const {
   const cl::Device& device = session_.device;
   const std::filesystem::path path =
       cache_folder() / "kernels" /
       checksum(fmt::format("{}\n{}\n{}\n{}\n{}", device.getInfo<CL_DEVICE_NAME>(),
                            device.getInfo<CL_DEVICE_VERSION>(), device.getInfo<CL_DRIVER_VERSION>(),
-                           options, embedded::kernel_source()));
+                           options, source));
   // If the cache is missing, damaged, refused by the driver or read-only, the program is compiled.
   try {
     // Drivers crash on damaged binaries, so each file starts with a checksum of the binary.
@@ -80,7 +86,7 @@ cl::Program Programs::build_through_cache(const std::string& options) const {
     }
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
   }
-  const cl::Program program = build_from_source(options);
+  const cl::Program program = build_from_source(source, options);
   try {
     // A context from Apple's share group may have several devices. Only the device that the program
     // was built for has a binary.
@@ -95,33 +101,38 @@ cl::Program Programs::build_through_cache(const std::string& options) const {
   return program;
 }
 
-const cl::Program& Programs::program(bool doubles) {
-  cl::Program& program = programs_[doubles ? 1 : 0];
-  if (program() == nullptr) {
-    const DriverCall call(session_.facts, DriverCall::Activity::compiling);
-    // CPU drivers bypass our cache. They compile each kernel for its work-group shape at launch,
-    // and cache that themselves; asking them for a binary would compile every kernel once more.
-    program = on_cpu_ ? build_from_source(options(doubles)) : build_through_cache(options(doubles));
-  }
+const cl::Program& Programs::program(Built& built, bool doubles) {
+  cl::Program& program = built.programs[doubles];
+  if (program() != nullptr) return program;
+  std::string source = formula_source(built.formula).append(embedded::iteration_source());
+  if (built.formula.is_quadratic()) source.append(embedded::frame_source());
+  const std::string flags = options(built.formula, doubles);
+  const DriverCall call(session_.facts, DriverCall::Activity::compiling);
+  // CPU drivers bypass our cache. They compile each kernel for its work-group shape at launch,
+  // and cache that themselves; asking them for a binary would compile every kernel once more.
+  program = on_cpu_ ? build_from_source(source, flags) : build_through_cache(source, flags);
   return program;
 }
 
 std::vector<std::pair<std::string, bool>> Programs::kernels_in_use() const {
   std::vector<std::pair<std::string, bool>> names;
-  names.reserve(kernels_.size());
-  for (const auto& [name, kernel] : kernels_) names.push_back(name);
+  names.reserve(quadratic_.kernels.size());
+  for (const auto& [name, kernel] : quadratic_.kernels) names.push_back(name);
   return names;
 }
 
 std::string Programs::build_log(bool doubles) {
-  return program(doubles).getBuildInfo<CL_PROGRAM_BUILD_LOG>(session_.device);
+  return program(quadratic_, doubles).getBuildInfo<CL_PROGRAM_BUILD_LOG>(session_.device);
 }
 
-ShapedKernel& Programs::kernel(const std::string& name, bool doubles, Size group) {
-  const auto known = kernels_.find({name, doubles});
-  if (known != kernels_.end()) return known->second;
+ShapedKernel& Programs::kernel(const std::string& name, bool doubles, Size group,
+                               const Formula& formula) {
+  if (!formula.is_quadratic() && formula != general_.formula) general_ = {formula};
+  Built& built = formula.is_quadratic() ? quadratic_ : general_;
+  const auto known = built.kernels.find({name, doubles});
+  if (known != built.kernels.end()) return known->second;
 
-  const cl::Kernel kernel(program(doubles), name.c_str());
+  const cl::Kernel kernel(program(built, doubles), name.c_str());
   const size_t most = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(session_.device);
   const std::vector<size_t> sides = session_.device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
   while (group.height > 1 &&
@@ -132,7 +143,7 @@ ShapedKernel& Programs::kernel(const std::string& name, bool doubles, Size group
          (group.area() > most || static_cast<size_t>(group.width) > sides.at(0))) {
     group.width /= 2;
   }
-  return kernels_[{name, doubles}] = {kernel, group};
+  return built.kernels[{name, doubles}] = {kernel, group};
 }
 
 }  // namespace mscope

@@ -1,15 +1,12 @@
 #pragma once
 
-#include <array>
 #include <map>
 #include <string>
 
 #include "engine/opencl/opencl.h"
+#include "fractal/formula.h"
 
 namespace mscope {
-
-/// How many steps the direct loop makes between tests. Budgets are multiples of it.
-constexpr int block_steps = 32;
 
 /// A kernel, with a work-group shape that suits it and the device.
 // NOLINTNEXTLINE(bugprone-exception-escape): the OpenCL bindings' move assignment may throw
@@ -19,14 +16,16 @@ struct ShapedKernel {
   bool launched = false;
 };
 
-/// Builds the kernels for one device when they are first needed: one program in floats, which also
-/// paints, and one in doubles.
+/// Builds the kernels for one device when they are first needed. Each formula has one program in
+/// floats and one in doubles. Those of z^2 + c also paint and measure, and are always kept. Of the
+/// other formulas, only the latest is kept.
 class Programs {
  public:
   explicit Programs(const ClSession& session);
 
   /// `group` is the shape wanted; it is shrunk to the device's limits.
-  ShapedKernel& kernel(const std::string& name, bool doubles, Size group);
+  ShapedKernel& kernel(const std::string& name, bool doubles, Size group,
+                       const Formula& formula = {});
 
   /// How many pixels a work-item of the direct kernel takes.
   int lanes() const { return lanes_; }
@@ -36,16 +35,21 @@ class Programs {
   std::vector<std::pair<std::string, bool>> kernels_in_use() const;
 
  private:
-  const cl::Program& program(bool doubles);
-  std::string options(bool doubles) const;
-  cl::Program build_from_source(const std::string& options) const;
-  cl::Program build_through_cache(const std::string& options) const;
+  struct Built {
+    Formula formula;
+    std::map<bool, cl::Program> programs;
+    std::map<std::pair<std::string, bool>, ShapedKernel> kernels;
+  };
+
+  const cl::Program& program(Built& built, bool doubles);
+  std::string options(const Formula& formula, bool doubles) const;
+  cl::Program build_from_source(const std::string& source, const std::string& options) const;
+  cl::Program build_through_cache(const std::string& source, const std::string& options) const;
 
   const ClSession& session_;
   bool on_cpu_;
   int lanes_;
-  std::array<cl::Program, 2> programs_;
-  std::map<std::pair<std::string, bool>, ShapedKernel> kernels_;
+  Built quadratic_, general_;
 };
 
 }  // namespace mscope

@@ -11,35 +11,80 @@ namespace mscope {
 
 namespace {
 
+/// Without `extended`, the exponent is multiplied in. It is capped so that the value stays finite.
+/// That is harmless: a node with so large a coefficient is valid only for differences that are 0 in
+/// this number type.
 template <class Real>
-kernel::Node<Real> to_device(const SkipNode& node, bool extended) {
-  kernel::Node<Real> result{
+void convert(ComplexExp number, bool extended, std::complex<Real>& mantissa, int32_t& exponent) {
+  const int64_t largest = std::numeric_limits<Real>::max_exponent - 3;
+  const double scale = extended ? 1 : power_of_two(std::min(number.exponent, largest));
+  mantissa = {static_cast<Real>(number.re * scale), static_cast<Real>(number.im * scale)};
+  exponent = extended ? short_exponent(number.exponent) : 0;
+}
+
+template <class Real>
+kernel::QuadraticNode<Real> to_device(const SkipNode& node, const QuadraticSkip& skip,
+                                      bool extended) {
+  kernel::QuadraticNode<Real> result{
       {}, {}, node.w_limit, node.dc_limit, node.length, node.next, node.start, node.leaf, {}};
-  const std::array numbers{node.z, node.a, node.b, node.c};
+  const std::array numbers{node.z, skip.a, skip.b, skip.c};
   for (size_t i = 0; i < numbers.size(); ++i) {
-    // The exponent is capped so that the value stays finite. That is harmless: a node with so large
-    // a coefficient is valid only for differences that are 0 in this number type.
-    const int64_t exponent =
-        std::clamp<int64_t>(numbers[i].exponent, -(1 << 29),
-                            extended ? 1 << 28 : std::numeric_limits<Real>::max_exponent - 3);
-    const double scale = extended ? 1 : power_of_two(exponent);
-    result.mantissas[i] = {static_cast<Real>(numbers[i].re * scale),
-                           static_cast<Real>(numbers[i].im * scale)};
-    result.exponents[i] = extended ? static_cast<int32_t>(exponent) : 0;
+    convert(numbers[i], extended, result.mantissas[i], result.exponents[i]);
   }
   return result;
 }
 
-/// Converts in pieces, so that a long orbit needs no second copy on the host.
-template <class To, class From, class Convert>
-cl::Buffer upload_converted(const ClSession& session, const std::vector<From>& values,
-                            Convert convert) {
-  const cl::Buffer buffer(session.context, CL_MEM_READ_ONLY, values.size() * sizeof(To));
-  std::vector<To> piece(std::min(values.size(), (size_t{4} << 20) / sizeof(To)));
-  for (size_t first = 0; first < values.size(); first += piece.size()) {
-    const size_t count = std::min(piece.size(), values.size() - first);
-    std::transform(&values[first], &values[first] + count, piece.begin(), convert);
-    session.queue.enqueueWriteBuffer(buffer, CL_TRUE, first * sizeof(To), count * sizeof(To),
+template <class Real>
+kernel::GeneralNode<Real> to_device(const SkipNode& node, const GeneralSkip& skip, bool extended) {
+  const auto matrix = [](const std::array<double, 4>& entries) {
+    std::array<Real, 4> result{};
+    std::ranges::transform(entries, result.begin(), [](double x) { return static_cast<Real>(x); });
+    return result;
+  };
+  const ScaledSkip scaled(skip);
+  kernel::GeneralNode<Real> result{matrix(scaled.a),
+                                   matrix(scaled.along_x),
+                                   matrix(scaled.along_y),
+                                   matrix(scaled.b),
+                                   {},
+                                   0,
+                                   scaled.a_exponent,
+                                   scaled.b_exponent,
+                                   scaled.bend_exponent,
+                                   node.w_limit,
+                                   node.dc_limit,
+                                   node.length,
+                                   node.next,
+                                   node.start,
+                                   node.leaf,
+                                   skip.phase,
+                                   skip.first_value};
+  convert(node.z, extended, result.z, result.z_exponent);
+  return result;
+}
+
+/// A buffer of `count` values, each made by `value_at`. They are sent in pieces, so that a long
+/// orbit needs no second copy on the host.
+template <class ValueAt>
+cl::Buffer upload_each(Launcher& launcher, size_t count, const ValueAt& value_at) {
+  using Value = decltype(value_at(0));
+  const ClSession& session = launcher.session;
+  if (count * sizeof(Value) > launcher.largest_buffer()) {
+    throw TooLargeForDevice(
+        fmt::format(
+            "the reference orbit needs a buffer of {} MB, and this device allows {} MB; use "
+            "the native engine or a lower iteration limit",
+            divide_up<size_t>(count * sizeof(Value), 1 << 20), launcher.largest_buffer() >> 20),
+        "clCreateBuffer", CL_INVALID_BUFFER_SIZE, session.facts.name);
+  }
+  // OpenCL has no empty buffers.
+  const cl::Buffer buffer(session.context, CL_MEM_READ_ONLY,
+                          std::max<size_t>(count, 1) * sizeof(Value));
+  std::vector<Value> piece(std::min(count, (size_t{4} << 20) / sizeof(Value)));
+  for (size_t first = 0; first < count; first += piece.size()) {
+    const size_t length = std::min(piece.size(), count - first);
+    for (size_t i = 0; i < length; ++i) piece[i] = value_at(first + i);
+    session.queue.enqueueWriteBuffer(buffer, CL_TRUE, first * sizeof(Value), length * sizeof(Value),
                                      piece.data());
     DriverCall::note_progress();
   }
@@ -50,22 +95,22 @@ cl::Buffer upload_converted(const ClSession& session, const std::vector<From>& v
 
 template <class Real>
 void ReferenceBuffers::upload(Launcher& launcher, const Reference& reference, bool extended) {
-  const size_t bytes = std::max(reference.orbit.size() * sizeof(std::complex<Real>),
-                                reference.nodes.size() * sizeof(kernel::Node<Real>));
-  if (bytes > launcher.largest_buffer()) {
-    throw TooLargeForDevice(
-        fmt::format("a reference orbit of {} steps needs a buffer of {} MB, and this "
-                    "device allows {} MB; use the native engine or a lower iteration limit",
-                    reference.orbit.size() - 1, divide_up<size_t>(bytes, 1 << 20),
-                    launcher.largest_buffer() >> 20),
-        "clCreateBuffer", CL_INVALID_BUFFER_SIZE, launcher.session.facts.name);
-  }
-  orbit = upload_converted<std::complex<Real>>(
-      launcher.session, reference.orbit,
-      [](std::complex<double> z) { return std::complex<Real>(z); });
-  nodes = upload_converted<kernel::Node<Real>>(
-      launcher.session, reference.nodes,
-      [&](const SkipNode& node) { return to_device<Real>(node, extended); });
+  const SkipTree& tree = reference.tree;
+  orbit = upload_each(launcher, reference.orbit.size(),
+                      [&](size_t i) { return std::complex<Real>(reference.orbit[i]); });
+  const auto upload_nodes = [&](const auto& skips) {
+    return upload_each(launcher, tree.nodes.size(), [&](size_t i) {
+      return to_device<Real>(tree.nodes[i], skips[i], extended);
+    });
+  };
+  nodes = tree.general.empty() ? upload_nodes(tree.quadratic) : upload_nodes(tree.general);
+  start_values = upload_each(launcher, extended ? tree.start_values.size() : 0, [&](size_t i) {
+    const auto& [re, im] = tree.start_values[i];
+    return kernel::WideParts<Real>{static_cast<Real>(re.mantissa), static_cast<Real>(im.mantissa),
+                                   short_exponent(re.exponent), short_exponent(im.exponent)};
+  });
+  roots =
+      upload_each(launcher, reference.roots.size(), [&](size_t i) { return reference.roots[i]; });
 }
 
 void ReferenceBuffers::update(Launcher& launcher, const Job& job) {

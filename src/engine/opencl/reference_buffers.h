@@ -14,6 +14,8 @@ class ReferenceBuffers {
 
   cl::Buffer orbit;
   cl::Buffer nodes;
+  cl::Buffer start_values;
+  cl::Buffer roots;
 
  private:
   template <class Real>

@@ -1,0 +1,95 @@
+// The steps and skips of z^2 + c, tuned by hand. formula-inl.h has the same for other formulas.
+#if defined(MANDELSCOPE_QUADRATIC_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef MANDELSCOPE_QUADRATIC_INL_H
+#undef MANDELSCOPE_QUADRATIC_INL_H
+#else
+#define MANDELSCOPE_QUADRATIC_INL_H
+#endif
+
+#include "engine/cpu/extended_exponent-inl.h"
+#include "fractal/reference.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace mscope::cpu::HWY_NAMESPACE {
+
+template <class T>
+struct QuadraticSteps {
+  using V = Vector<T>;
+  static constexpr bool quadratic = true;
+  /// How many vectors plain_steps() takes at once.
+  static constexpr size_t plain_width = 1;
+
+  template <size_t width>
+  static HWY_INLINE void step(const Phase& /*phase*/, std::array<V, width>& x,
+                              std::array<V, width>& y, const std::array<V, width>& cx,
+                              const std::array<V, width>& cy) {
+    for (size_t k = 0; k < width; ++k) {
+      const V rest = hn::NegMulAdd(y[k], y[k], cx[k]);
+      y[k] = hn::MulAdd(hn::Add(x[k], x[k]), y[k], cy[k]);
+      x[k] = hn::MulAdd(x[k], x[k], rest);
+    }
+  }
+
+  static HWY_INLINE int phase_of(const Reference& /*reference*/, int /*node*/) { return 0; }
+
+  /// z -> z (2 Z + z) + dc, `count` times.
+  template <int count>
+  struct PlainSteps {
+    HWY_INLINE PlainSteps(const Phase& /*phase*/, const std::complex<double>* values) {
+      for (int k = 0; k < count; ++k) {
+        twice_x[k] = splat<T>(2 * values[k].real());
+        twice_y[k] = splat<T>(2 * values[k].imag());
+      }
+    }
+
+    HWY_INLINE void operator()(std::array<V, 1>& x, std::array<V, 1>& y, const std::array<V, 1>& dx,
+                               const std::array<V, 1>& dy) const {
+      for (int k = 0; k < count; ++k) {
+        const V sum_x = hn::Add(twice_x[k], x[0]);
+        const V sum_y = hn::Add(twice_y[k], y[0]);
+        const V next_x = hn::MulAdd(x[0], sum_x, hn::NegMulAdd(y[0], sum_y, dx[0]));
+        y[0] = hn::MulAdd(x[0], sum_y, hn::MulAdd(y[0], sum_x, dy[0]));
+        x[0] = next_x;
+      }
+    }
+
+    std::array<V, count> twice_x, twice_y;
+  };
+
+  /// What happens at a node's start.
+  template <class W>
+  struct Entry {
+    HWY_INLINE Entry(const Job& job, int node)
+        : reference(W::all(job.reference->tree.nodes[node].z)) {}
+
+    static HWY_INLINE Mask<T> should_rebase(const W& whole, const W& z) {
+      return hn::Lt(whole.magnitude(), z.magnitude());
+    }
+    HWY_INLINE W first_step(const W& whole, const W& z, const W& dc) const {
+      return z.times(reference.plus(whole)).plus(dc);
+    }
+
+    W reference;
+  };
+
+  template <class W>
+  struct Skip {
+    HWY_INLINE Skip(const SkipTree& tree, int node)
+        : a(W::all(tree.quadratic[node].a)),
+          b(W::all(tree.quadratic[node].b)),
+          c(W::all(tree.quadratic[node].c)) {}
+
+    HWY_INLINE W operator()(const W& w, const W& dc) const {
+      W bend = c.times(w).narrowed();
+      bend.x = hn::Add(bend.x, splat<T>(1));
+      return a.times(w.times(bend)).plus(b.times(dc));
+    }
+
+    W a, b, c;
+  };
+};
+
+}  // namespace mscope::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

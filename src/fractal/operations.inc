@@ -1,0 +1,121 @@
+// What a formula's operations do, written once for any type of real number. Each use of a formula
+// runs this code on a type of its own:
+//
+//   fixed_point.cpp              registers, to list the instructions of the exact step
+//   plain_step.h                 doubles
+//   step_derivatives.cpp         Taylor series, to find the step's derivatives
+//   engine/cpu/formula-inl.h     vectors of pixels
+//   engine/opencl/formula_source.cpp   text, to write the kernel's step
+//
+// A number type has +, -, *, multiplication by a float, and absolute(). Perturbation also needs
+// diffabs(). This file is included inside a namespace, because the native engine compiles it once
+// for each instruction set. The includer defines MS_INLINE.
+
+template <class N>
+MS_INLINE N difference_of_squares(const N& x, const N& y) {
+  return x * x - y * y;
+}
+
+template <class N>
+MS_INLINE N twice(const N& x) {
+  return x + x;
+}
+
+/// Takes z = x + iy through a phase, up to the addition of c. `visit(x, y)` is called at each of
+/// the values that Phase::value_degrees lists after the first, and may replace them.
+template <class N, class Visit>
+MS_INLINE void apply_operations(const Phase& phase, N& x, N& y, Visit&& visit) {
+  N stored_x = x;
+  N stored_y = y;
+  const auto* const end = phase.operations.data() + phase.operations.size();
+  for (const Operation* operation = phase.operations.data(); operation != end; ++operation) {
+    N next_x = x;
+    switch (operation->kind) {
+      case Operation::Kind::absx:
+        x = absolute(x);
+        continue;
+      case Operation::Kind::absy:
+        y = absolute(y);
+        continue;
+      case Operation::Kind::negx:
+        x = -x;
+        continue;
+      case Operation::Kind::negy:
+        y = -y;
+        continue;
+      case Operation::Kind::store:
+        stored_x = x;
+        stored_y = y;
+        continue;
+      case Operation::Kind::sqr:
+        next_x = difference_of_squares(x, y);
+        y = twice(x * y);
+        break;
+      case Operation::Kind::mul:
+        next_x = x * stored_x - y * stored_y;
+        y = x * stored_y + y * stored_x;
+        break;
+      case Operation::Kind::rot:
+        next_x = x * operation->cosine - y * operation->sine;
+        y = x * operation->sine + y * operation->cosine;
+        break;
+    }
+    x = next_x;
+    if (operation + 1 != end) visit(x, y);
+  }
+}
+
+/// The unit of deltas that are not scaled.
+struct One {};
+
+template <class N>
+MS_INLINE N operator*(const N& x, One /*unit*/) {
+  return x;
+}
+
+/// A real number under perturbation: the reference's `value`, plus `unit` times a pixel's `delta`.
+/// The unit lets a delta stand for a difference that its type is too narrow for. Only deltas are
+/// accurate after rounding, so the values are then replaced from the reference orbit.
+template <class Value, class Delta, class Unit>
+struct Perturbed {
+  Value value;
+  Value value_in_units;  ///< value / unit, which folds compare with the delta.
+  Delta delta;
+  Unit unit;
+
+  MS_INLINE Perturbed with(const Value& new_value, const Delta& new_delta) const {
+    return {new_value, new_value, new_delta, unit};
+  }
+  MS_INLINE Perturbed operator-() const { return {-value, -value_in_units, -delta, unit}; }
+  MS_INLINE Perturbed operator+(const Perturbed& b) const {
+    return with(value + b.value, delta + b.delta);
+  }
+  MS_INLINE Perturbed operator-(const Perturbed& b) const {
+    return with(value - b.value, delta - b.delta);
+  }
+  MS_INLINE Perturbed operator*(float factor) const { return with(value * factor, delta * factor); }
+  MS_INLINE Perturbed operator*(const Perturbed& b) const {
+    return with(value * b.value, b.delta * value + delta * (b.delta * unit + b.value));
+  }
+  MS_INLINE Perturbed squared() const {
+    return with(value * value, delta * (delta * unit + twice(value)));
+  }
+};
+
+template <class... Types>
+MS_INLINE Perturbed<Types...> difference_of_squares(const Perturbed<Types...>& x,
+                                                    const Perturbed<Types...>& y) {
+  return x.squared() - y.squared();
+}
+
+template <class... Types>
+MS_INLINE Perturbed<Types...> twice(const Perturbed<Types...>& x) {
+  return x.with(twice(x.value), twice(x.delta));
+}
+
+/// diffabs(X, x) is |X + x| - |X| without cancellation, a method due to laser blaster.
+template <class... Types>
+MS_INLINE Perturbed<Types...> absolute(const Perturbed<Types...>& x) {
+  return {absolute(x.value), absolute(x.value_in_units), diffabs(x.value_in_units, x.delta),
+          x.unit};
+}

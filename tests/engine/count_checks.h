@@ -1,0 +1,52 @@
+#pragma once
+
+#include "fractal/exact_count.h"
+#include "tests/engine/support.h"
+
+namespace mscope {
+
+constexpr Size sampled_size{53, 31};
+
+struct Sample {
+  size_t index;
+  int64_t count;
+};
+
+inline std::vector<Sample> stable_samples(const View& view, size_t tries) {
+  std::vector<Sample> samples;
+  for (size_t n = 0; n < tries; ++n) {
+    const int i = static_cast<int>((n * 617 + 5) % sampled_size.area());
+    if (const auto count = stable_count(view, sampled_size, i % sampled_size.width,
+                                        i / sampled_size.width, *view.iterations)) {
+      samples.push_back({static_cast<size_t>(i), *count});
+    }
+  }
+  return samples;
+}
+
+inline void expect_counts(Engine& engine, const Job& job, const std::vector<Sample>& samples) {
+  const EscapeData data = compute_all(engine, job, sampled_size);
+  EXPECT_EQ(std::ranges::count(data.counts, count_pending), 0);
+  const auto wrong = std::ranges::count_if(samples, [&](const Sample& sample) {
+    return !counts_agree(data.counts[sample.index], sample.count);
+  });
+  // About one in 20,000 of the samples that look stable is chaotic enough for floats to miss.
+  EXPECT_LE(wrong, job.arithmetic.doubles ? 0 : 1)
+      << "of " << samples.size() << " on " << describe(engine, job.arithmetic.doubles);
+}
+
+/// Returns how many pixels it could check.
+inline size_t expect_right_everywhere(const View& view, size_t tries = 100,
+                                      bool with_opencl = true) {
+  SCOPED_TRACE(describe(view));
+  const std::vector<Sample> samples = stable_samples(view, tries);
+  const std::array jobs{job_for(view, sampled_size, false), job_for(view, sampled_size, true)};
+  for (const auto& engine : engines()) {
+    if (!with_opencl && engine != engines().front()) break;
+    for (const bool doubles : precisions_of(*engine))
+      expect_counts(*engine, jobs[doubles ? 1 : 0], samples);
+  }
+  return samples.size();
+}
+
+}  // namespace mscope

@@ -1,0 +1,174 @@
+// Other formulas' counts against plain iteration in MPFR. An OpenCL device compiles its kernels for
+// each formula, which takes seconds, so most formulas run only on the native engine.
+#include <fmt/format.h>
+#include <hwy/targets.h>
+
+#include <cstdlib>
+
+#include "fractal/point_orbit.h"
+#include "tests/engine/diver.h"
+
+namespace mscope {
+namespace {
+
+View with_formula(const std::string& formula, View view) {
+  view.formula = Formula::parse(formula);
+  return view;
+}
+
+Formula random_formula(unsigned seed) {
+  std::mt19937 random(seed);
+  const auto some_signs = [&] {
+    std::string words;
+    for (const char* word : {"absx ", "absy ", "negx ", "negy "})
+      words += random() % 4 == 0 ? word : "";
+    return random() % 8 == 0 ? words + fmt::format("rot{{{}}} ", random() % 360) : words;
+  };
+  const std::array powers{2, 2, 2, 2, 3, 3, 4, 5, 7, 16};
+  std::string text;
+  for (unsigned phases = 1 + random() % 2 * (random() % 5); phases > 0; --phases) {
+    text += some_signs();
+    // Now and then z is multiplied by a mirror image of itself, which is not a conformal map.
+    text += random() % 8 == 0 ? "store " + some_signs() + "mul"
+                              : words_for_power(powers.at(random() % powers.size()));
+    text += " " + some_signs() + (phases > 1 ? "add," : "add");
+  }
+  return Formula::parse(text);
+}
+
+size_t check_dive(unsigned seed, const Formula& formula, bool with_opencl) {
+  size_t checked = 0;
+  Diver diver(seed, formula);
+  for (int stop = 0; stop < 7 && diver.go_deeper(); ++stop) {
+    checked += expect_right_everywhere(diver.view(), 30, with_opencl);
+  }
+  return checked;
+}
+
+// MANDELSCOPE_DIVES=300 makes a longer search.
+TEST(Formulas, AreRightOnRandomDives) {
+  const char* wanted = std::getenv("MANDELSCOPE_DIVES");
+  const unsigned dives = wanted != nullptr ? std::stoul(wanted) : 16;
+  size_t checked = 0;
+  for (unsigned seed = 0; seed < dives; ++seed) {
+    checked += check_dive(seed, random_formula(seed), seed % 16 == 15);
+  }
+  EXPECT_GT(checked, 60 * dives);
+}
+
+/// A view of a minibrot, found from a point near the tip of a formula's set.
+View minibrot_near_tip(const std::string& formula, const char* re, const char* im,
+                       FloatExp distance) {
+  const View view = with_formula(formula, {});
+  const Minibrot minibrot = find_minibrot({Decimal::parse(re), Decimal::parse(im), distance,
+                                           distance * 100.0, 100'000, view.formula})
+                                .value();
+  View close = view_of(minibrot, view);
+  close.iterations = 12 * minibrot.period;
+  return close;
+}
+
+// Every operation is here, and on the real axis these phases all keep the tip at -2.
+constexpr const char* every_operation =
+    "absx absy sqr add, negx store mul absx add, rot{0} negy sqr absy add";
+
+TEST(Formulas, AreRightWithEveryMethodAndOperation) {
+  View julia = with_formula(every_operation, view_at("0", "0", "1.5", 300));
+  julia.julia = Julia{Decimal::parse("-0.6"), Decimal::parse("-1.1")};
+  const std::string close_to_tip = "-1." + std::string(170, '9');
+  for (const View& view :
+       {with_formula(every_operation, view_at("-0.5", "0", "1.5", 300)), julia,
+        with_formula(every_operation, view_at("-2", "1e-20", "1e-18", 300)),
+        minibrot_near_tip(every_operation, close_to_tip.c_str(), "0", FloatExp(1, -568))}) {
+    EXPECT_GT(expect_right_everywhere(view, 60), 12) << describe(view);
+  }
+}
+
+// The reference lies on a fold at every step, or within a pixel's width of one.
+TEST(Formulas, AreRightOnTheShipsNeedle) {
+  for (const View& view :
+       {view_at("-1.9", "0", "1e-20", 500), view_at("-1.9", "3e-61", "1e-60", 1000),
+        view_at("-1.9", "-4e-2431", "1e-2430", 12'000)}) {
+    const View ship = with_formula("burning-ship", view);
+    EXPECT_GT(expect_right_everywhere(ship, 10, false), 5) << describe(ship);
+  }
+}
+
+TEST(Formulas, AreRightForEveryNameAtLowAndHighPowers) {
+  for (const Family& family : families()) {
+    for (const int power : {2, 3, 16}) {
+      const View view =
+          with_formula(fmt::format("{}^{}", family.name, power), view_at("-0.2", "0", "1.4", 200));
+      EXPECT_GT(expect_right_everywhere(view, 60, false), 40) << describe(view);
+    }
+  }
+}
+
+TEST(Formulas, AreRightWithEveryInstructionSet) {
+  for (const View& place : {view_at("-0.5", "0", "1.5", 300), view_at("-2", "1e-20", "1e-18", 300),
+                            view_at("-2", "1e-301", "1e-300", 2000)}) {
+    const View view = with_formula(every_operation, place);
+    const std::vector<Sample> samples = stable_samples(view, 60);
+    for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+      SCOPED_TRACE(hwy::TargetName(target));
+      hwy::SetSupportedTargetsForTest(target | HWY_STATIC_TARGET);
+      for (const bool doubles : {false, true})
+        expect_counts(*engines().front(), job_for(view, sampled_size, doubles), samples);
+    }
+    hwy::SetSupportedTargetsForTest(0);
+  }
+}
+
+// For 56 phases the orbit settles on a fixed point. The last eight then throw it out.
+TEST(Formulas, ARestWithinOneCycleOfPhasesIsNotTheInside) {
+  std::string text = "sqr add";
+  for (int phase = 1; phase < Formula::max_phases; ++phase)
+    text += phase < 56 ? ",sqr add" : ",add";
+  for (const char* radius : {"0.01", "1e-20"}) {
+    const View view = with_formula(text, view_at("0.1", "0.1", radius, 1000));
+    EXPECT_GT(exact_count(view, {2, 2}, {1, 1}, 1000), 64);
+    EXPECT_GT(expect_right_everywhere(view, 100, false), 50);
+  }
+}
+
+// Far from the set, count + fraction must fall steadily along a row, with no jump at a new count.
+TEST(Formulas, SmoothCountsFollowTheDegree) {
+  for (const char* formula : {"mandelbrot^3", "burning-ship^16", "mandelbrot, mandelbrot^5"}) {
+    const View view = with_formula(formula, view_at("4.2", "0", "0.003", 100));
+    const Size size{2000, 2};
+    for (const bool doubles : {false, true}) {
+      const EscapeData data = compute_all(*engines().front(), job_for(view, size, doubles), size);
+      EXPECT_GT(data.counts.front(), data.counts[size.width - 1]) << formula;
+      for (int x = 1; x < size.width; ++x) {
+        const float fall = static_cast<float>(data.counts[x - 1] - data.counts[x]) +
+                           data.fractions[x - 1] - data.fractions[x];
+        ASSERT_NEAR(fall, 0.005, 0.012) << formula << " at " << x;
+      }
+    }
+  }
+}
+
+TEST(Formulas, NewtonFindsAShipAndUnskewingAgreesWithIt) {
+  View view =
+      minibrot_near_tip("burning-ship", "-1.8325157500331565571129297746642756867725862730315",
+                        "-0.001989658380824818559760936946359468296601003946", 1e-26);
+  EXPECT_LT(view.radius.approximate().log10(), -30);
+  EXPECT_GT(view.stretch.factor, 1.01);
+  const Stretch found = view.stretch;
+  const Size size{100, 100};
+  const PointOrbit nucleus = follow_point(view, size, {50, 50}, *view.iterations);
+  EXPECT_EQ(nucleus.period * 12, *view.iterations);
+  // The whole ship lies within 2.1 of its nucleus, and the view's radius is 2.4.
+  for (const Point edge : {Point{0, 50}, Point{100, 50}, Point{50, 0}, Point{50, 100}}) {
+    const int64_t count = exact_count(view, size, edge, *view.iterations);
+    EXPECT_GT(count, 0);
+    EXPECT_EQ(follow_point(view, size, edge, *view.iterations).count, count);
+  }
+  view.stretch = {};
+  const Stretch again = unskewed(view, *view.iterations).stretch;
+  EXPECT_NEAR(again.factor, found.factor, 1e-3 * found.factor);
+  EXPECT_NEAR(again.angle, found.angle, 0.01);
+}
+
+}  // namespace
+}  // namespace mscope
