@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <chrono>
 
 #include "base/error.h"
 #include "base/system.h"
@@ -44,35 +43,13 @@ Image decode(const nlohmann::json& stored) {
 /// Such a bookmark has another ending, so that the release leaves it alone.
 constexpr std::array<std::string_view, 2> ending_by_version{".json", ".json2"};
 
-/// A bookmark's file is named by the time, so sorting the names puts the oldest first.
-std::filesystem::path unused_file(const std::filesystem::path& folder, const View& view) {
-  const auto now = std::chrono::system_clock::now().time_since_epoch();
-  for (auto n = std::chrono::duration_cast<std::chrono::microseconds>(now).count();; ++n) {
-    std::filesystem::path file =
-        folder / fmt::format("{:017}{}", n, ending_by_version.at(location_version(view) - 1));
-    if (!std::filesystem::exists(file)) return file;
-  }
-}
-
 }  // namespace
 
 std::filesystem::path bookmarks_folder() { return config_folder() / "bookmarks"; }
 
 LoadedBookmarks load_bookmarks(const std::filesystem::path& folder) {
-  std::vector<std::filesystem::path> files;
-  std::error_code no_folder;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, no_folder)) {
-    // A leading dot marks a file that is still being written.
-    const std::filesystem::path& file = entry.path();
-    if (std::ranges::count(ending_by_version, file.extension().string()) > 0 &&
-        !file.filename().string().starts_with('.')) {
-      files.push_back(file);
-    }
-  }
-  std::ranges::sort(files);
-
   LoadedBookmarks loaded;
-  for (const std::filesystem::path& file : files) {
+  for (const std::filesystem::path& file : stored_files(folder, ending_by_version)) {
     const auto problem = read_stored(file, bookmark_format, [&](const nlohmann::json& contents) {
       const auto text = contents.at("location").get<std::string>();
       loaded.bookmarks.push_back({contents.at("name"),
@@ -85,7 +62,10 @@ LoadedBookmarks load_bookmarks(const std::filesystem::path& folder) {
 }
 
 void save_bookmark(const std::filesystem::path& folder, Bookmark& bookmark) {
-  if (bookmark.file.empty()) bookmark.file = unused_file(folder, bookmark.location.view);
+  if (bookmark.file.empty()) {
+    const int version = location_version(bookmark.location.view);
+    bookmark.file = unused_stored_file(folder, ending_by_version.at(version - 1));
+  }
   write_stored(bookmark.file, bookmark_format,
                {{"name", bookmark.name},
                 {"location", location_to_text(bookmark.location)},

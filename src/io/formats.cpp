@@ -17,12 +17,15 @@ Decimal two_over(const Decimal& number, int digits) {
 
 }  // namespace
 
-Decimal radius_from_zoom(const Fields& fields, std::string_view key) {
-  const Decimal zoom = fields.decimal(key).value_or(Decimal::parse("1"));
+Decimal radius_from_zoom(const Decimal& zoom, std::string_view what) {
   if (zoom.approximate().mantissa <= 0) {
-    throw fields.refusal(key, in_quotes(zoom.text()) + " must be positive");
+    throw InputError(fmt::format("{} {} must be positive", what, in_quotes(zoom.text())));
   }
   return two_over(zoom, 17);
+}
+
+Decimal radius_from_zoom(const Fields& fields, std::string_view key) {
+  return radius_from_zoom(fields.decimal(key).value_or(Decimal::parse("1")), fields.describe(key));
 }
 
 // This writes more digits than are read back, so that a radius is unchanged by saving.

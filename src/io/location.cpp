@@ -2,54 +2,29 @@
 
 #include <fmt/format.h>
 
-#include <fstream>
-
 #include "base/files.h"
+#include "io/file_entries.h"
 #include "io/formats.h"
 #include "io/text.h"
-#include "io/text_in_pictures.h"
 
 namespace mscope {
 
 namespace {
 
-LoadedLocation read_any_format(const std::string& text, std::string_view source) {
-  if (is_kalles_text(text) || lower_case(source).ends_with(".kfr")) {
-    const Fields fields = kalles_fields(text, source);
-    if (is_kalles_text(text)) return read_kalles(fields);
-  } else if (text.find('=') != std::string::npos) {
-    const Fields fields = Fields::from_toml(text, source);
-    if (is_own_format(fields)) return read_own_format(fields);
-    if (is_fraktaler(fields)) return read_fraktaler(fields);
-  }
-  throw InputError(fmt::format(
-      "{} holds no location from Mandelscope, Kalles Fraktaler or Fraktaler 3", source));
+LoadedLocation first_location(std::span<const FileEntry> entries, std::string_view source) {
+  FileEntry entry = choose_entry(entries, source);
+  if (!entry.has_view) throw InputError(fmt::format("{} holds a palette, and no location", source));
+  return std::move(entry.loaded);
 }
 
 }  // namespace
 
 LoadedLocation location_from_text(std::string_view text, std::string_view source) {
-  LoadedLocation loaded = read_any_format(plain_text(text, source), source);
-  try {
-    validate(loaded.location.view);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", source, error.what()));
-  }
-  return loaded;
+  return first_location(entries_from_text(text, source), source);
 }
 
 LoadedLocation load_location(const std::filesystem::path& path) {
-  const std::string source = path.string();
-  std::error_code ignored;
-  if (std::filesystem::is_regular_file(path, ignored)) {
-    std::ifstream file(path, std::ios::binary);
-    if (const auto text = embedded_text(file, source)) {
-      return location_from_text(*text, "the text inside " + source);
-    }
-  } else if (std::filesystem::is_other(path, ignored)) {
-    throw InputError(fmt::format("cannot read {}: it is a pipe or a device, not a file", source));
-  }
-  return location_from_text(read_file(path, max_text_bytes), source);
+  return first_location(load_entries(path), path.string());
 }
 
 LocationFormat location_format_of(const std::filesystem::path& path) {

@@ -42,11 +42,13 @@ int location_version(const View& view);
 std::string location_to_text(const Location& location,
                              const std::optional<PictureFormat>& picture = {});
 
-/// Reads our own text, or that of a .kfr or .f3.toml file. `source` names it in messages.
-/// Throws InputError.
+/// The view on one line, as options of the command line. location_from_text() reads it too.
+std::string view_to_line(const View& view);
+
+/// The first location of entries_from_text(). Throws InputError.
 LoadedLocation location_from_text(std::string_view text, std::string_view source);
 
-/// Reads any of those, also from inside a PNG or EXR. Throws InputError.
+/// The first location of load_entries(). Throws InputError.
 LoadedLocation load_location(const std::filesystem::path& path);
 
 enum class LocationFormat { own, kalles, fraktaler };
@@ -59,17 +61,26 @@ LocationFormat location_format_of(const std::filesystem::path& path);
 std::vector<std::string> save_location(const std::filesystem::path& path, const Location& location,
                                        const std::optional<PictureFormat>& picture = {});
 
-/// Whether the name ends in .kfp, .map or .gpl.
+/// Whether the name ends in .kfp, .map, .gpl, .ugr or .ggr.
 bool is_palette_file(const std::filesystem::path& path);
 
-/// Reads .kfp, .map or .gpl. Throws InputError.
+/// The first palette of load_entries(). Throws InputError.
 Palette load_palette(const std::filesystem::path& path);
 
 /// The same from bytes. `path` gives the format and the palette's name.
 Palette palette_from_text(std::string_view bytes, const std::filesystem::path& path);
 
+/// The endings that save_palette() takes.
+std::vector<std::string> palette_endings();
+
+/// Writes the format that the name asks for, atomically. Throws InputError for another name.
+void save_palette(const std::filesystem::path& path, const Palette& palette);
+
 /// "smooth", "log" or "histogram", in any case. Throws InputError, starting with `what`.
 Mapping parse_mapping(std::string_view text, std::string_view what);
+
+/// 2 / zoom. Throws InputError, starting with `what`, unless the zoom is positive.
+Decimal radius_from_zoom(const Decimal& zoom, std::string_view what);
 
 /// "#rrggbb". Throws InputError, starting with `what`.
 Rgb parse_colour(std::string_view text, std::string_view what);

@@ -1,30 +1,94 @@
+// Palettes that are lists of colours: Fractint's .map and `colors=`, and GIMP's .gpl.
+
 #include <fmt/format.h>
 
 #include <cctype>
+#include <charconv>
 
-#include "base/files.h"
 #include "io/formats.h"
+#include "io/readers.h"
 #include "io/text.h"
 
 namespace mscope {
 
 namespace {
 
+constexpr size_t fractint_colours = 256;
+
 bool is_heading(std::string_view line) {
   const std::string lower = lower_case(line);
   return lower.starts_with("gimp palette") || lower.starts_with("name:") ||
-         lower.starts_with("columns:");
+         lower.starts_with("columns:") || lower.starts_with("channels:");
 }
 
-/// Fractint's .map and GIMP's .gpl: a colour on each line, and anything after it.
-std::vector<Rgb> read_colour_lines(std::string_view text, const std::string& source) {
+/// Three letters of six bits each, or "#rrggbb".
+std::optional<Rgb> take_fractint_colour(std::string_view& text) {
+  constexpr std::string_view letters =
+      "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_`abcdefghijklmnopqrstuvwxyz";
+  const bool hex = text.starts_with('#');
+  if (text.size() < (hex ? 7 : 3)) return std::nullopt;
+  uint8_t parts[3]{};
+  for (size_t i = 0; i < 3; ++i) {
+    if (hex) {
+      const char* digits = text.data() + 1 + 2 * i;
+      if (std::from_chars(digits, digits + 2, parts[i], 16).ptr != digits + 2) return std::nullopt;
+    } else {
+      const size_t value = letters.find(text[i]);
+      if (value == std::string_view::npos) return std::nullopt;
+      parts[i] = static_cast<uint8_t>(value << 2 | value >> 4);
+    }
+  }
+  text.remove_prefix(hex ? 7 : 3);
+  return Rgb{parts[0], parts[1], parts[2]};
+}
+
+Palette first_palette(std::span<const FileEntry> entries, const std::string& source) {
+  const LoadedLocation loaded = choose_entry(entries, source).loaded;
+  if (!loaded.has_colouring) throw InputError(source + " holds no palette");
+  return loaded.location.colouring.palette;
+}
+
+}  // namespace
+
+std::vector<Rgb> read_fractint_colours(std::string_view text) {
   std::vector<Rgb> colours;
+  while (!text.empty()) {
+    // "<n>" stands for n colours that blend those on either side.
+    uint8_t between = 0;
+    if (text.starts_with('<')) {
+      const char* end = std::from_chars(text.data() + 1, text.data() + text.size(), between).ptr;
+      text.remove_prefix(end - text.data());
+      if (colours.empty() || !text.starts_with('>')) return {};
+      text.remove_prefix(1);
+    }
+    const std::optional<Rgb> to = take_fractint_colour(text);
+    if (!to || colours.size() + between >= fractint_colours) return {};
+    const Rgb from = colours.empty() ? *to : colours.back();
+    for (int i = 1; i <= between + 1; ++i) {
+      const auto blend = [&](uint8_t a, uint8_t b) {
+        return static_cast<uint8_t>(std::lround(std::lerp(a, b, i / (between + 1.0))));
+      };
+      colours.push_back({blend(from.r, to->r), blend(from.g, to->g), blend(from.b, to->b)});
+    }
+  }
+  if (!colours.empty()) colours.resize(fractint_colours, {162, 162, 162});
+  return colours;
+}
+
+FileEntry read_colour_list(std::string_view text, std::string_view source) {
+  std::vector<Rgb> colours;
+  std::string clamped;
   for (const auto& [number, line] : lines_of(text)) {
     if (line.front() == '#' || line.front() == ';' || is_heading(line)) continue;
-    if (lower_case(line).starts_with("channels:")) continue;  // Alpha comes after the colour.
     const std::string place = place_of(source, number);
     const auto words = split(line, " \t,;#");
-    if (words.size() < 3 || !std::isdigit(static_cast<uint8_t>(words[0].back()))) {
+    const auto is_number = [&](size_t i) {
+      return std::isdigit(static_cast<uint8_t>(words[i].back())) != 0;
+    };
+    if (words.size() < 3 || !is_number(0) ||
+        (colours.size() == fractint_colours && !(is_number(1) && is_number(2)))) {
+      // Fractint reads 256 lines, so authors put their remarks after those.
+      if (colours.size() >= fractint_colours && extension_of(source) == ".map") break;
       throw InputError(fmt::format("{}: {} is not a colour: red, green and blue, from 0 to 255",
                                    place, in_quotes(line)));
     }
@@ -32,32 +96,34 @@ std::vector<Rgb> read_colour_lines(std::string_view text, const std::string& sou
       throw InputError(fmt::format("{}: a palette may have {} colours", place, colours.size()));
     }
     const auto byte = [&](size_t i, const char* name) {
-      return static_cast<uint8_t>(parse_integer(words[i], place + name, 0, 255));
+      const int64_t value = parse_integer(words[i], place + name, -99999, 99999);
+      const int64_t kept = std::clamp<int64_t>(value, 0, 255);
+      if (kept != value && clamped.empty()) {
+        clamped = fmt::format("{}{} {} is not from 0 to 255, so {} was used, as for any others",
+                              place, name, value, kept);
+      }
+      return static_cast<uint8_t>(kept);
     };
     colours.push_back({byte(0, ": red"), byte(1, ": green"), byte(2, ": blue")});
   }
-  if (colours.empty()) throw InputError(source + " holds no colours");
-  return colours;
+  if (colours.empty()) throw InputError(fmt::format("{} holds no colours", source));
+  FileEntry entry = palette_entry(Palette::evenly_spaced(palette_name_of(source), colours));
+  if (!clamped.empty()) entry.loaded.notes.push_back(clamped);
+  return entry;
 }
 
-}  // namespace
-
 bool is_palette_file(const std::filesystem::path& path) {
-  const std::string extension = extension_of(path);
-  return extension == ".kfp" || extension == ".map" || extension == ".gpl";
+  const std::string ending = extension_of(path);
+  return ending == ".kfp" || ending == ".map" || ending == ".gpl" || ending == ".ugr" ||
+         ending == ".ggr";
 }
 
 Palette palette_from_text(std::string_view bytes, const std::filesystem::path& path) {
-  const std::string source = path.string();
-  const std::string text = plain_text(bytes, source);
-  if (extension_of(path) == ".kfp" || is_kalles_text(text)) {
-    return read_kalles_palette(kalles_fields(text, source), path.stem().string());
-  }
-  return Palette::evenly_spaced(path.stem().string(), read_colour_lines(text, source));
+  return first_palette(entries_from_text(bytes, path.string()), path.string());
 }
 
 Palette load_palette(const std::filesystem::path& path) {
-  return palette_from_text(read_file(path, max_text_bytes), path);
+  return first_palette(load_entries(path), path.string());
 }
 
 }  // namespace mscope

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <chrono>
+
 #include "base/error.h"
 #include "base/files.h"
 
@@ -50,6 +53,31 @@ void write_stored(const std::filesystem::path& path, int format, nlohmann::json 
   std::filesystem::create_directories(path.parent_path());
   write_file_atomically(
       path, contents.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n", durable);
+}
+
+std::vector<std::filesystem::path> stored_files(const std::filesystem::path& folder,
+                                                std::span<const std::string_view> endings) {
+  std::vector<std::filesystem::path> files;
+  std::error_code no_folder;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, no_folder)) {
+    // A leading dot marks a file that is still being written.
+    const std::filesystem::path& file = entry.path();
+    if (std::ranges::count(endings, file.extension().string()) > 0 &&
+        !file.filename().string().starts_with('.'))
+      files.push_back(file);
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+// A file is named by the time, so sorting the names puts the oldest first.
+std::filesystem::path unused_stored_file(const std::filesystem::path& folder,
+                                         std::string_view ending) {
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  for (auto n = std::chrono::duration_cast<std::chrono::microseconds>(now).count();; ++n) {
+    std::filesystem::path file = folder / fmt::format("{:017}{}", n, ending);
+    if (!std::filesystem::exists(file)) return file;
+  }
 }
 
 }  // namespace mscope

@@ -4,7 +4,10 @@
 #include <functional>
 #include <nlohmann/json.hpp>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
+#include <vector>
 
 namespace mscope {
 
@@ -17,5 +20,11 @@ std::optional<std::string> read_stored(const std::filesystem::path& path, int fo
 /// Adds the format version, makes the folder and writes atomically. Throws std::runtime_error.
 void write_stored(const std::filesystem::path& path, int format, nlohmann::json contents,
                   bool durable);
+
+/// The files of a folder that keeps one for each item, the oldest first.
+std::vector<std::filesystem::path> stored_files(const std::filesystem::path& folder,
+                                                std::span<const std::string_view> endings);
+std::filesystem::path unused_stored_file(const std::filesystem::path& folder,
+                                         std::string_view ending);
 
 }  // namespace mscope

@@ -83,8 +83,10 @@ std::optional<std::string> text_in_png(std::istream& stream, std::string_view so
     throw InputError(fmt::format("{} is a damaged PNG picture ({})", source, reader.error));
   }
   // Kalles Fraktaler and Fraktaler 3 store their locations as the comment.
-  const std::optional<std::string> own = reader.text(embedded_text_key);
-  return own ? own : reader.text("Comment");
+  for (const char* keyword : {embedded_text_key, "Fractadyne", "Comment"}) {
+    if (std::optional<std::string> text = reader.text(keyword)) return text;
+  }
+  return std::nullopt;
 }
 
 std::optional<std::string> text_in_exr(std::istream& stream, std::string_view source) {
@@ -112,7 +114,7 @@ std::optional<std::string> text_in_exr(std::istream& stream, std::string_view so
   int parts = 0;
   exr_get_count(exr, &parts);
   for (int part = 0; part < parts; ++part) {
-    for (const char* name : {embedded_text_key, "Fraktaler3", "KallesFraktaler2+"}) {
+    for (const char* name : {embedded_text_key, "Fraktaler3", "KallesFraktaler2+", "Fractadyne"}) {
       int32_t length = 0;
       const char* text = nullptr;
       if (exr_attr_get_string(exr, part, name, &length, &text) == EXR_ERR_SUCCESS) {

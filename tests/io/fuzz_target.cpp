@@ -6,39 +6,37 @@
 //   cmake --build build-fuzz --target io_fuzzer
 //   build-fuzz/io_fuzzer -max_total_time=600 A_FOLDER_OF_SAMPLE_FILES
 
-#include <sstream>
-
 #include "base/error.h"
-#include "io/location.h"
-#include "io/text_in_pictures.h"
+#include "io/file_entries.h"
 
 namespace mscope {
 namespace {
 
-template <class Read>
-bool check(Read read) {
-  Location location;
+bool reads_and_saves(const std::string& bytes, const char* name) {
+  std::vector<FileEntry> entries;
   try {
-    location = read();
+    entries = entries_from_bytes(bytes, name);
   } catch (const InputError&) {
     return false;
   }
-  if (location_from_text(location_to_text(location), "saved").location != location) {
-    throw std::logic_error("a location changed when it was saved");
+  std::erase_if(entries, [](const FileEntry& entry) { return !entry.refusal.empty(); });
+  for (const FileEntry& entry : entries) {
+    const Location& location = entry.loaded.location;
+    if (location_from_text(location_to_text(location), "saved").location != location) {
+      throw std::logic_error("a location changed when it was saved");
+    }
   }
-  return true;
+  return !entries.empty();
 }
 
 }  // namespace
 
 int count_readers_accepting(const std::string& bytes) {
-  const bool as_location = check([&] {
-    std::istringstream stream(bytes);
-    return location_from_text(embedded_text(stream, "input").value_or(bytes), "input").location;
-  });
-  const bool as_palette =
-      check([&] { return Location{.colouring = {palette_from_text(bytes, "input.map")}}; });
-  return as_location + as_palette;
+  int count = 0;
+  // Some formats are known only by the file's name.
+  for (const char* name : {"input", "input.kfr", "input.toml", "input.map"})
+    count += reads_and_saves(bytes, name) ? 1 : 0;
+  return count;
 }
 
 }  // namespace mscope

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "io/exr_file.h"
 #include "io/png_file.h"
+#include "tests/io/samples.h"
 #include "tests/io/support.h"
 
 namespace mscope {
@@ -67,9 +68,12 @@ void mutate(std::string& bytes, std::mt19937& random) {
 
 TEST(Fuzz, DamagedFilesAreReadOrRefused) {
   std::mt19937 random(1);
-  for (const std::string& seed : seeds()) {
+  std::vector<std::string> all = seeds();
+  for (const auto& [name, text] : sample_files) all.emplace_back(text);
+  all.insert(all.end(), std::begin(written_places), std::end(written_places));
+  for (const std::string& seed : all) {
     ASSERT_GT(count_readers_accepting(seed), 0) << seed;
-    for (int run = 0; run < 4000; ++run) {
+    for (int run = 0; run < 1000; ++run) {
       std::string bytes = seed;
       for (int change = 0; change <= run % 3; ++change) mutate(bytes, random);
       ASSERT_NO_THROW(count_readers_accepting(bytes)) << testing::PrintToString(bytes);

@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "colour/shading.h"
+#include "io/formats.h"
 #include "io/gallery.h"
 #include "tests/io/support.h"
 
@@ -21,7 +22,9 @@ const std::string own =
     "format = \"mandelscope-location\"\nversion = 1\n[view]\nre = \"1\"\nim = \"0\"\nradius = "
     "\"2\"\n";
 
-LoadedLocation load(const std::string& text) { return location_from_text(text, "a file"); }
+LoadedLocation load(const std::string& text) {
+  return location_from_text(text, is_kalles_text(text) ? "a.kfr" : "a file");
+}
 View view_of(const std::string& text) { return load(text).location.view; }
 auto loading(const std::string& text) {
   return [text] { load(text); };
@@ -95,12 +98,12 @@ TEST(Kalles, ReadsAsPeopleSave) {
 }
 
 TEST(Kalles, NamesTheLineAndTheCause) {
-  EXPECT_THAT(loading("Re: 0\nIm: 0,125"), refuses("a file, line 2: Im \"0,125\""));
+  EXPECT_THAT(loading("Re: 0\nIm: 0,125"), refuses("a.kfr, line 2: Im \"0,125\""));
   EXPECT_THAT(loading("Re: 0.123\n456\nIm: 0"), refuses("line 2: \"456\" has no key"));
   EXPECT_THAT(loading("Re: 0\nIm = 1"), refuses("line 2: \"Im = 1\" needs a colon"));
   EXPECT_THAT(loading(kalles + "Re: 1"), refuses("another value on line 5"));
   EXPECT_THAT(loading("Zoom: 0"), refuses("must be positive"));
-  EXPECT_THAT(loading("Zoom: 1e1500000"), refuses("a file: radius"));
+  EXPECT_THAT(loading("Zoom: 1e1500000"), refuses("a.kfr: radius"));
   EXPECT_THAT(loading("Iterations: 60.000"), refuses("plain digits"));
   EXPECT_THAT(loading("Iterations: 99999999999999999999"), refuses("must be from 1 to"));
   EXPECT_THAT(loading("Re: 0." + std::string(2'000'001, '1')), refuses("the limit is 2000000"));
@@ -204,7 +207,7 @@ TEST(Palettes, NameTheLineAndTheCause) {
   const auto reading = [](const char* text) {
     return [text] { palette_from_text(text, "a.map"); };
   };
-  EXPECT_THAT(reading("0 0 0\n\n1 2 256"), refuses("a.map, line 3: blue \"256\""));
+  EXPECT_THAT(reading("0 0 0\n\n1 2 256000"), refuses("a.map, line 3: blue \"256000\""));
   EXPECT_THAT(reading("0 0 0\n1 2"), refuses("line 2"));
   EXPECT_THAT(reading("0.5 0.5 0.5"), refuses("whole number"));
   EXPECT_THAT(reading("GIMP Palette"), refuses("no colours"));

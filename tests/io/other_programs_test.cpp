@@ -1,0 +1,220 @@
+#include <fmt/format.h>
+#include <png.h>
+
+#include <fstream>
+
+#include "io/file_entries.h"
+#include "io/own_palettes.h"
+#include "io/text.h"
+#include "tests/io/samples.h"
+#include "tests/io/support.h"
+
+namespace mscope {
+namespace {
+
+using Complex = std::complex<double>;
+
+View view_in(const std::string& text, const char* name) {
+  return location_from_text(text, name).location.view;
+}
+auto opening(const std::string& text, const char* name) {
+  return [=] { choose_entry(entries_from_bytes(text, name), name); };
+}
+std::string par(const std::string& words) { return "A { reset " + words + "\n}"; }
+
+/// Expects a point of a 400 x 300 picture to lie at `c`.
+void expect_at(const View& view, Point point, Complex c) {
+  const Complex centre(view.re.approximate().to_double(), view.im.approximate().to_double());
+  EXPECT_LT(std::abs(centre + offset_of(view, {400, 300}, point).to_double() - c), 1e-9)
+      << point.x << ", " << point.y;
+}
+
+TEST(Fractint, ListsEveryViewWithWhyItDoesNotOpen) {
+  const std::vector<FileEntry> entries = entries_from_text(sample_par, "a.par");
+  ASSERT_EQ(entries.size(), 3);
+  EXPECT_EQ(view_to_line(entries[0].loaded.location.view),
+            "--re -0.75 --im +0.125 --radius 0.0025 --iterations 500 --rotation -30");
+  EXPECT_THAT(entries[1].refusal, testing::HasSubstr("\"lambda\""));
+  EXPECT_EQ(choose_entry(entries, "a.par", "dust").loaded.location.view.julia->im.text(), "0.156");
+  EXPECT_EQ(choose_entry(entries, "a.par", "3").name, "Dust");
+  EXPECT_THAT(choose_entry(entries, "a.par").loaded.notes[0], testing::HasSubstr("3 entries"));
+  EXPECT_THAT([&] { choose_entry(entries, "a.par", "2"); }, refuses("line 11"));
+  EXPECT_THAT([&] { choose_entry(entries, "a.par", "4"); }, refuses("from 1 to 3"));
+  const auto& stops = entries[0].loaded.location.colouring.palette.stops;
+  EXPECT_EQ(stops[0].colour, (Rgb{255, 0, 0}));
+  EXPECT_EQ(stops[1].colour, (Rgb{170, 0, 85}));
+  EXPECT_EQ(stops[254].colour, (Rgb{0, 255, 0}));
+}
+
+TEST(Fractint, CornersLieAtThePicturesCorners) {
+  // The second view is turned, skewed and stretched, and the third is mirrored.
+  for (const auto& [left, right, bottom, top, x, y] : {std::array{-2.0, 1.0, -0.5, 0.5, -2.0, -0.5},
+                                                       {-1.0, 0.5, 0.25, 0.75, -0.75, -0.5},
+                                                       {1.0, -1.0, -0.5, 0.5, 1.0, -0.5}}) {
+    const View view = view_in(
+        par(fmt::format("corners={}/{}/{}/{}/{}/{}", left, right, bottom, top, x, y)), "a.par");
+    expect_at(view, {0, 0}, {left, top});
+    expect_at(view, {400, 300}, {right, bottom});
+    expect_at(view, {0, 300}, {x, y});
+  }
+  const View deep =
+      view_in(par("corners=0.30000000000000000000000/0.30000000000000000000008/0/6e-23"), "a.par");
+  EXPECT_EQ(deep.re.text(), "0.30000000000000000000004");
+  EXPECT_EQ(deep.stretch, Stretch{});
+}
+
+TEST(Fractint, TheMagnificationIsWidenedSkewedAndThenTurnedClockwise) {
+  const View view = view_in(par("center-mag=0/0/2/0.5/90/45"), "a.par");
+  expect_at(view, {400, 150}, {0, -4 / 3.0});
+  expect_at(view, {200, 0}, {0.5, -0.5});
+  EXPECT_EQ(view_in(par("center-mag=0/0/1e+500"), "a.par").radius.text(), "1e-500");
+  EXPECT_EQ(view_in(par("type=manzpower params=0/0/5/0"), "a.par").formula.text(), "mandelbrot^5");
+  EXPECT_EQ(view_in(par("center-mag=0/0/1/1.3333 viewwindows=1/1/yes/0/0"), "a.par").stretch,
+            Stretch{});
+}
+
+TEST(Fractint, WhatWouldBeAnotherPictureIsRefused) {
+  for (const auto& [words, cause] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"type=formula formulaname=Mix4", "Mix4"},
+           {"type=mandel params=0.1/0", "start at 0"},
+           {"type=mandel invert=1/0/0", "inverted"},
+           {"type=manzpower params=0/0/2.5/0", "power"},
+           {"type=manzpower params=0/0/-2/0", "power"},
+           {"center-mag=0/0/1.2\n34e+012", "broken across lines"},
+           {"corners=0/0/0/1", "no width"},
+           {"colors=@other.map", "no view"}}) {
+    EXPECT_THAT(opening(par(words), "a.par"), refuses(cause)) << words;
+  }
+  EXPECT_FALSE(entries_from_text("A { colors=000<254>zzz }", "a.par")[0].has_view);
+  EXPECT_THAT(opening("A { type=mandel center-mag=0/0/12", "a.par"), refuses("cut short"));
+  EXPECT_THAT(opening("A { reset=3D1960 type=3Dmandel }", "a.par"), refuses("=3D"));
+}
+
+TEST(Xaos, GrowsDownwardAndTurns) {
+  const View view = view_in(sample_xpf, "a.xpf");
+  EXPECT_EQ(view.formula.text(), "mandelbrot^3");
+  EXPECT_EQ(view.julia->im.text(), "-0.25");
+  EXPECT_EQ(view.iterations, 900);
+  expect_at(view, {200, 300}, {0.5 + 5e-6, 0.25});
+  expect_at(view, {350, 150}, {0.5, 0.25 - 5e-6});
+  const std::string plain = "(initstate)(formula 'mandel)(view 0 0 1 1)";
+  EXPECT_THAT(opening(plain + "(plane 1)", "a.xpf"), refuses("plane"));
+  EXPECT_THAT(opening(plain + "(perturbation 0 0.1)", "a.xpf"), refuses("start at 0"));
+  EXPECT_THAT(opening(plain + "(formula 'newton)", "a.xpf"), refuses("\"newton\""));
+  EXPECT_THAT(opening(plain + "\n(view 0 0 1 1", "a.xpf"), refuses("line 2"));
+}
+
+TEST(RustFractal, GrowsDownwardAndHasAPalette) {
+  const Location location = location_from_text(sample_rust, "a.toml").location;
+  EXPECT_EQ(view_to_line(location.view),
+            "--re -0.75 --im 0.125 --radius 5e-101 --iterations 7000 --rotation 90 --reflect");
+  EXPECT_EQ(location.colouring.palette.stops[1].colour, (Rgb{255, 128, 7}));
+  EXPECT_FALSE(entries_from_text("palette = [1, 2, 3]", "a.toml")[0].has_view);
+}
+
+TEST(Fractadyne, ReadsItsFilesAndPictures) {
+  const View view = view_in(sample_fdn, "a.fdn");
+  EXPECT_EQ(view_to_line(view),
+            "--re -1.75 --im -3e-2 --radius 0.02 --iterations 800 --formula \"burning-ship\"");
+  EXPECT_EQ(view_in("app=Fractadyne\nversion=0.1.9\ncenter_x=0\ncenter_y=0\nzoom=100", "a.fdn")
+                .radius.text(),
+            "0.015");
+  EXPECT_THAT(opening("app=Fractadyne\nfractal=Phoenix", "a.fdn"), refuses("\"Phoenix\""));
+
+  const ScratchFolder folder;
+  const std::filesystem::path path = folder / "a.png";
+  std::FILE* file = std::fopen(path.string().c_str(), "wb");
+  png_struct* png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
+  png_info* info = png_create_info_struct(png);
+  png_init_io(png, file);
+  png_set_IHDR(png, info, 1, 1, 8, PNG_COLOR_TYPE_GRAY, 0, 0, 0);
+  std::string key = "Fractadyne";
+  std::string text = sample_fdn;
+  const png_text chunk{PNG_TEXT_COMPRESSION_NONE, key.data(), text.data()};
+  png_set_text(png, info, &chunk, 1);
+  png_write_info(png, info);
+  const png_byte pixel = 0;
+  png_write_row(png, &pixel);
+  png_write_end(png, nullptr);
+  png_destroy_write_struct(&png, &info);
+  std::fclose(file);
+  EXPECT_EQ(load_location(path).location.view, view);
+}
+
+TEST(Gradients, BlendAsTheirProgramsDo) {
+  const std::vector<FileEntry> entries = entries_from_text(sample_ugr, "a.ugr");
+  ASSERT_EQ(entries.size(), 2);
+  EXPECT_EQ(entries[0].loaded.location.colouring.palette.at(0.125), (Rgb{191, 0, 64}));
+  EXPECT_EQ(entries[1].loaded.location.colouring.palette.at(0.75), (Rgb{0, 255, 0}));
+  const Palette gimp = palette_from_text(sample_ggr, "a.ggr");
+  EXPECT_EQ(gimp.name, "Two ways");
+  EXPECT_EQ(gimp.at(0.125), (Rgb{128, 128, 128}));
+  EXPECT_EQ(gimp.at(0.75), (Rgb{0, 255, 0}));
+  EXPECT_THAT(opening("GIMP Gradient\n2\n0 .5 1 0 0 0 1 1 1 1 1 0 0", "a.ggr"),
+              refuses("cut short"));
+}
+
+TEST(ColourLists, AValueIsClampedAndRemarksFollowTheColours) {
+  std::string text = "256 128 0\n";
+  for (int i = 1; i < 256; ++i) text += "1 2 3\n";
+  const LoadedLocation loaded =
+      entries_from_text(text + "Made by me in 1994\n1 2", "a.map")[0].loaded;
+  EXPECT_EQ(loaded.location.colouring.palette.stops.size(), 256);
+  EXPECT_EQ(loaded.location.colouring.palette.stops[0].colour, (Rgb{255, 128, 0}));
+  EXPECT_THAT(loaded.notes, testing::ElementsAre(testing::HasSubstr("line 1: red 256")));
+}
+
+TEST(OtherPrograms, FilesReadAsPeopleSaveThem) {
+  for (const auto& [name, clean] : sample_files) {
+    std::string saved = "\xEF\xBB\xBF";
+    for (const Line& line : lines_of(clean)) saved += fmt::format("\r\n {} \r\n", line.text);
+    std::string upper_name = name;
+    for (char& letter : upper_name)
+      letter = letter == 'a' ? letter : static_cast<char>(std::toupper(letter));
+    const auto first = [](const std::string& text, const std::string& source) {
+      return entries_from_text(text, source)[0].loaded.location;
+    };
+    EXPECT_EQ(first(saved, upper_name), first(clean, name)) << name;
+    EXPECT_EQ(first(clean, "the clipboard").view, first(clean, name).view) << name;
+    for (char& letter : saved)
+      letter = static_cast<char>(std::toupper(static_cast<uint8_t>(letter)));
+    EXPECT_EQ(lower_case(view_to_line(first(saved, name).view)),
+              lower_case(view_to_line(first(clean, name).view)));
+  }
+}
+
+TEST(OtherPrograms, TheRestAreRefusedByName) {
+  EXPECT_THAT(opening("gnofract4d parameter file\nx=0\ny=0", "a.txt"), refuses("Gnofract 4D"));
+  EXPECT_THAT(opening("A {\nfractal:\n title=\"A\"\nmapping:\n center=0/0 magn=1\n}", "a.upr"),
+              refuses("Ultra Fractal parameter"));
+  EXPECT_THAT(opening("M { z=0: z=z*z+pixel }", "a.FRM"), refuses("Fractint formula"));
+  EXPECT_THAT(opening({"GIF89a\0\0", 8}, "a"), refuses("GIF picture"));
+  EXPECT_THAT(opening("(initstate)(view 0 0 1 1)", "a.xaf"), refuses("XaoS animation"));
+  EXPECT_THAT(opening("size = large", "notes"), refuses("holds no location"));
+}
+
+TEST(PaletteExport, EveryFormatReadsBackWithTheSameColours) {
+  const ScratchFolder folder;
+  const Palette palette{"mine {1}",
+                        {{0, {0, 10, 20}}, {0.25F, {255, 128, 7}}, {0.625F, {9, 200, 90}}}};
+  for (const std::string& ending : palette_endings()) {
+    const std::filesystem::path path = folder / ("a" + ending).c_str();
+    save_palette(path, palette);
+    const Palette back = load_palette(path);
+    for (double at = 0; at < 1; at += 0.0625) {
+      EXPECT_NEAR(back.at(at).r, palette.at(at).r, 1) << ending << at;
+      EXPECT_NEAR(back.at(at).b, palette.at(at).b, 1) << ending << at;
+    }
+  }
+  EXPECT_THAT([&] { save_palette(folder / "a.txt", palette); }, refuses(".ggr"));
+
+  OwnPalette kept{palette};
+  save_own_palette(folder / "own", kept);
+  std::ofstream(folder / "own" / "0.json") << "{";
+  const LoadedPalettes loaded = load_own_palettes(folder / "own");
+  EXPECT_EQ(loaded.palettes.at(0).palette, palette);
+  EXPECT_EQ(loaded.problems.size(), 1);
+}
+
+}  // namespace
+}  // namespace mscope
