@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "bench/benchmark.h"
+#include "fractal/whole_set.h"
 #include "io/text.h"
 
 namespace mscope {
@@ -17,13 +18,24 @@ struct BenchOptions {
   std::string (*format)(const BenchReport&) = to_text;
   std::optional<std::string> old_json;
   bool quiet = false;
+  std::optional<Formula> formula;
+  std::optional<Stretch> stretch;
 };
 
 int bench(const BenchOptions& options) {
   BenchPlan plan = options.plan;
   plan.requested = options.device.requested;
   plan.precision = options.device.precision;
+  if (plan.scenes.empty() && options.formula) {
+    plan.scenes = {{"whole set", whole_set(*options.formula)}};
+  }
   if (plan.scenes.empty()) plan.scenes = default_scenes();
+  for (BenchScene& scene : plan.scenes) {
+    const View before = scene.view;
+    scene.view.formula = options.formula.value_or(before.formula);
+    scene.view.stretch = options.stretch.value_or(before.stretch);
+    if (scene.view != before) scene = {scene.name + " (changed)", scene.view};
+  }
 
   const std::unique_ptr<GlContext> context = GlContext::open_hidden(options.device.gl_api);
   const Machine machine =
@@ -50,8 +62,9 @@ int bench(const BenchOptions& options) {
 
 void add_plan_options(BenchPlan& plan, std::vector<Option>& options) {
   options.push_back({"--scene", "NAME",
-                     "home, seahorse-1e4, 1e14, 1e50, 5e113, 5e227, 4e533, 1e1086 or all; may be "
-                     "repeated (default: home and 5e113)",
+                     "home, seahorse-1e4, 1e14, 1e50, 5e113, 5e227, 4e533, 1e1086, all of those, "
+                     "another place of the gallery, or a location file; may be repeated (default: "
+                     "home and 5e113)",
                      [&plan](const std::string& name) {
                        if (name == "all") {
                          plan.scenes = standard_scenes();
@@ -105,6 +118,14 @@ Command bench_command() {
                   .run = [options] { return bench(*options); },
                   .uses_drivers = [] { return true; }};
   add_plan_options(options->plan, command.options);
+  command.options.push_back({"--formula", "F",
+                             "Replaces each scene's formula. With no scene, its whole set is timed",
+                             [options](const std::string& text) {
+                               options->formula = Formula::parse(text, "--formula");
+                             }});
+  command.options.push_back(
+      {"--stretch", "FACTOR,DEG", "Replaces each scene's stretch",
+       [options](const std::string& text) { options->stretch = parse_stretch(text); }});
   options->device.add_to(command.options);
   add_output_options(*options, command.options);
   return command;

@@ -74,17 +74,6 @@ Julia parse_julia(const std::string& text) {
   return {Decimal::parse(parts[0], "--julia"), Decimal::parse(parts[1], "--julia")};
 }
 
-Stretch parse_stretch(const std::string& text, const char* name) {
-  const auto parts = split(text, ",");
-  if (parts.size() != 2) {
-    throw InputError(
-        fmt::format("{} {} must be FACTOR,DEG, such as 2.5,30", name, in_quotes(text)));
-  }
-  return {
-      parse_number(parts[0], "--stretch's factor", 1 / Stretch::max_factor, Stretch::max_factor),
-      parse_number(parts[1], "--stretch's angle", -1e9, 1e9)};
-}
-
 /// An option that parses its value at once, and appends to `changes` a function that sets the
 /// field. resolve() applies those after loading the location.
 template <class Target, class Field, class Parse>
@@ -156,7 +145,7 @@ void PictureOptions::add_view_options(std::vector<Option>& options) {
   add(&View::stretch, "--stretch", "FACTOR,DEG",
       "Cover FACTOR times as much of the plane along the direction DEG, and that much less across "
       "it",
-      parse_stretch);
+      [](const std::string& text, const char*) { return parse_stretch(text); });
 }
 
 void PictureOptions::add_colour_options(std::vector<Option>& options) {
@@ -261,6 +250,17 @@ std::vector<Choice> DeviceOptions::choices_without_display() const {
 
 Option switch_option(std::string names, std::string help, bool& value) {
   return {std::move(names), "", std::move(help), [&value](const std::string&) { value = true; }};
+}
+
+Stretch parse_stretch(const std::string& text) {
+  const auto parts = split(text, ",");
+  if (parts.size() != 2) {
+    throw InputError(
+        fmt::format("--stretch {} must be FACTOR,DEG, such as 2.5,30", in_quotes(text)));
+  }
+  return {
+      parse_number(parts[0], "--stretch's factor", 1 / Stretch::max_factor, Stretch::max_factor),
+      parse_number(parts[1], "--stretch's angle", -1e9, 1e9)};
 }
 
 Size parse_size(const std::string& text) {

@@ -59,6 +59,9 @@ struct DeviceOptions {
 /// A switch that sets `value`.
 Option switch_option(std::string names, std::string help, bool& value);
 
+/// Reads "2.5,30". Throws InputError.
+Stretch parse_stretch(const std::string& text);
+
 /// Reads "1920x1080". Throws InputError.
 Size parse_size(const std::string& text);
 

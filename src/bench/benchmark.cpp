@@ -140,8 +140,8 @@ class Benchmark {
       if (precision == Precision::f64 && !device.fp64) continue;
       list.push_back({request_for(view), precision, plan_.shortcuts});
       const bool direct = !choose_arithmetic(device, precision, view, plan_.size).needs_reference();
-      if (plan_.baseline && direct && !view.julia && !device.is_native() &&
-          choice.helpers.empty()) {
+      if (plan_.baseline && direct && !view.julia && view.formula.is_quadratic() &&
+          !device.is_native() && choice.helpers.empty()) {
         list.push_back({request_for(view), precision, false, true});
       }
     }
@@ -180,6 +180,7 @@ class Benchmark {
     const bool perturbed =
         choose_arithmetic(choice.device, workload.precision, view, plan_.size).needs_reference();
     return {.scene = state.scene.name,
+            .formula = view.formula.text(),
             .deep = arithmetic_for(view, plan_.size, true).needs_reference(),
             .device = together ? "all" : choice.device.id,
             .device_name = together ? "all devices together" : choice.device.name,
@@ -235,7 +236,7 @@ class Benchmark {
     if (!choice.helpers.empty()) return;
 
     const View& view = state.scene.view;
-    if (!workload.shortcuts && row.reference_ms == 0) {
+    if (!workload.shortcuts && row.reference_ms == 0 && view.formula.is_quadratic()) {
       const BenchDevice& device = *std::ranges::find(report.devices, row.device, &BenchDevice::id);
       const double peak =
           workload.precision == Precision::f64 ? device.f64_gflops : device.f32_gflops;
@@ -248,7 +249,9 @@ class Benchmark {
       const std::string key =
           fmt::format("{} {} {} {}x{} {}", row.scene, view.radius.approximate().exponent,
                       row.iterations, plan_.size.width, plan_.size.height, context_ != nullptr);
-      record_frame_time(choice.device, choice.route, key, row.nanoseconds_per_pixel());
+      record_frame_time(choice.device, choice.route,
+                        view.formula.is_quadratic() ? key : key + " " + row.formula,
+                        row.nanoseconds_per_pixel());
     }
   }
 

@@ -11,6 +11,7 @@ namespace mscope {
 /// One device, route and precision on one scene. Times are medians.
 struct BenchRow {
   std::string scene;
+  std::string formula;
   bool deep = false;
   std::string device;  ///< The id.
   std::string device_name;

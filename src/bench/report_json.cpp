@@ -13,6 +13,7 @@ using Json = nlohmann::ordered_json;
 
 Json row_json(const BenchRow& row) {
   return {{"scene", row.scene},
+          {"formula", row.formula},
           {"device", row.device},
           {"device_name", row.device_name},
           {"route", row.route},

@@ -29,14 +29,18 @@ const std::vector<BenchScene>& standard_scenes() {
   return scenes;
 }
 
-const BenchScene& find_scene(const std::string& name) {
-  std::vector<std::string> names;
+BenchScene find_scene(const std::string& name) {
   for (const BenchScene& scene : standard_scenes()) {
     if (scene.name == name) return scene;
-    names.push_back(scene.name);
   }
-  throw InputError(
-      fmt::format("\"{}\" is not a scene; choose from {}", name, fmt::join(names, ", ")));
+  if (const NamedLocation* place = find_location(name)) return {place->name, place->location.view};
+  if (const std::filesystem::path file(name); file.has_extension()) {
+    return {file.filename().string(), load_location(file).location.view};
+  }
+  std::vector<std::string> names;
+  for (const NamedLocation& place : gallery()) names.push_back(place.name);
+  throw InputError(fmt::format("\"{}\" is not a scene; give a location file, or one of {}", name,
+                               fmt::join(names, ", ")));
 }
 
 std::vector<BenchScene> default_scenes() { return {find_scene("home"), find_scene("5e113")}; }

@@ -26,8 +26,9 @@ struct BenchScene {
 /// home, seahorse-1e4, and the deep scenes from 1e14 to 1e1086.
 const std::vector<BenchScene>& standard_scenes();
 
-/// Throws InputError, listing the names.
-const BenchScene& find_scene(const std::string& name);
+/// A standard scene, any other place of the gallery, or a location file. Throws InputError, listing
+/// the names.
+BenchScene find_scene(const std::string& name);
 
 /// One shallow and one deep scene, which is enough for a verdict.
 std::vector<BenchScene> default_scenes();

@@ -153,13 +153,14 @@ double estimate_seconds(StillRenderer& renderer, const VideoJob& job, const std:
       job.location, {job.size.width * density, job.size.height * density}, 1, job.precision};
   double trial_seconds = 0;
   for (int i = 0; i < trials; ++i) {
-    keyframe.location.view = path.keyframe_view((2 * i + 1) * path.keyframes() / (2 * trials));
+    const int height = (2 * i + 1) * path.keyframes() / (2 * trials);
+    keyframe.location.view = path.keyframe_view(height);
     trial_seconds += estimate_render_seconds(renderer, keyframe, stop);
   }
   const double seconds_per_pixel =
       density * density / (4 * mixed_pixels_per_second) +
       (extension_of(job.output) == ".y4m" ? 0 : 1 / encoded_pixels_per_second);
-  return trial_seconds / trials * std::min(path.keyframes(), 2 * path.frames()) +
+  return trial_seconds / trials * path.keyframes_to_render() +
          seconds_per_pixel * static_cast<double>(job.size.area()) * path.frames() /
              processor_threads();
 }

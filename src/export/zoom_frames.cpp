@@ -34,9 +34,8 @@ ZoomFrames::ZoomFrames(StillRenderer& renderer, const VideoJob& job, std::vector
       mixer_(job.size),
       on_stop_(stop, [this] { stop_.request_stop(); }) {
   for (const int frame : frames_) {
-    const auto inner = static_cast<int>(path_.height(frame));
-    for (const int index : {inner + 1, inner}) {
-      if (wanted_.empty() || index < wanted_.back()) wanted_.push_back(index);
+    for (const double height : path_.keyframe_heights(frame)) {
+      if (wanted_.empty() || height < wanted_.back()) wanted_.push_back(height);
     }
   }
   start_keyframe();
@@ -52,24 +51,24 @@ void ZoomFrames::start_keyframe() {
   });
 }
 
-const Keyframe& ZoomFrames::keyframe(int index) {
-  if (!ready_.contains(index)) {
+const Keyframe& ZoomFrames::keyframe(double height) {
+  if (!ready_.contains(height)) {
     ready_.emplace(wanted_.front(), coming_.get());
     wanted_.pop_front();
     start_keyframe();
   }
-  return ready_.at(index);
+  return ready_.at(height);
 }
 
 std::string_view ZoomFrames::next() {
   throw_if_stopped(stop_.get_token());
-  const double height = path_.height(frames_.at(made_++));
-  const auto inner = static_cast<int>(height);
-  for (auto old = ready_.upper_bound(inner + 1); old != ready_.end(); old = ready_.erase(old)) {
+  const int frame = frames_.at(made_++);
+  const auto [above, below] = path_.keyframe_heights(frame);
+  for (auto old = ready_.upper_bound(above); old != ready_.end(); old = ready_.erase(old)) {
     spent_ = std::move(old->second);
   }
-  const Keyframe& outer = keyframe(inner + 1);
-  return mixer_.mix(outer, keyframe(inner), height - inner);
+  const Keyframe& outer = keyframe(above);
+  return mixer_.mix(outer, keyframe(below), path_.height(frame) - below);
 }
 
 }  // namespace mscope

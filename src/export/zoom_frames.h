@@ -29,13 +29,13 @@ class ZoomFrames {
 
  private:
   void start_keyframe();
-  const Keyframe& keyframe(int index);
+  const Keyframe& keyframe(double height);
 
   ZoomPath path_;
   std::vector<int> frames_;
   size_t made_ = 0;
-  std::deque<int> wanted_;  ///< The first is the one that `coming_` holds.
-  std::map<int, Keyframe> ready_;
+  std::deque<double> wanted_;  ///< Heights. The first is the one that `coming_` holds.
+  std::map<double, Keyframe> ready_;
   Keyframe spent_;
   KeyframeMaker maker_;
   FrameMixer mixer_;

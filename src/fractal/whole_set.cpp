@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "fractal/exact_count.h"
+#include "fractal/plain_step.h"
 
 namespace mscope {
 
@@ -18,6 +18,15 @@ int shell_steps(const Formula& formula) {
     degree *= formula.cycle()[steps % formula.cycle_length()].degree;
   }
   return steps;
+}
+
+bool escapes(const Formula& formula, std::complex<double> c, int steps) {
+  std::complex<double> z;
+  for (int n = 0; n < steps; ++n) {
+    z = plain_step(formula.cycle()[n % formula.cycle_length()], z, c);
+    if (std::norm(z) > 256 * 256) return true;
+  }
+  return false;
 }
 
 Decimal hundredths(double value) {
@@ -36,14 +45,11 @@ View whole_set(const Formula& formula, const std::optional<Julia>& julia) {
   constexpr int reach = 30;
   constexpr double spacing = 0.1;
   const int steps = shell_steps(formula);
-  const View grid{.re = Decimal(), .radius = hundredths(reach * spacing), .formula = formula};
   // Every set holds 0.
   int left = 0, right = 0, bottom = 0, top = 0;
   for (int y = -reach; y <= reach; ++y) {
     for (int x = -reach; x <= reach; ++x) {
-      if (x >= left && x <= right && y >= bottom && y <= top) continue;
-      if (exact_count(grid, {2 * reach, 2 * reach}, Point(reach + x, reach - y), steps) >= 0)
-        continue;
+      if (escapes(formula, {x * spacing, y * spacing}, steps)) continue;
       left = std::min(left, x);
       right = std::max(right, x);
       bottom = std::min(bottom, y);

@@ -15,7 +15,8 @@ struct NamedLocation {
   Location location;
 };
 
-/// The built-in places, from the whole set downward. The benchmark's scenes are among them.
+/// The built-in places, from the whole set downward and then those of other formulas.
+/// The benchmark's scenes are among them.
 const std::vector<NamedLocation>& gallery();
 
 /// By name, in any case; null when there is none.

@@ -42,6 +42,14 @@ def test_peers_get_the_same_work_and_the_leads_follow_from_the_times(time_peers,
     assert float(mean[-1].rstrip("x")) == approx(math.sqrt(leads[0] * leads[1]), rel=0.02)
 
 
+def test_a_scene_may_be_a_file_that_no_kfr_can_hold(time_peers, mandelscope, tmp_path):
+    mandelscope("convert", "--formula", "sqr rot{5} add", "--iterations", 50, "-o", "turned.toml")
+    result = time_peers("--scene", "turned.toml", "--runs", "1", "--peer", "Copier", "cp {f3} .")
+    assert result.returncode == 0, result.stderr
+    assert "| turned |" in result.stdout
+    assert 'opcodes = "sqr rot{5} add"' in (tmp_path / "place.f3.toml").read_text()
+
+
 @pytest.mark.parametrize("command, words", [("sh -c 'echo no licence >&2; exit 3'", "no licence"),
                                             ("./missing", "cannot run ./missing")])
 def test_a_peer_that_fails_gets_no_time(time_peers, command, words):

@@ -47,6 +47,29 @@ TEST(ZoomPath, FallsSmoothlyFromTheWholeSetToTheTarget) {
   }
 }
 
+TEST(ZoomPath, GrowsTheStretchFromNoneAndMixesOnlyEqualStretches) {
+  const View target{.re = Decimal::parse("-1.8"),
+                    .radius = Decimal::parse("1e-9"),
+                    .formula = Formula::parse("burning-ship"),
+                    .stretch = {8, 30}};
+  const ZoomPath path(target, size, 1800, 60);
+  EXPECT_GT(1e-9 * std::exp2(path.height(0)), 1.8 + 1.1);
+  EXPECT_EQ(path.keyframe_view(0), target);
+  double factor = 1;
+  for (int frame = 0; frame < path.frames(); ++frame) {
+    const auto [above, below] = path.keyframe_heights(frame);
+    const View view = path.keyframe_view(path.height(frame));
+    ASSERT_EQ(path.keyframe_view(above).stretch, view.stretch);
+    ASSERT_EQ(path.keyframe_view(below).stretch, view.stretch);
+    ASSERT_EQ(view.formula, target.formula);
+    ASSERT_GE(view.stretch.factor, factor);
+    ASSERT_LT(view.stretch.factor, factor * 1.01);
+    factor = view.stretch.factor;
+  }
+  EXPECT_EQ(factor, 8);
+  EXPECT_LT(path.keyframes_to_render(), path.frames() / 2);
+}
+
 TEST(ZoomFrames, ShareOneOrbitAndDoNotDependOnTheFramesBeforeThem) {
   VideoJob job{.size = {16, 8}, .seconds = 2, .fps = 5};
   job.location.view = {

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <numbers>
 #include <random>
 
 #include "app/ui/devices/device_selector.h"
@@ -41,6 +42,23 @@ TEST(Motion, AnEasedZoomHoldsItsAnchorAndEndsExactly) {
   EXPECT_GT(frames, 10);
   EXPECT_LT(frames, 60);
   EXPECT_NEAR((start.radius.approximate() / view.radius.approximate()).log2(), 3, 1e-9);
+}
+
+TEST(Motion, AFlightBlendsStretchesTheShortWayRound) {
+  const View from{.stretch = {4, 170}};
+  const Stretch half_way = between(from, {.stretch = {4, 10}}, 0.5).stretch;
+  EXPECT_NEAR(half_way.angle, 0, 1e-9);
+  EXPECT_NEAR(half_way.factor, std::pow(4, std::cos(std::numbers::pi / 9)), 1e-9);
+  EXPECT_NEAR(between({}, from, 0.5).stretch.factor, 2, 1e-9);
+}
+
+TEST(Placement, FollowsAStretchButNotAnotherFormula) {
+  const View stretched{.stretch = {100, 0}};
+  const View aside = panned(stretched, pane, 200, 0);
+  const Placement nowhere{{-1, -1}};
+  EXPECT_NEAR(place(stretched, pane, aside, pane).value_or(nowhere).origin.x, -200, 1e-6);
+  EXPECT_NEAR(place({}, pane, stretched, pane).value_or(nowhere).right.x, 100, 1e-6);
+  EXPECT_FALSE(place({}, pane, {.formula = Formula::parse("tricorn")}, pane));
 }
 
 TEST(Motion, AFlightKeepsItsGoalInSight) {

@@ -75,6 +75,7 @@ def fresh_render(mandelscope, tmp_path):
         view = status["view"]
         options = [f"--{name}={view[name]}" for name in ("re", "im", "radius", "rotation")]
         options += [f"--iterations={view['iterations'] or 'auto'}", "--size={}x{}".format(*status["size"])]
+        options += [f"--formula={view['formula']}", "--stretch={},{}".format(*view["stretch"])]
         options += ["--julia={},{}".format(*view["julia"])] if view["julia"] else []
         mandelscope("render", "--device", status["device"], "--precision", status["precision"],
                     *options, *arguments, "-o", "fresh.png")

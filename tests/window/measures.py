@@ -19,7 +19,11 @@ def point(status, pixel):
     view, (width, height) = status["view"], status["size"]
     offset = complex(pixel[0] - width / 2, height / 2 - pixel[1]) * 2 * radius(status) / height
     turn = cmath.rect(1, math.radians(view["rotation"]))
-    return complex(float(view["re"]), float(view["im"])) + offset * turn
+    factor, degrees = view["stretch"]
+    axis = cmath.rect(1, math.radians(degrees))
+    along = offset * turn / axis
+    stretched = complex(along.real * factor, along.imag / factor) * axis
+    return complex(float(view["re"]), float(view["im"])) + stretched
 
 
 def share_unlike(a, b):

@@ -100,7 +100,10 @@ bool FileBrowser::close() { return std::exchange(request_, std::nullopt).has_val
 
 std::string FileBrowser::suggested_name(const View& view, std::string_view ending) const {
   const double digits = std::max((FloatExp(2) / view.radius.approximate()).log10(), 0.0);
-  const std::string stem = fmt::format("{}-1e{:.0f}", view.julia ? "julia" : "mandelbrot", digits);
+  const auto named = view.formula.phases().front().name();
+  const std::string_view set =
+      named && view.formula.cycle_length() == 1 ? named->family->name : "hybrid";
+  const std::string stem = fmt::format("{}-1e{:.0f}", view.julia ? "julia" : set, digits);
   std::string name = fmt::format("{}{}", stem, ending);
   std::error_code unreadable;
   for (int n = 2; fs::exists(fs::path(last_folder_) / name, unreadable); ++n) {

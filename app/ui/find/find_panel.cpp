@@ -45,15 +45,15 @@ bool FindPanel::cancel() {
 
 void FindPanel::shut_down() {
   cancel();
-  places_.thumbnail_job.cancel();
+  places_.thumbnails.job.cancel();
 }
 
 void FindPanel::update() {
   blank_hint_.update();
-  if (!dialogs_.is_open(places_dialog_)) places_.thumbnail_job.cancel();
+  if (!dialogs_.is_open(places_dialog_)) places_.thumbnails.job.cancel();
   notices_.attempt([&] { julia_.update(gestures_.pointer()); });
   notices_.attempt([&] { minibrots_.job.poll(); });
-  notices_.attempt([&] { places_.thumbnail_job.poll(); });
+  notices_.attempt([&] { places_.thumbnails.job.poll(); });
 }
 
 void FindPanel::draw() {
@@ -72,7 +72,7 @@ void FindPanel::draw() {
   }
   ImGui::SameLine();
   if (ui::lit_button(in_julia ? "Leave Julia set" : "Julia preview", julia_.pane() != nullptr,
-                     in_julia ? "Back to the Mandelbrot set (J)"
+                     in_julia ? "Back to where its constant lies (J)"
                               : "The Julia set of the point under the pointer (J)",
                      half)) {
     notices_.attempt([&] { julia_.toggle(); });

@@ -2,12 +2,18 @@
 
 #include <utility>
 
+#include "fractal/whole_set.h"
+
 namespace mscope {
 
 void JuliaPreview::toggle() {
   if (const std::optional<Julia> julia = navigation_.view().julia) {
-    const View around_constant{julia->re, julia->im, Decimal::parse("0.05")};
-    navigation_.go_to(std::exchange(opened_from_, std::nullopt).value_or(around_constant));
+    const View around_constant{.re = julia->re,
+                               .im = julia->im,
+                               .radius = Decimal::parse("0.05"),
+                               .formula = navigation_.view().formula};
+    const View origin = std::exchange(opened_from_, std::nullopt).value_or(around_constant);
+    navigation_.go_to(same_fractal(origin, around_constant) ? origin : around_constant);
   } else if (!close()) {
     auto pane = std::make_unique<Pane>(renderers_);
     pane->use({}, Machine::native_only().rank({"cpu"}));
@@ -34,10 +40,11 @@ void JuliaPreview::update(std::optional<Point> pointer) {
   if (view.julia) close();
   if (!pane_) return;
   Goal request = pane_->request();
-  if (pointer || !request.view.julia) {
+  if (pointer || !request.view.julia || request.view.formula != view.formula) {
     const Size size = panes_.pane_size();
     const View at = moved(view, offset_of(view, size, pointer.value_or(middle_of(size))));
-    request.view = {.re = Decimal(), .iterations = 1000, .julia = Julia{at.re, at.im}};
+    request.view = whole_set(view.formula, Julia{at.re, at.im});
+    request.view.iterations = 1000;
   }
   const Rect last = panes_.all().back()->rect;
   const int height = std::max(last.height * 3 / 10, 1);

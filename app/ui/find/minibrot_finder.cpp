@@ -16,10 +16,16 @@ void MinibrotFinder::search(Point point) {
   awaiting_click = false;
   if (view.julia) throw InputError("A Julia set has no minibrots. Press J to leave it.");
   found.reset();
+  searched_ = view;
   const View at = moved(view, offset_of(view, panes_.pane_size(), point));
   const FloatExp radius = view.radius.approximate();
-  const MinibrotSearch search{at.re, at.im, radius / 16.0, radius,
-                              std::max<int64_t>(panes_.first().status().limit, 100'000)};
+  const MinibrotSearch search{at.re,
+                              at.im,
+                              radius / 16.0,
+                              radius,
+                              std::max<int64_t>(panes_.first().status().limit, 100'000),
+                              view.formula,
+                              view.stretch};
   job.start([this, search](const Progress& progress, const std::stop_token& stop) {
     return [this, result = find_minibrot(search, progress, stop)] {
       found = result;
@@ -29,7 +35,7 @@ void MinibrotFinder::search(Point point) {
 }
 
 void MinibrotFinder::fly(double share) {
-  if (!found || navigation_.view().julia) return;
+  if (!found || !same_fractal(searched_, navigation_.view())) return;
   const View target = view_of(*found, navigation_.view(), share);
   // A flight to a point outside the picture would show only empty space, so that one is a jump.
   if (position()) {
@@ -49,7 +55,7 @@ bool MinibrotFinder::cancel() {
 
 std::optional<Point> MinibrotFinder::position() const {
   const View& view = navigation_.view();
-  if (!found || view.julia) return std::nullopt;
+  if (!found || !same_fractal(searched_, view)) return std::nullopt;
   const Size size = panes_.pane_size();
   const Point point = point_at(view, size, {found->re.minus(view.re), found->im.minus(view.im)});
   return contains(size, point) ? std::optional(point) : std::nullopt;

@@ -33,6 +33,7 @@ class MinibrotFinder {
   Navigation& navigation_;
   const PaneGrid& panes_;
   Notices& notices_;
+  View searched_;  ///< What was found is of no use in a view of another fractal.
 };
 
 }  // namespace mscope

@@ -2,23 +2,11 @@
 
 #include <imgui_stdlib.h>
 
-#include "app/ui/window/frame_pacer.h"
-#include "base/error.h"
 #include "io/gallery.h"
-#include "render/still_renderer.h"
 
 namespace mscope {
 
 namespace {
-
-constexpr Size thumbnail_size{224, 126};
-
-std::unique_ptr<Texture> to_texture(const Image& image) {
-  if (image.pixels.empty()) return nullptr;
-  auto texture = std::make_unique<Texture>(image.size);
-  texture->upload(0, image.size.height, image.pixels.data());
-  return texture;
-}
 
 Image shrunk(const Texture& texture, Size size) {
   constexpr int taps = 4;
@@ -43,53 +31,10 @@ Image shrunk(const Texture& texture, Size size) {
   return image;
 }
 
-Image draw_thumbnail(const Location& location, const std::stop_token& stop) {
-  Image image{thumbnail_size, {}};
-  const auto keep = [&](const Band& band) {
-    image.pixels.insert(image.pixels.end(), band.pixels.begin(), band.pixels.end());
-  };
-  StillRenderer(Machine::native_only().rank({"cpu"}).choices)
-      .render({location.view, location.colouring, image.size, 2}, {.band = keep}, {}, stop);
-  return image;
-}
-
-bool begin_grid(const char* id) {
-  return ImGui::BeginTable(
-      id, std::clamp(static_cast<int>(ImGui::GetContentRegionAvail().x / ui::em(11)), 1, 6),
-      ImGuiTableFlags_SizingStretchSame);
-}
-
-/// Returns whether it was clicked. The thumbnail is asked for only when it is in sight.
-bool draw_tile(const std::string& name, const Location& location,
-               const std::function<const Texture*()>& thumbnail) {
-  const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const float width = std::max(ImGui::GetContentRegionAvail().x, 2.F);
-  const ImVec2 size{width, width * thumbnail_size.height / thumbnail_size.width};
-  const ImVec2 end{corner.x + size.x, corner.y + size.y};
-  const bool clicked = ImGui::InvisibleButton("tile", size);
-  ui::mark(name);
-  if (!ImGui::IsItemVisible()) return clicked;
-  if (const Texture* texture = thumbnail()) {
-    ui::draw_texture(*texture, corner, size);
-    ui::mark(name + " thumbnail");
-  } else {
-    // A strip of the place's palette stands in for a missing thumbnail.
-    ImGui::GetWindowDrawList()->AddRectFilled(corner, end, theme::field,
-                                              ImGui::GetStyle().FrameRounding);
-    ui::draw_gradient(location.colouring.palette, {corner.x + width / 4, corner.y + size.y / 2},
-                      {width / 2, ui::em(0.2F)});
-  }
-  if (ImGui::IsItemHovered()) {
-    ImGui::GetWindowDrawList()->AddRect(corner, end, theme::text, ImGui::GetStyle().FrameRounding,
-                                        0, ui::em(0.12F));
-  }
-  return clicked;
-}
-
 }  // namespace
 
 PlacesDialog::PlacesDialog(Navigation& navigation, const PaneGrid& panes, Notices& notices)
-    : thumbnail_job(wake_window), navigation_(navigation), panes_(panes), notices_(notices) {}
+    : navigation_(navigation), panes_(panes), notices_(notices) {}
 
 void PlacesDialog::reload_bookmarks() {
   LoadedBookmarks loaded = load_bookmarks(bookmarks_folder());
@@ -103,9 +48,11 @@ void PlacesDialog::reload_bookmarks() {
 void PlacesDialog::add_bookmark() {
   const Location location = navigation_.shown();
   const Pane& pane = panes_.first();
-  Bookmark bookmark{
-      fmt::format("{} {}", location.view.julia ? "Julia" : "Zoom", zoom_text(location.view)),
-      location};
+  const View& view = location.view;
+  std::string kind = view.julia ? "Julia" : "Zoom";
+  if (!view.formula.is_quadratic())
+    kind = view.formula.title() + (view.julia ? ", Julia" : ", zoom");
+  Bookmark bookmark{fmt::format("{} {}", kind, zoom_text(view)), location};
   if (pane.up_to_date()) bookmark.thumbnail = shrunk(*pane.picture().texture, thumbnail_size);
   save_bookmark(bookmarks_folder(), bookmark);
   notices_.tell(fmt::format("Bookmarked as “{}”. Press G to see your bookmarks.", bookmark.name));
@@ -130,32 +77,17 @@ void PlacesDialog::remove_bookmark(size_t index) {
   });
 }
 
-const Texture* PlacesDialog::gallery_thumbnail(size_t index) {
-  if (gallery_thumbnails_.contains(index)) return gallery_thumbnails_[index].get();
-  if (!thumbnail_job.running()) {
-    thumbnail_job.start([this, index, location = gallery()[index].location](
-                            const Progress&, const std::stop_token& stop) -> BackgroundJob::Finish {
-      Image image;
-      try {
-        image = draw_thumbnail(location, stop);
-      } catch (const std::exception&) {
-        // A failed thumbnail stays blank. Opening the place will report the same error.
-        throw_if_stopped(stop);
-      }
-      return [this, index, image] { gallery_thumbnails_[index] = to_texture(image); };
-    });
-  }
-  return nullptr;
-}
-
 const Location* PlacesDialog::draw_gallery() {
   const Location* chosen = nullptr;
-  if (!begin_grid("gallery")) return chosen;
+  if (!begin_tile_grid("gallery", 11)) return chosen;
   for (size_t i = 0; i < gallery().size(); ++i) {
     const NamedLocation& place = gallery()[i];
     ImGui::TableNextColumn();
     ImGui::PushID(static_cast<int>(i));
-    if (draw_tile("place " + place.name, place.location, [&] { return gallery_thumbnail(i); })) {
+    const auto thumbnail = [&] {
+      return thumbnails.get(place.name, [&place] { return place.location; });
+    };
+    if (draw_tile("place " + place.name, place.location.colouring.palette, thumbnail)) {
       chosen = &place.location;
     }
     ui::tip(fmt::format("{}\nZoom {}; --location {}{}", place.title, zoom_text(place.location.view),
@@ -169,14 +101,15 @@ const Location* PlacesDialog::draw_gallery() {
 
 const Location* PlacesDialog::draw_bookmarks() {
   const Location* chosen = nullptr;
-  if (!begin_grid("bookmarks")) return chosen;
+  if (!begin_tile_grid("bookmarks", 11)) return chosen;
   std::optional<size_t> deleted;
   for (size_t i = bookmarks_.size(); i-- > 0;) {
     const auto& [bookmark, thumbnail] = bookmarks_[i];
     const std::string id = fmt::format("bookmark {}", i + 1);
     ImGui::TableNextColumn();
     ImGui::PushID(static_cast<int>(i));
-    if (draw_tile(id, bookmark.location, [texture = thumbnail.get()] { return texture; }))
+    if (draw_tile(id, bookmark.location.colouring.palette,
+                  [texture = thumbnail.get()] { return texture; }))
       chosen = &bookmark.location;
 
     const float square = ImGui::GetFrameHeight();

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <map>
-
 #include "app/ui/navigation/navigation.h"
 #include "app/ui/picture/pane_grid.h"
+#include "app/ui/picture/thumbnails.h"
 #include "io/bookmarks.h"
 
 namespace mscope {
@@ -21,8 +20,7 @@ class PlacesDialog {
   /// Returns false when the user has closed the dialog or chosen a place.
   bool draw();
 
-  /// Renders the gallery's thumbnails, one at a time, on the native engine.
-  BackgroundJob thumbnail_job;
+  Thumbnails thumbnails;  ///< Of the gallery.
 
  private:
   struct Entry {
@@ -32,8 +30,6 @@ class PlacesDialog {
 
   void rename_bookmark(size_t index, const std::string& name);
   void remove_bookmark(size_t index);
-  /// Null until it is rendered, which the first call starts.
-  const Texture* gallery_thumbnail(size_t index);
   /// These return the location that was clicked, or null.
   const Location* draw_bookmarks();
   const Location* draw_gallery();
@@ -42,7 +38,6 @@ class PlacesDialog {
   const PaneGrid& panes_;
   Notices& notices_;
   std::vector<Entry> bookmarks_;
-  std::map<size_t, std::unique_ptr<Texture>> gallery_thumbnails_;  ///< Null where one failed.
   std::optional<size_t> renaming_;
   std::string new_name_;
 };

@@ -4,6 +4,7 @@
 
 #include "app/ui/picture/placement.h"
 #include "app/ui/window/frame_pacer.h"
+#include "fractal/whole_set.h"
 
 namespace mscope {
 
@@ -70,8 +71,8 @@ void Navigation::scale_limit(double factor, int64_t automatic_limit) {
 }
 
 void Navigation::go_home() {
-  const View whole_julia{.re = Decimal(), .julia = view().julia};
-  go_to(whole_julia.julia && view() != whole_julia ? whole_julia : View{});
+  const View whole = whole_set(view().formula, view().julia);
+  go_to(view() == whole ? whole_set(whole.formula) : whole);
 }
 
 void Navigation::commit() {

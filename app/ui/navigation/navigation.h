@@ -39,7 +39,7 @@ class Navigation {
   void set_palette(const Palette& palette);
   /// Sets the limit to `factor` times the view's own, or times `automatic_limit` if it has none.
   void scale_limit(double factor, int64_t automatic_limit);
-  /// Shows the whole of the current Julia set or, from there, the whole Mandelbrot set.
+  /// Shows the whole of the current Julia set or, from there, the whole set of its formula.
   void go_home();
 
   void commit();

@@ -6,8 +6,9 @@ bool Placement::aligned() const {
   const auto near = [](double a, double b, double tolerance) {
     return std::abs(a - b) < tolerance;
   };
-  return near(right.x, 1, 1e-7) && near(right.y, 0, 1e-7) && near(down.y, 1, 1e-7) &&
-         near(origin.x, std::round(origin.x), 1e-2) && near(origin.y, std::round(origin.y), 1e-2);
+  return near(right.x, 1, 1e-7) && near(right.y, 0, 1e-7) && near(down.x, 0, 1e-7) &&
+         near(down.y, 1, 1e-7) && near(origin.x, std::round(origin.x), 1e-2) &&
+         near(origin.y, std::round(origin.y), 1e-2);
 }
 
 bool Placement::covers(Size pane, Size picture) const {
@@ -26,9 +27,11 @@ std::optional<Placement> place(const View& picture_view, Size picture, const Vie
   const FloatExp picture_radius = picture_view.radius.approximate();
   const ComplexExp offset = centre_offset(picture_view, view);
   const double reach = std::hypot(1.0, static_cast<double>(pane.width) / pane.height);
-  if (picture_view.julia != view.julia ||
+  if (!same_fractal(picture_view, view) ||
       std::abs((radius / picture_radius).log2()) > max_octaves ||
-      offset.abs() > (radius + picture_radius) * reach) {
+      offset.abs() >
+          (radius * view.stretch.amount() + picture_radius * picture_view.stretch.amount()) *
+              reach) {
     return std::nullopt;
   }
   const auto at = [&](double x, double y) {

@@ -24,8 +24,10 @@ struct Placement {
             origin.y + point.x * right.y + point.y * down.y};
   }
 
-  /// How many of the pane's pixels one of the picture's spans.
-  double magnification() const { return 1 / std::hypot(right.x, right.y); }
+  /// How many of the pane's pixels one of the picture's spans, in the longer of two directions.
+  double magnification() const {
+    return 1 / std::min(std::hypot(right.x, right.y), std::hypot(down.x, down.y));
+  }
 
   /// Whether the pixels of both line up, as after a pan.
   bool aligned() const;

@@ -67,7 +67,19 @@ bool draw_status_line(const Pane& pane, bool with_first_steps) {
                              : "");
   const bool clicked = ImGui::IsItemClicked();
   dot();
-  ui::text("zoom " + zoom_text(pane.request().view));
+  const View& view = pane.request().view;
+  if (!view.formula.is_quadratic()) {
+    ui::text(view.formula.title());
+    ui::mark("status formula");
+    ui::tip(view.formula.text());
+    dot();
+  }
+  ui::text("zoom " + zoom_text(view));
+  if (view.stretch.factor != 1) {
+    dot();
+    ui::text(fmt::format("stretch {:.3g}", view.stretch.amount()));
+    ui::mark("status stretch");
+  }
   dot();
   ui::text(work_text(pane), theme::dim);
   ui::tip(fmt::format("{} iterations, {}. The reference orbit took {}.", count_text(status.limit),

@@ -25,6 +25,9 @@ Json describe(const View& view) {
       {"im", view.im.text()},
       {"radius", view.radius.text()},
       {"rotation", view.rotation},
+      {"reflected", view.reflected},
+      {"formula", view.formula.text()},
+      {"stretch", {view.stretch.factor, view.stretch.angle}},
       {"iterations", view.iterations ? Json(*view.iterations) : Json()},
       {"julia", view.julia ? Json::array({view.julia->re.text(), view.julia->im.text()}) : Json()}};
 }

@@ -29,12 +29,14 @@ Controls::Controls(GlContext& context, RendererPool& renderers, Navigation& navi
       exports_(devices, notices),
       gestures_(navigation, panes, preferences),
       place_(navigation, panes, notices),
+      formula_(navigation, panes, dialogs_, notices),
       colour_(navigation, panes, dialogs_, notices),
       find_(navigation, panes, renderers, gestures_, dialogs_, notices),
       devices_panel_(navigation, devices, panes, timer_, dialogs_, browser_, notices),
       files_(navigation, panes, devices, exports_, dialogs_, browser_, notices),
-      shortcuts_{place_.shortcuts(),         find_.shortcuts(),  colour_.shortcuts(),
-                 devices_panel_.shortcuts(), files_.shortcuts(), window_shortcuts()} {}
+      shortcuts_{place_.shortcuts(),  find_.shortcuts(),          formula_.shortcuts(),
+                 colour_.shortcuts(), devices_panel_.shortcuts(), files_.shortcuts(),
+                 window_shortcuts()} {}
 
 ShortcutGroup Controls::window_shortcuts() {
   const Action help = [this] { dialogs_.toggle(help_dialog_); };
@@ -75,6 +77,7 @@ void Controls::escape() {
   colour_.set_cycling(false);
   notices_.dismiss_all();
   acted |= find_.cancel();
+  acted |= formula_.cancel();
   // When Esc ends a movement, the picture of that view is still finished. A second Esc stops it.
   if (!navigation_.moving()) acted |= panes_.stop();
   // An export may hold hours of work, so Esc cancels it only when there is nothing else to stop.
@@ -99,6 +102,7 @@ void Controls::request_quit() {
 void Controls::update(double seconds) {
   colour_.update(seconds);
   find_.update();
+  formula_.update();
   files_.update();
   notices_.attempt([&] { timer_.update(); });
   exports_.update();
@@ -107,6 +111,7 @@ void Controls::update(double seconds) {
 
 void Controls::shut_down() {
   find_.shut_down();
+  formula_.shut_down();
   timer_.job.cancel();
   exports_.cancel_all();
   dialogs_.close();
@@ -155,6 +160,7 @@ void Controls::draw_side_panel() {
                     ImGuiWindowFlags_NoBringToFrontOnFocus);
   draw_toolbar();
   if (section("Place")) place_.draw();
+  if (section("Formula")) formula_.draw();
   if (section("Colour")) colour_.draw();
   if (section("Find")) find_.draw();
   if (section("Devices")) devices_panel_.draw();
@@ -207,6 +213,7 @@ void Controls::draw_cards() {
   ui::CardColumn cards({(left + screen.x) / 2, screen.y - status_height() - panel_margin()},
                        screen.x - left - 2 * panel_margin());
   exports_.draw_cards(cards);
+  formula_.draw_card(cards);
   // A benchmark stops the panes on purpose, which needs no explanation.
   find_.draw_cards(cards, panel, !timer_.job.running());
   notices_.draw(cards);

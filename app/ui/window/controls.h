@@ -4,6 +4,7 @@
 #include "app/ui/devices/devices_panel.h"
 #include "app/ui/files/files_panel.h"
 #include "app/ui/find/find_panel.h"
+#include "app/ui/formula/formula_panel.h"
 #include "app/ui/navigation/place_panel.h"
 
 namespace mscope {
@@ -62,6 +63,7 @@ class Controls {
   Exports exports_;
   MouseGestures gestures_;
   PlacePanel place_;
+  FormulaPanel formula_;
   ColourPanel colour_;
   FindPanel find_;
   DevicesPanel devices_panel_;

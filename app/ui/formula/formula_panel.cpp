@@ -1,0 +1,89 @@
+#include "app/ui/formula/formula_panel.h"
+
+#include "app/ui/window/frame_pacer.h"
+#include "fractal/newton.h"
+
+namespace mscope {
+
+FormulaPanel::FormulaPanel(Navigation& navigation, const PaneGrid& panes, Dialogs& dialogs,
+                           Notices& notices)
+    : navigation_(navigation),
+      panes_(panes),
+      dialogs_(dialogs),
+      notices_(notices),
+      fields_(navigation),
+      formulas_(navigation, notices),
+      unskew_job_(wake_window) {}
+
+ShortcutGroup FormulaPanel::shortcuts() {
+  return {"Formula",
+          {key("O", "Other formulas", [this] { dialogs_.toggle(formulas_dialog_); }),
+           {"K, Shift+K",
+            "Unskew, remove the stretch",
+            {{"K", [this] { unskew(); }}, {"Shift+K", [this] { reset_stretch(); }}}}}};
+}
+
+void FormulaPanel::unskew() {
+  navigation_.stop();
+  const View view = navigation_.view();
+  const int64_t limit =
+      view.iterations.value_or(std::max<int64_t>(panes_.first().status().limit, 1000));
+  unskew_job_.start([this, view, limit](const Progress& progress, const std::stop_token& stop) {
+    return [this, view, result = unskewed(view, limit, progress, stop)] {
+      // The result says nothing about a view that the user has gone to meanwhile.
+      if (navigation_.view() != view) return;
+      if (result == view) notices_.tell("This view needs no other stretch.");
+      navigation_.go_to(result);
+    };
+  });
+}
+
+void FormulaPanel::reset_stretch() {
+  View view = navigation_.view();
+  view.stretch = {};
+  navigation_.go_to(view);
+}
+
+void FormulaPanel::shut_down() {
+  cancel();
+  formulas_.thumbnails.job.cancel();
+}
+
+void FormulaPanel::update() {
+  if (!dialogs_.is_open(formulas_dialog_)) formulas_.thumbnails.job.cancel();
+  notices_.attempt([&] { formulas_.thumbnails.job.poll(); });
+  notices_.attempt([&] { unskew_job_.poll(); });
+}
+
+void FormulaPanel::draw() {
+  const float line = ui::share_of_line(1);
+  const std::string title = ui::fitted(navigation_.view().formula.title(), line - ui::em());
+  if (ui::lit_button((title + "##").c_str(), dialogs_.is_open(formulas_dialog_),
+                     "Choose another formula, or edit this one (O)", line)) {
+    dialogs_.toggle(formulas_dialog_);
+  }
+  ui::mark("Choose a formula");
+  fields_.draw(Field::stretch, "Stretch",
+               "The picture covers this many times as much of the plane along the angle below, and "
+               "that much less across it.");
+  fields_.draw(Field::stretch_angle, "Along", "In degrees, anticlockwise from the real axis.");
+  const float third = ui::share_of_line(3);
+  if (ui::button("Unskew", "Find the stretch that makes this view's shapes round (K)", third)) {
+    unskew();
+  }
+  ImGui::SameLine();
+  if (ui::button("No stretch", "Shift+K", third)) notices_.attempt([&] { reset_stretch(); });
+  ImGui::SameLine();
+  if (View view = navigation_.view(); ui::lit_button(
+          "Mirror", view.reflected, "Top to bottom, which sets the Burning Ship upright", third)) {
+    view.reflected = !view.reflected;
+    notices_.attempt([&] { navigation_.go_to(view); });
+  }
+}
+
+void FormulaPanel::draw_card(ui::CardColumn& cards) {
+  if (unskew_job_.running())
+    cards.add_progress("unskew", "Unskewing", unskew_job_, "Cancel unskewing");
+}
+
+}  // namespace mscope
