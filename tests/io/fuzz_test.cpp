@@ -25,6 +25,9 @@ std::vector<std::string> seeds() {
   const std::string fraktaler =
       "location.real = \"\"\"\n0.\\\n25\"\"\"\nlocation.zoom = \"1e9\"\nimage.width = 64\n"
       "bailout.iterations = 99\ntransform.rotate = 3.0\n[[formula]]\npower = 2\n";
+  const std::string blocks =
+      "transform.stretch_amount = 50.0\ntransform.stretch_angle = 9.0\n[[formula]]\n"
+      "[[formula]]\nabs_x = true\npower = 3\n[[formula]]\nopcodes = \"sqr rot{-1} add\"\n";
   const std::string term = "0,0,0,0,2,1,0";
   return {own,
           location_to_text({{.formula = Formula::parse("celtic^3, store absx rot{5} mul add"),
@@ -32,8 +35,7 @@ std::vector<std::string> seeds() {
           "FractalType: 4\nPower: 3\nStretchAmount: 1.5\nStretchAngle: 20\nImagPointsUp: 1\n",
           "Re: 0\nUseHybridFormula: 1\nHybridFormula: 1/1|" + term + ";0,0,0,0,0,0,0;0/2|" + term +
               ";1,1,0,1,1,-1,0;2|1,0,0,0,1,1,0;0,0,0,0,0,1,0;3/3|" + term + ";" + term + ";2\n",
-          "transform.stretch_amount = 50.0\ntransform.stretch_angle = 9.0\n[[formula]]\n"
-          "[[formula]]\nabs_x = true\npower = 3\n[[formula]]\nopcodes = \"sqr rot{-1} add\"\n",
+          blocks,
           read_file(folder / "a.png", 1 << 20),
           read_file(folder / "a.exr", 1 << 20),
           kalles,
