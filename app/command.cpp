@@ -1,14 +1,18 @@
 #include "app/command.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 #include <filesystem>
+#include <optional>
+#include <span>
 
 #include "base/error.h"
+#include "io/text.h"
 
 namespace mscope {
 
@@ -35,7 +39,7 @@ std::string footer(const Command& command, const std::vector<Command>& commands)
   if (command.name.empty()) {
     text += "Commands (each has its own --help):\n";
     for (const Command& other : commands) {
-      if (!other.name.empty()) text += fmt::format("  {:<10}{}\n", other.name, other.summary);
+      if (!other.name.empty()) text += fmt::format("  {:<12}{}\n", other.name, other.summary);
     }
     text += "\n";
   }
@@ -56,6 +60,8 @@ CLI::Option* declare(CLI::App& app, const Option& option) {
   }
   CLI::Option* declared = app.add_option(option.names)->description(help);
   if (option.names.starts_with('-')) declared->type_name(option.value_name);
+  if (!option.names.starts_with('-') && option.repeatable)
+    declared->expected(1, -1)->allow_extra_args();
   return declared->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
 
@@ -70,12 +76,36 @@ void refuse_unknown_command(const std::vector<Command>& commands,
       std::filesystem::exists(word, ignored)) {
     return;
   }
-  std::string names;
-  for (const Command& command : commands) names += (names.empty() ? "" : ", ") + command.name;
-  throw InputError(fmt::format("\"{}\" is neither a file nor a command ({})", word, names));
+  std::vector<std::string> names;
+  for (const Command& command : std::span(commands).subspan(1)) names.push_back(command.name);
+  throw InputError(fmt::format("\"{}\" is neither a file nor a command ({}).{}", word,
+                               fmt::join(names, ", "), suggestion(word, names)));
+}
+
+/// Names the first argument that looks like an option and is none.
+std::optional<std::string> unknown_option(const Command& command,
+                                          const std::vector<std::string>& arguments) {
+  const std::vector<std::string> names = option_names(command);
+  for (const std::string& argument : arguments) {
+    const std::string word = argument.substr(0, argument.find('='));
+    if (!word.starts_with("--") || word == "--" || std::ranges::count(names, word) > 0) continue;
+    return fmt::format("{} is not an option of {}.{}", word, invocation(command),
+                       suggestion(word, names));
+  }
+  return std::nullopt;
 }
 
 }  // namespace
+
+std::vector<std::string> option_names(const Command& command) {
+  std::vector<std::string> names{"--help", "--version"};
+  for (const Option& option : command.options) {
+    for (const std::string_view name : split(option.names, ",")) {
+      if (name.starts_with('-')) names.emplace_back(name);
+    }
+  }
+  return names;
+}
 
 const Command* parse_command_line(const std::vector<Command>& commands,
                                   std::vector<std::string> arguments) {
@@ -100,13 +130,15 @@ const Command* parse_command_line(const std::vector<Command>& commands,
   declared.reserve(command->options.size());
   for (const Option& option : command->options) declared.push_back(declare(app, option));
   try {
-    std::ranges::reverse(arguments);  // CLI11 takes them from the back.
-    app.parse(arguments);
+    app.parse(
+        std::vector(arguments.rbegin(), arguments.rend()));  // CLI11 takes them from the back.
   } catch (const CLI::Success& request) {
     app.exit(request);
     return nullptr;
   } catch (const CLI::ParseError& error) {
-    throw InputError(fmt::format("{}\nSee {} --help", error.what(), invocation(*command)));
+    throw InputError(fmt::format("{}\nSee {} --help",
+                                 unknown_option(*command, arguments).value_or(error.what()),
+                                 invocation(*command)));
   }
 
   for (size_t i = 0; i < declared.size(); ++i) {

@@ -31,6 +31,9 @@ struct Command {
 const Command* parse_command_line(const std::vector<Command>& commands,
                                   std::vector<std::string> arguments);
 
+/// Such as "-o" and "--output".
+std::vector<std::string> option_names(const Command& command);
+
 Command window_command();
 Command render_command();
 Command video_command();
@@ -38,5 +41,8 @@ Command convert_command();
 Command devices_command();
 Command doctor_command();
 Command bench_command();
+Command places_command();
+/// `commands` is read when the command runs.
+Command completion_command(const std::vector<Command>& commands);
 
 }  // namespace mscope

@@ -4,10 +4,12 @@
 #include <fmt/ranges.h>
 
 #include "app/console.h"
+#include "app/input_files.h"
 #include "base/error.h"
 #include "fractal/whole_set.h"
 #include "io/bookmarks.h"
 #include "io/gallery.h"
+#include "io/own_palettes.h"
 #include "io/text.h"
 #include "render/still_renderer.h"
 
@@ -33,20 +35,34 @@ std::string palette_names() {
   return fmt::format("{}", fmt::join(names, ", "));
 }
 
-Palette parse_palette(const std::string& text) {
+Palette parse_palette(const std::string& text, std::vector<std::string>& notes) {
+  std::error_code ignored;
+  const bool is_file = std::filesystem::exists(text, ignored);
   if (const Palette* palette = find_palette(text)) return *palette;
   if (lower_case(text).starts_with("random:")) {
     return random_palette(parse_integer(text.substr(7), "--palette's seed", 0, UINT32_MAX));
   }
-  if (is_palette_file(text)) return load_palette(text);
-  if (extension_of(text).empty()) {
-    throw InputError(
-        fmt::format("--palette {} must be a .kfp, .map or .gpl file, random:SEED, or one of {}",
-                    in_quotes(text), palette_names()));
+  if (extension_of(text).empty() || !is_file) {
+    std::vector<std::string> names;
+    for (const BuiltInPalette& entry : built_in_palettes()) names.push_back(entry.palette.name);
+    for (const OwnPalette& own : load_own_palettes(palettes_folder()).palettes) {
+      if (lower_case(own.palette.name) == lower_case(text)) return own.palette;
+      names.push_back(own.palette.name);
+    }
+    if (extension_of(text).empty() && text.find(':') == std::string::npos) {
+      throw InputError(fmt::format("--palette {} must be a file, random:SEED, or one of {}.{}",
+                                   in_quotes(text), fmt::join(names, ", "),
+                                   suggestion(text, names)));
+    }
   }
-  const LoadedLocation loaded = load_location(text);
-  if (!loaded.has_colouring) throw InputError(text + " holds no palette");
-  return loaded.location.colouring.palette;
+  const size_t colon = is_file ? std::string::npos : text.rfind(':');
+  const bool has_entry = colon != std::string::npos && colon > 1;
+  const std::string file = has_entry ? text.substr(0, colon) : text;
+  const FileEntry entry =
+      choose_entry(load_entries(file), file, has_entry ? text.substr(colon + 1) : "");
+  if (!entry.loaded.has_colouring) throw InputError(file + " holds no palette");
+  if (!entry.has_view) notes = entry.loaded.notes;
+  return entry.loaded.location.colouring.palette;
 }
 
 /// Built-in names take priority over bookmarks, so that a script draws the same place for everyone.
@@ -62,8 +78,8 @@ Location parse_location_name(const std::string& text) {
     names.push_back(in_quotes(bookmark.name));
   }
   if (newest) return *newest;
-  throw InputError(
-      fmt::format("--location {} must be one of {}", in_quotes(text), fmt::join(names, ", ")));
+  throw InputError(fmt::format("--location {} must be one of {}.{}", in_quotes(text),
+                               fmt::join(names, ", "), suggestion(text, names)));
 }
 
 Julia parse_julia(const std::string& text) {
@@ -95,14 +111,20 @@ auto number_from(double least, double most) {
 }  // namespace
 
 void PictureOptions::add_to(std::vector<Option>& options) {
-  options.push_back({"FILE", "FILE",
-                     "A location (.toml, .kfr, .f3.toml, or a .png or .exr with one inside) or a "
-                     "palette (.kfp, .map, .gpl). Options override it",
-                     [this](const std::string& text) { file_ = text; }});
+  options.push_back(
+      {"FILE", "FILE",
+       "A place, a picture with one inside, or a palette, from this program or another; or - "
+       "for standard input. Options override it",
+       [this](const std::string& text) { files_.push_back(text); }, true});
+  options.push_back({"--entry", "E", "The name or number of one of the places in FILE, or all",
+                     [this](const std::string& text) { entry_ = text; }});
   options.push_back(
       {"--location", "NAME",
        "A bookmark, or a built-in place such as home or 1e1000. A wrong name lists them",
-       [this](const std::string& text) { named_ = parse_location_name(text); }});
+       [this](const std::string& text) {
+         named_ = parse_location_name(text);
+         location_name_ = text;
+       }});
   add_view_options(options);
   add_colour_options(options);
   options.push_back({"--size", "WxH", "In pixels, such as 3840x2160",
@@ -124,8 +146,13 @@ void PictureOptions::add_view_options(std::vector<Option>& options) {
   add(&View::re, "--re", "X", "The centre's real part, with any number of digits", coordinate);
   add(&View::im, "--im", "Y", "The centre's imaginary part", coordinate);
   add(&View::radius, "--radius", "R", "Half the picture's height, such as 2.5e-100", coordinate);
+  add(&View::radius, "--zoom", "Z", "The same as a radius of 2/Z",
+      [coordinate](const std::string& text, const char* name) {
+        return radius_from_zoom(coordinate(text, name), name);
+      });
   add(&View::iterations, "--iterations", "N", "The iteration limit, or auto (the default)",
-      [](const std::string& text, const char* name) -> std::optional<int64_t> {
+      [this](const std::string& text, const char* name) -> std::optional<int64_t> {
+        has_limit_ = true;
         if (lower_case(text) == "auto") return {};
         return parse_integer(text, name, 1, max_iterations);
       });
@@ -153,8 +180,8 @@ void PictureOptions::add_colour_options(std::vector<Option>& options) {
     options.push_back(change_option(colour_changes_, details...));
   };
   add(&Colouring::palette, "--palette", "P",
-      "A .kfp, .map or .gpl file, random:SEED, or one of " + palette_names(),
-      [](const std::string& text, const char*) { return parse_palette(text); });
+      "A file, FILE:ENTRY, one that you have saved, random:SEED, or one of " + palette_names(),
+      [this](const std::string& text, const char*) { return parse_palette(text, palette_notes_); });
   add(&Colouring::mapping, "--mapping", "M", "From counts to colours: smooth, log or histogram",
       parse_mapping);
   options.push_back({"--refit", "", "Fit the palette to the view, even if FILE locks it",
@@ -173,27 +200,88 @@ void PictureOptions::add_colour_options(std::vector<Option>& options) {
 }
 
 bool PictureOptions::names_a_place() const {
-  return (file_ && !is_palette_file(*file_)) || named_ || has_coordinate_ || julia_ || formula_;
+  return !std::ranges::all_of(files_, is_palette_file) || named_ || has_coordinate_ || julia_ ||
+         formula_;
+}
+
+std::optional<std::string> PictureOptions::file_to_list() const {
+  return files_.size() == 1 && entry_.empty() ? std::optional(files_.front()) : std::nullopt;
+}
+
+void PictureOptions::read(const std::string& file, std::vector<GivenPlace>& places,
+                          std::optional<LoadedLocation>& palette) const {
+  const std::string source = source_of_argument(file);
+  std::string stem = file == "-" ? "input" : std::filesystem::path(file).stem().string();
+  if (lower_case(stem).ends_with(".f3")) stem.resize(stem.size() - 3);
+  try {
+    const std::vector<FileEntry> entries = entries_of_argument(file);
+    const bool all = lower_case(entry_) == "all";
+    std::vector<FileEntry> chosen;
+    if (all) {
+      std::ranges::copy_if(entries, std::back_inserter(chosen), [](const FileEntry& entry) {
+        return entry.refusal.empty() && entry.has_view;
+      });
+    }
+    if (chosen.empty()) {
+      // Beside a file of places, --entry does not choose from a palette's file.
+      const bool is_extra = files_.size() > 1 && !entries.front().has_view;
+      chosen.push_back(choose_entry(entries, source, all || is_extra ? "" : entry_));
+    } else if (chosen.size() < entries.size()) {
+      chosen.front().loaded.notes.push_back(
+          fmt::format("{} of the entries of {} are left out; `mandelscope places FILE` says why",
+                      entries.size() - chosen.size(), source));
+    }
+    for (FileEntry& entry : chosen) {
+      if (entry.has_view) {
+        places.push_back(
+            {all && !entry.name.empty() ? entry.name : stem, file, std::move(entry.loaded)});
+      } else {
+        palette = std::move(entry.loaded);
+      }
+    }
+  } catch (const InputError& error) {
+    if (files_.size() == 1 || is_palette_file(file)) throw;
+    places.push_back({stem, file, {}, error.what()});
+  }
+}
+
+std::vector<GivenPlace> PictureOptions::resolve_all(const Location& base) const {
+  if (files_.empty() && !entry_.empty()) throw InputError("--entry needs a FILE to choose from");
+  std::vector<GivenPlace> places;
+  std::optional<LoadedLocation> palette;
+  for (const std::string& file : files_) read(file, places, palette);
+  if (!places.empty() && named_) throw InputError("give either a file or --location, not both");
+  if (places.empty()) {
+    places.push_back(
+        {named_ ? location_name_ : "view", "", {named_.value_or(base), named_.has_value()}});
+    if ((julia_ || formula_) && !named_)
+      places[0].loaded.location.view = whole_set(formula_.value_or(Formula()), julia_);
+  }
+  for (GivenPlace& place : places) {
+    LoadedLocation& loaded = place.loaded;
+    if (!loaded.has_colouring) loaded.location.colouring = base.colouring;
+    if (palette) {
+      loaded.location.colouring.palette = palette->location.colouring.palette;
+      loaded.notes.insert(loaded.notes.end(), palette->notes.begin(), palette->notes.end());
+    }
+    loaded.notes.insert(loaded.notes.end(), palette_notes_.begin(), palette_notes_.end());
+    for (const auto& change : view_changes_) change(loaded.location.view);
+    for (const auto& change : colour_changes_) change(loaded.location.colouring);
+    loaded.has_colouring |= palette || !colour_changes_.empty();
+    validate(loaded.location.view);
+  }
+  return places;
 }
 
 LoadedLocation PictureOptions::resolve(const Location& base) const {
-  LoadedLocation loaded{named_.value_or(base), named_.has_value()};
-  if (file_ && is_palette_file(*file_)) {
-    loaded.location.colouring.palette = load_palette(*file_);
-    loaded.has_colouring = true;
-  } else if (file_) {
-    if (named_) throw InputError("give either a file or --location, not both");
-    loaded = load_location(*file_);
-    if (!loaded.has_colouring) loaded.location.colouring = base.colouring;
+  const std::vector<GivenPlace> places = resolve_all(base);
+  for (const GivenPlace& place : places) {
+    if (!place.refusal.empty()) throw InputError(place.refusal);
   }
-  if ((julia_ || formula_) && !named_ && (!file_ || is_palette_file(*file_))) {
-    loaded.location.view = whole_set(formula_.value_or(Formula()), julia_);
-  }
-  for (const auto& change : view_changes_) change(loaded.location.view);
-  for (const auto& change : colour_changes_) change(loaded.location.colouring);
-  loaded.has_colouring |= !colour_changes_.empty();
-  validate(loaded.location.view);
-  return loaded;
+  if (places.size() > 1)
+    throw InputError(fmt::format(
+        "there are {} places, and only render and convert take more than one", places.size()));
+  return places.front().loaded;
 }
 
 PictureFormat PictureOptions::format(const LoadedLocation& loaded) const {
@@ -202,8 +290,7 @@ PictureFormat PictureOptions::format(const LoadedLocation& loaded) const {
 }
 
 void DeviceOptions::add_to(std::vector<Option>& options) {
-  options.push_back({"--device", "D",
-                     "auto, cpu (the native engine), cl:P.D, all, or a part of a name",
+  options.push_back({"--device", "D", "auto, cpu (the processor), cl:P.D, all, or a part of a name",
                      [this](const std::string& text) {
                        if (trimmed(text).empty()) throw InputError("--device needs a name");
                        requested.device = text;

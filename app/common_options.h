@@ -12,7 +12,15 @@
 
 namespace mscope {
 
-/// FILE, --location, --re, --im, --radius, --iterations, --rotation, --julia, --formula,
+/// One of the places that a command was given, with the options applied.
+struct GivenPlace {
+  std::string name;  ///< Its entry's name, or else its file's without the ending.
+  std::string file;
+  LoadedLocation loaded;
+  std::string refusal;  ///< Why it cannot be opened; empty when it can.
+};
+
+/// FILE, --entry, --location, --re, --im, --radius, --iterations, --rotation, --julia, --formula,
 /// --stretch, --palette and the other colouring options, --size and --supersample.
 class PictureOptions {
  public:
@@ -22,8 +30,14 @@ class PictureOptions {
   /// Whether the user named a file, a location, a coordinate or a formula.
   bool names_a_place() const;
 
+  bool gives_a_limit() const { return has_limit_; }
+
   /// `base`, overridden by FILE or --location, overridden by the other options. Throws InputError.
   LoadedLocation resolve(const Location& base = {}) const;
+  /// The same for each of several files or entries. There is always at least one.
+  std::vector<GivenPlace> resolve_all(const Location& base = {}) const;
+  /// The only FILE, unless --entry has chosen from it.
+  std::optional<std::string> file_to_list() const;
 
   std::optional<Size> size;
   std::optional<int> supersample;
@@ -34,10 +48,17 @@ class PictureOptions {
  private:
   void add_view_options(std::vector<Option>& options);
   void add_colour_options(std::vector<Option>& options);
+  /// Adds a file's places, or sets `palette` if it holds only that.
+  void read(const std::string& file, std::vector<GivenPlace>& places,
+            std::optional<LoadedLocation>& palette) const;
 
-  std::optional<std::filesystem::path> file_;
+  std::vector<std::string> files_;
+  std::string entry_;
   std::optional<Location> named_;
+  std::string location_name_;
+  std::vector<std::string> palette_notes_;
   bool has_coordinate_ = false;
+  bool has_limit_ = false;
   std::optional<Julia> julia_;
   std::optional<Formula> formula_;
   std::vector<std::function<void(View&)>> view_changes_;

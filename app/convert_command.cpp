@@ -1,7 +1,10 @@
 #include <fmt/format.h>
 
-#include "app/common_options.h"
+#include <nlohmann/json.hpp>
+
 #include "app/console.h"
+#include "app/place_batch.h"
+#include "base/error.h"
 #include "io/output_file.h"
 #include "render/still_renderer.h"
 
@@ -12,6 +15,8 @@ namespace {
 struct ConvertOptions {
   PictureOptions picture;
   std::filesystem::path output;
+  bool json = false;
+  bool line = false;
 };
 
 /// The limit that a render of this view would choose.
@@ -25,23 +30,47 @@ int64_t automatic_limit(const View& view, Size size) {
       .plan.limit;
 }
 
-int convert(const ConvertOptions& options) {
-  LoadedLocation loaded = options.picture.resolve();
-  print_notes(loaded.notes);
+/// Returns notes on what the file cannot hold.
+std::vector<std::string> save_converted(LoadedLocation loaded, Size size,
+                                        const std::filesystem::path& output) {
+  check_destination(output);
+  if (is_palette_file(output)) {
+    save_palette(output, loaded.location.colouring.palette);
+    return {};
+  }
+  View& view = loaded.location.view;
+  if (location_format_of(output) != LocationFormat::own && !view.iterations && !view.julia)
+    view.iterations = automatic_limit(view, size);
+  return save_location(output, loaded.location, loaded.picture);
+}
+
+std::string convert_place(const ConvertOptions& options, GivenPlace place,
+                          const std::filesystem::path& output) {
+  LoadedLocation& loaded = place.loaded;
   const PictureFormat format = options.picture.format(loaded);
   if (options.picture.size || options.picture.supersample) loaded.picture = format;
-  if (options.output.empty()) {
-    fmt::print("{}", location_to_text(loaded.location, loaded.picture));
-    return 0;
+  if (!output.empty()) {
+    const std::vector<std::string> notes = save_converted(loaded, format.size, output);
+    print_notes(notes);
+    loaded.notes.insert(loaded.notes.end(), notes.begin(), notes.end());
   }
-  check_destination(options.output);
-  View& view = loaded.location.view;
-  if (location_format_of(options.output) != LocationFormat::own && !view.iterations &&
-      !view.julia) {
-    view.iterations = automatic_limit(view, format.size);
+  if (options.json) {
+    nlohmann::ordered_json json = place_json(place);
+    if (!output.empty()) json["output"] = output.string();
+    return json_line(json);
   }
-  print_notes(save_location(options.output, loaded.location, loaded.picture));
-  return 0;
+  if (options.line) return view_to_line(loaded.location.view) + "\n";
+  return output.empty() ? location_to_text(loaded.location, loaded.picture) : "";
+}
+
+int convert(const ConvertOptions& options) {
+  if (options.json && options.line) throw InputError("give either --json or --line, not both");
+  const std::vector<GivenPlace> places = options.picture.resolve_all();
+  if (places.size() > 1 && options.output.empty() && !options.json && !options.line)
+    throw InputError("several places need --line, --json, or -o with {name} in it");
+  return for_each_place(places, options.output, [&](const GivenPlace& place, const auto& output) {
+    return convert_place(options, place, output);
+  });
 }
 
 }  // namespace
@@ -53,11 +82,18 @@ Command convert_command() {
                   .examples =
                       "mandelscope convert picture.png\n"
                       "mandelscope convert place.kfr -o place.f3.toml\n"
+                      "echo '-0.75 + 0.1i, zoom 50' | mandelscope convert - --json\n"
                       "mandelscope convert --location flake --palette ember -o flake.toml",
                   .run = [options] { return convert(*options); }};
-  command.options.push_back({"-o,--output", "OUT",
-                             "A .toml, .kfr or .f3.toml file. Without it, ours is printed",
-                             [options](const std::string& text) { options->output = text; }});
+  command.options.push_back(
+      {"-o,--output", "OUT",
+       "A .toml, .kfr or .f3.toml file, or a .ggr, .ugr, .map, .gpl or .kfp for the palette alone. "
+       "{name} stands for each place's name. Without it, or with -, our format is printed",
+       [options](const std::string& text) { options->output = text == "-" ? "" : text; }});
+  command.options.push_back(
+      switch_option("--json", "Print a line of JSON for each place", options->json));
+  command.options.push_back(
+      switch_option("--line", "Print each view as a line of options", options->line));
   options->picture.add_to(command.options);
   return command;
 }

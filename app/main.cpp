@@ -22,9 +22,9 @@ int fail(const char* message, int status) {
 int run_command(std::vector<std::string> arguments) {
   const bool is_worker = !arguments.empty() && arguments.front() == worker_flag;
   if (is_worker) arguments.erase(arguments.begin());
-  const std::vector commands{window_command(),  render_command(),  video_command(),
-                             convert_command(), devices_command(), doctor_command(),
-                             bench_command()};
+  std::vector commands{window_command(), render_command(),  video_command(),  convert_command(),
+                       places_command(), devices_command(), doctor_command(), bench_command()};
+  commands.push_back(completion_command(commands));
   const Command* const command = parse_command_line(commands, arguments);
   if (command == nullptr) return 0;
   // A debugger needs the work to stay in the process that it started.

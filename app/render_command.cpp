@@ -1,8 +1,12 @@
 #include <fmt/format.h>
 
-#include "app/common_options.h"
+#include <nlohmann/json.hpp>
+
 #include "app/console.h"
+#include "app/place_batch.h"
 #include "base/error.h"
+#include "base/files.h"
+#include "base/temporary_files.h"
 #include "export/picture.h"
 #include "supervisor/worker.h"
 
@@ -15,36 +19,88 @@ struct RenderOptions {
   DeviceOptions device;
   std::filesystem::path output;
   bool quiet = false;
+  bool json = false;
+};
+
+/// Says why a picture is black where it may not be inside the set.
+std::optional<std::string> note_on_black(const StillPlan& plan) {
+  if (plan.undecided_share >= notable_undecided_share) {
+    return fmt::format(
+        "{:.0f}% of the picture is black because it had not escaped at the automatic limit, "
+        "{}. It is not known to be inside the set; a higher --iterations may fill it",
+        100 * plan.undecided_share, plan.limit);
+  }
+  if (plan.content == PictureContent::inside)
+    return "no pixel escaped, since the view is inside the set";
+  if (plan.content != PictureContent::out_of_iterations) return std::nullopt;
+  return fmt::format(
+      "no pixel escaped within {} iterations, so the picture is black. Try a higher "
+      "--iterations, or --iterations auto",
+      plan.limit);
+}
+
+/// Renders places in turn. The device is opened for the first that is valid, and is kept.
+class PictureMaker {
+ public:
+  explicit PictureMaker(const RenderOptions& options) : options_(options) {}
+
+  std::string make(GivenPlace place, const std::filesystem::path& output) {
+    const Clock::time_point start = Clock::now();
+    const auto [size, supersample] = options_.picture.format(place.loaded);
+    PictureJob job{place.loaded.location, size, supersample, options_.device.precision, output};
+    // The writers seek and rename, so a picture for standard output goes through a file.
+    if (output == "-")
+      job.output = new_temporary_name(std::filesystem::temp_directory_path()) += ".png";
+    validate(job);
+    if (!renderer_) {
+      std::vector<Choice> choices = options_.device.choices_without_display();
+      console_.emplace(options_.quiet);
+      renderer_.emplace(std::move(choices), console_->on_fallback());
+    }
+    const StillReport report =
+        save_picture(*renderer_, job, console_->progress(), console_->stop());
+    if (const std::optional<std::string> note = note_on_black(report.plan)) {
+      console_->say("note: " + *note);
+      place.loaded.notes.push_back(*note);
+    }
+    const double milliseconds = milliseconds_since(start);
+    if (!options_.quiet) {
+      console_->say(fmt::format("wrote {}: {}x{}, limit {}, {} on {} ({}), in {}", output.string(),
+                                size.width, size.height, report.plan.limit,
+                                name_of(report.precision), report.device.id,
+                                title_of(report.device), duration_text(milliseconds / 1000)));
+    }
+    if (output == "-") return read_file(job.output, UINT32_MAX);
+    if (!options_.json) return {};
+    nlohmann::ordered_json json = place_json(place);
+    json.update({{"output", output.string()},
+                 {"width", size.width},
+                 {"height", size.height},
+                 {"supersample", supersample},
+                 {"limit", report.plan.limit},
+                 {"device", report.device.id},
+                 {"device_name", report.device.name},
+                 {"precision", name_of(report.precision)},
+                 {"total_ms", milliseconds}});
+    return json_line(json);
+  }
+
+ private:
+  const RenderOptions& options_;
+  std::optional<ConsoleJob> console_;
+  std::optional<StillRenderer> renderer_;
 };
 
 int render(const RenderOptions& options) {
-  const Clock::time_point start = Clock::now();
   if (options.output.empty()) throw InputError("render needs -o OUT: a .png, .exr or .npy file");
-  const LoadedLocation loaded = options.picture.resolve();
-  const auto [size, supersample] = options.picture.format(loaded);
-  const PictureJob job{loaded.location, size, supersample, options.device.precision,
-                       options.output};
-  validate(job);
-  print_notes(loaded.notes);
-
-  std::vector<Choice> choices = options.device.choices_without_display();
-  ConsoleJob console(options.quiet);
-  StillRenderer renderer(std::move(choices), console.on_fallback());
-  const StillReport report = save_picture(renderer, job, console.progress(), console.stop());
-  if (report.plan.undecided_share >= notable_undecided_share) {
-    console.say(fmt::format(
-        "note: {:.0f}% of the picture is black because it had not escaped at the automatic limit, "
-        "{}. It is not known to be inside the set; a higher --iterations may fill it",
-        100 * report.plan.undecided_share, report.plan.limit));
-  }
-  if (!options.quiet) {
-    console.say(fmt::format("wrote {}: {}x{}, limit {}, {} on {} ({}), in {}", job.output.string(),
-                            size.width, size.height, report.plan.limit, name_of(report.precision),
-                            report.device.id, report.device.name,
-                            duration_text(milliseconds_since(start) / 1000)));
-  }
-  report_finished(0);  // Report success now, because a driver may hang while it closes.
-  return 0;
+  if (options.output == "-" && options.json)
+    throw InputError("-o - and --json cannot both use standard output");
+  PictureMaker maker(options);
+  const int status = for_each_place(
+      options.picture.resolve_all(), options.output,
+      [&](const GivenPlace& place, const auto& output) { return maker.make(place, output); });
+  report_finished(status);  // Report it now, because a driver may hang while it closes.
+  return status;
 }
 
 }  // namespace
@@ -59,17 +115,21 @@ Command render_command() {
           "mandelscope render --re -0.7436438870371587 --im 0.1318259042053120 --radius 1e-9 -o "
           "a.png\n"
           "mandelscope render place.kfr --size 7680x4320 --supersample 3 -o poster.png\n"
+          "mandelscope render old.par --entry all --size 640x480 -o \"{name}.png\"\n"
           "mandelscope render --location 5e113 --device cpu -o counts.npy",
       .run = [options] { return render(*options); },
       .uses_drivers = [options] { return options->device.requested.device != "cpu"; }};
   command.options.push_back(
       {"-o,--output", "OUT",
-       "A picture (.png), escape counts (.npy), or both with distances (.exr)",
+       "A picture (.png), escape counts (.npy), or both with distances (.exr). {name} stands for "
+       "each place's name, and - writes a PNG to standard output",
        [options](const std::string& text) { options->output = text; }});
   options->picture.add_to(command.options);
   options->device.add_to(command.options);
   command.options.push_back(
       switch_option("-q,--quiet", "Print only notes and errors", options->quiet));
+  command.options.push_back(
+      switch_option("--json", "Print a line of JSON for each picture", options->json));
   return command;
 }
 

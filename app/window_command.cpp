@@ -50,6 +50,8 @@ void add_window_options(WindowArguments& arguments, std::vector<Option>& options
                      }});
   options.push_back(switch_option(
       "--difference", "Add a pane that shows where the first two disagree", plan.show_difference));
+  options.push_back(switch_option("--compare", "Open Compare, and time every device at this view",
+                                  plan.compare_speeds));
   options.push_back(
       {"--scale", "S", "The panel's scale, such as 2; by default the monitor's",
        [&](const std::string& text) { arguments.scale = parse_number(text, "--scale", 0.5, 4); }});
@@ -92,7 +94,11 @@ void choose_location(const PictureOptions& picture, WindowPlan& plan) {
       picture.resolve(picture.names_a_place() ? Location{} : stored.location);
   plan.initial.location = loaded.location;
   plan.previous = stored.location;
-  plan.warnings.insert(plan.warnings.end(), loaded.notes.begin(), loaded.notes.end());
+  plan.limit_was_given = picture.gives_a_limit();
+  plan.notes = loaded.notes;
+  print_notes(plan.notes);
+  if (picture.file_to_list() != "-" && !plan.screenshot && !plan.hide_panel)
+    plan.file = picture.file_to_list();
 }
 
 int run(WindowArguments& arguments) {

@@ -56,6 +56,7 @@ def environment(tmp_path_factory, build_folder):
         "XDG_CONFIG_HOME": str(home / "config"),
         "XDG_DATA_HOME": str(home / "data"),
         "XDG_STATE_HOME": str(home / "state"),
+        "MANDELSCOPE_NO_SYSTEM_DIALOG": "1",
         "XDG_CACHE_HOME": str(build_folder.resolve() / "test-cache"),
     }
 

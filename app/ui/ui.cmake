@@ -4,6 +4,7 @@ add_library(ms_ui STATIC ${ui_sources})
 target_link_libraries(ms_ui PUBLIC mandelscope_options ms::bench ms::export dear_imgui
                             PRIVATE glfw glad glm::glm nlohmann_json::nlohmann_json)
 mandelscope_embed(ms_ui font ${MANDELSCOPE_FONT})
+mandelscope_embed(ms_ui icon ${PROJECT_SOURCE_DIR}/packaging/mandelscope.png)
 mandelscope_embed(ms_ui picture_vert ${PROJECT_SOURCE_DIR}/shaders/picture.vert)
 mandelscope_embed(ms_ui picture_frag ${PROJECT_SOURCE_DIR}/shaders/picture.frag)
 target_link_libraries(mandelscope PRIVATE ms_ui)

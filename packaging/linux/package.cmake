@@ -19,4 +19,4 @@ set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded at run time, where dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libegl1")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, pocl-opencl-icd | opencl-icd, libvulkan1")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, pocl-opencl-icd | opencl-icd, libvulkan1, zenity | kdialog")

@@ -109,7 +109,7 @@ class Benchmark {
       if (!same_hardware(other.facts, facts) || !device.note.empty()) continue;
       device.note =
           fmt::format("the same {} as {}", facts.type == DeviceType::cpu ? "processor" : "card",
-                      other.facts.is_native() ? "the native engine" : other.facts.id);
+                      other.facts.id);
     }
     try {
       const std::unique_ptr<Engine> engine = make_engine(facts);

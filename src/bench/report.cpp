@@ -61,7 +61,7 @@ std::string what_limits(const BenchReport& report, const BenchRow& row) {
 }
 
 std::string label(const BenchReport& report, const BenchRow& row) {
-  if (row.device == "cpu") return "the native engine";
+  if (row.device == "cpu") return "Processor (cpu)";
   const auto device = std::ranges::find(report.devices, row.device, &BenchDevice::id);
   const bool has_note = device != report.devices.end() && !device->note.empty();
   return fmt::format("{} ({}{})", row.device_title, row.device,

@@ -23,8 +23,12 @@ const char* name_of(Precision precision) {
 }
 
 std::string title_of(const DeviceFacts& device) {
-  if (device.is_native()) return "Native CPU";
-  return device.is_pocl() && device.type == DeviceType::cpu ? "PoCL on the CPU" : device.name;
+  if (device.is_native()) return "Processor";
+  if (device.type != DeviceType::cpu) return device.name;
+  const std::string driver = device.name.starts_with("llvmpipe") ? "llvmpipe"
+                             : device.is_pocl()                  ? "PoCL"
+                                                                 : device.driver;
+  return "Processor via " + driver;
 }
 
 bool same_hardware(const DeviceFacts& a, const DeviceFacts& b) {

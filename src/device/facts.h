@@ -46,7 +46,8 @@ struct DeviceFacts {
   bool is_pocl() const { return driver == "Portable Computing Language"; }
 };
 
-/// A short name for labels. Those that run on the processor say how, since they share its name.
+/// The name that people see everywhere. Those that run on the processor say how, since they share
+/// its name.
 std::string title_of(const DeviceFacts& device);
 
 /// Whether the two run on one processor or card: the native engine and PoCL, or a GPU that two

@@ -66,13 +66,13 @@ Tier tier_of(const Candidate& candidate, const DeviceRequest& requested) {
 const char* reason_for(Tier tier) {
   switch (tier) {
     case Tier::sharing_gpu:
-      return "it drives the display and writes the texture itself";
+      return "it is the GPU that drives your screen, so pictures need no copying";
     case Tier::gpu:
-      return "GPUs come before the CPU, in order of measured arithmetic";
+      return "GPUs usually beat a processor, and the one with the fastest arithmetic goes first";
     case Tier::native:
-      return "the native engine needs no driver, and is the fastest way to use the CPU";
+      return "no GPU (graphics card) is available";
     case Tier::opencl_cpu:
-      return "it runs on the same processor as the native engine";
+      return "it is another way to use the processor";
     case Tier::other:
       break;
   }
@@ -125,8 +125,8 @@ void promote_by_measurement(Candidates& candidates, std::span<const FrameRecord>
     for (auto rival = place + 1; rival != candidates.end(); ++rival) {
       const double lead = measured_lead(*rival, *best, records);
       if (lead < clear_lead) continue;
-      rival->reason =
-          fmt::format("it drew frames {:.1f} times as fast as {}", lead, best->entry->facts.name);
+      rival->reason = fmt::format("it was {:.1f} times as fast as {} when measured", lead,
+                                  title_of(best->entry->facts));
       best = rival;
     }
     std::rotate(place, best, best + 1);
@@ -188,7 +188,7 @@ void grant_device(std::span<const DeviceEntry> devices, const DeviceRequest& req
     return answers_to(one.entry->facts, requested.device);
   });
   if (named != candidates.end()) {
-    named->reason = "it was asked for";
+    named->reason = "you chose it";
     std::rotate(candidates.begin(), named, named + 1);
     return;
   }
@@ -248,6 +248,7 @@ bool answers_to(const DeviceFacts& device, const std::string& name) {
                                       : contains_ignoring_case(name.substr(0, 3), "cl:");
   if (is_id) return device.id.size() == name.size() && contains_ignoring_case(device.id, name);
   return !name.empty() && (contains_ignoring_case(device.name, name) ||
+                           contains_ignoring_case(title_of(device), name) ||
                            contains_ignoring_case(device.driver, name) ||
                            // Its platform spells the name out, but this is what everybody calls it.
                            (device.is_pocl() && contains_ignoring_case(name, "pocl")));

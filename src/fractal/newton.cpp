@@ -167,7 +167,8 @@ FloatExp power_of_ten(int64_t n) {
   return FloatExp::exp2(static_cast<double>(n) * std::log2(10.0));
 }
 
-std::optional<Minibrot> converge(const MinibrotSearch& search, int64_t period, const Watch& watch) {
+std::optional<Minibrot> converge(const MinibrotSearch& search, int64_t period, bool with_bulbs,
+                                 const Watch& watch) {
   FloatExp resolution = std::min(search.near, power_of_ten(-least_places));
   // A floor on the resolution. Far from a nucleus the size estimate can be much too small, and
   // would call for needless precision.
@@ -198,14 +199,15 @@ std::optional<Minibrot> converge(const MinibrotSearch& search, int64_t period, c
     if (unstretched(search.stretch, travelled).abs() > search.far * 2.0) return std::nullopt;
 
     const FloatExp size = orbit.size().abs();
-    if (move->abs() < size * 1e-3 && !orbit.is_minibrot()) return std::nullopt;
+    if (move->abs() < size * 1e-3 && !with_bulbs && !orbit.is_minibrot()) return std::nullopt;
     const FloatExp wanted = std::max(size * power_of_ten(-places_below_size), finest);
     const bool precise_enough = resolution <= wanted * 1e3;
     resolution = std::min(resolution, wanted);
     re = re.plus(-move->real(), resolution);
     im = im.plus(-move->imag(), resolution);
     if (precise_enough && move->abs() <= resolution) {
-      return Minibrot{re, im, period, orbit.size(), stretch_that_undoes(orbit.dc)};
+      return Minibrot{
+          re, im, period, orbit.size(), stretch_that_undoes(orbit.dc), !orbit.is_minibrot()};
     }
     if (move->abs() >= last_step * 1e-3) ++slow_steps;
     last_step = move->abs();
@@ -219,10 +221,15 @@ std::optional<Minibrot> find_minibrot(const MinibrotSearch& search, const Progre
                                       const std::stop_token& stop) {
   const Watch watch{progress, stop};
   for (const Candidate& candidate : likely_periods(search, watch)) {
-    const std::optional<Minibrot> found = converge(search, candidate.period, watch);
+    const std::optional<Minibrot> found = converge(search, candidate.period, false, watch);
     if (found && found->period > search.formula.cycle_length()) return found;
   }
   return std::nullopt;
+}
+
+std::optional<Minibrot> find_centre(const MinibrotSearch& search, int64_t period,
+                                    const Progress& progress, const std::stop_token& stop) {
+  return converge(search, period, true, {progress, stop});
 }
 
 View view_of(const Minibrot& minibrot, const View& from, double share) {

@@ -15,7 +15,8 @@ struct Minibrot {
   Decimal im;
   int64_t period = 0;
   ComplexExp size;
-  Stretch stretch;  ///< The one that shows it unskewed.
+  Stretch stretch;       ///< The one that shows it unskewed.
+  bool is_bulb = false;  ///< Only find_centre() gives these.
 };
 
 struct MinibrotSearch {
@@ -32,6 +33,12 @@ struct MinibrotSearch {
 /// passed over. Throws Cancelled.
 std::optional<Minibrot> find_minibrot(const MinibrotSearch& search, const Progress& progress = {},
                                       const std::stop_token& stop = {});
+
+/// The nucleus of the minibrot or round bulb of that period in which the search's point lies.
+/// Throws Cancelled.
+std::optional<Minibrot> find_centre(const MinibrotSearch& search, int64_t period,
+                                    const Progress& progress = {},
+                                    const std::stop_token& stop = {});
 
 /// A view centred on the minibrot. `share` sets the zoom on a logarithmic scale: 0 keeps the radius
 /// of `from`, and at 1 the minibrot fills the picture. The stretch is the minibrot's.

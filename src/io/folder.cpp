@@ -13,15 +13,11 @@ namespace mscope {
 
 namespace fs = std::filesystem;
 
-namespace {
-
 bool has_ending(std::string_view name, const std::vector<std::string>& endings) {
   const std::string lower = lower_case(name);
   return std::ranges::any_of(endings,
                              [&](const std::string& ending) { return lower.ends_with(ending); });
 }
-
-}  // namespace
 
 std::vector<FolderEntry> list_folder(const fs::path& folder,
                                      const std::vector<std::string>& endings) {

@@ -13,6 +13,9 @@ struct FolderEntry {
   bool operator==(const FolderEntry&) const = default;
 };
 
+/// In any case.
+bool has_ending(std::string_view name, const std::vector<std::string>& endings);
+
 /// Folders, then files with one of the endings in any case; hidden ones are left out.
 /// Throws InputError.
 std::vector<FolderEntry> list_folder(const std::filesystem::path& folder,

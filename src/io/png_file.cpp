@@ -10,6 +10,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/files.h"
 #include "base/parallel.h"
 #include "io/text_in_pictures.h"
 
@@ -146,12 +147,17 @@ void write_png(const std::filesystem::path& path, Size size, std::span<const uin
 }
 
 Image read_png(const std::filesystem::path& path) {
+  return decode_png(read_file(path, 4 * max_read_area), path.string());
+}
+
+Image decode_png(std::string_view bytes, std::string_view source) {
   png_image png{.version = PNG_IMAGE_VERSION};
   const std::unique_ptr<png_image, void (*)(png_image*)> owner(&png, &png_image_free);
   const auto refusal = [&](const char* cause) {
-    return InputError(fmt::format("cannot read {}: {}", path.string(), cause));
+    return InputError(fmt::format("cannot read {}: {}", source, cause));
   };
-  if (!png_image_begin_read_from_file(&png, path.string().c_str())) throw refusal(png.message);
+  if (!png_image_begin_read_from_memory(&png, bytes.data(), bytes.size()))
+    throw refusal(png.message);
   Image image{{static_cast<int>(png.width), static_cast<int>(png.height)}};
   if (image.size.area() > max_read_area) throw refusal("it has too many pixels");
   image.pixels.resize(image.size.area());

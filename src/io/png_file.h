@@ -42,5 +42,6 @@ void write_png(const std::filesystem::path& path, Size size, std::span<const uin
 
 /// For thumbnails and the like: up to 100 million pixels. Throws InputError.
 Image read_png(const std::filesystem::path& path);
+Image decode_png(std::string_view bytes, std::string_view source);
 
 }  // namespace mscope

@@ -12,7 +12,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DeviceSetting, device, route, pr
                                                 keep_display_free)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Preferences, window, fullscreen, panel_visible,
                                                 open_sections, scale, supersample, scroll_pans,
-                                                folder)
+                                                folder, recent_files, axes)
 
 namespace {
 

@@ -25,11 +25,13 @@ struct Preferences {
   Size window{1280, 720};
   bool fullscreen = false;
   bool panel_visible = true;
-  std::set<std::string> open_sections{"Place"};
+  std::set<std::string> open_sections{"Place", "Devices"};
   double scale = 0;  ///< Of the panel; 0 follows the monitor.
   int supersample = 2;
   bool scroll_pans = false;  ///< For touchpads: two fingers move the picture, and Ctrl zooms.
-  std::string folder;        ///< Where the file browser opens.
+  std::string folder;        ///< Where the file dialog opens.
+  std::vector<std::string> recent_files;  ///< The newest first.
+  bool axes = false;
 
   bool operator==(const Preferences&) const = default;
 };

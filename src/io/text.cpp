@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cctype>
+#include <numeric>
+#include <utility>
 
 #include "base/error.h"
 #include "fractal/big_float.h"
@@ -19,6 +21,20 @@ template <class Number>
 [[noreturn]] void refuse_range(std::string_view text, std::string_view what, Number least,
                                Number most) {
   throw InputError(fmt::format("{} {} must be from {} to {}", what, in_quotes(text), least, most));
+}
+
+/// The fewest letters to add, remove or change to turn one word into the other.
+size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    size_t diagonal = row[0]++;
+    for (size_t i = 1; i < row.size(); ++i) {
+      const size_t changed = diagonal + (letter == to[i - 1] ? 0 : 1);
+      diagonal = std::exchange(row[i], std::min({changed, row[i] + 1, row[i - 1] + 1}));
+    }
+  }
+  return row.back();
 }
 
 }  // namespace
@@ -91,6 +107,20 @@ std::string in_quotes(std::string_view text) {
   std::string start(text.substr(0, longest));
   std::ranges::replace_if(start, [](uint8_t byte) { return byte < ' ' || byte == 127; }, '?');
   return fmt::format("\"{}{}\"", start, text.size() > longest ? "..." : "");
+}
+
+std::string suggestion(std::string_view word, const std::vector<std::string>& names) {
+  const std::string typed = lower_case(word.substr(0, 40));
+  size_t least = std::min<size_t>(3, typed.size() / 3 + 1);
+  std::string best;
+  for (const std::string& name : names) {
+    const bool abbreviated = typed.size() > 4 && name.starts_with(typed);
+    const size_t distance = abbreviated ? 1 : edit_distance(typed, lower_case(name));
+    if (distance >= least) continue;
+    least = distance;
+    best = name;
+  }
+  return best.empty() ? "" : fmt::format(" Did you mean {}?", best);
 }
 
 std::string extension_of(const std::filesystem::path& path) {

@@ -40,6 +40,9 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 /// The start of a user's text in quotes, safe to print.
 std::string in_quotes(std::string_view text);
 
+/// " Did you mean NAME?" for the name that a mistyped word is close to, or nothing.
+std::string suggestion(std::string_view word, const std::vector<std::string>& names);
+
 /// In lower case, with its dot.
 std::string extension_of(const std::filesystem::path& path);
 

@@ -20,7 +20,8 @@ constexpr Size copy_test_size{131, 67};
 std::unique_ptr<RouteDriver> open_route(const DeviceFacts& device, Route route) {
   if (route == Route::copy) return open_copy_route(device);
   if (device.is_native()) {
-    throw DeviceError("the native engine paints in host memory", "", 0, device.name);
+    throw DeviceError("its pictures are in ordinary memory, which only copy can show", "", 0,
+                      device.name);
   }
   return route == Route::gl_sharing ? open_gl_sharing_route(device)
                                     : open_external_memory_route(device);

@@ -89,9 +89,9 @@ std::string advice_for_foreign_display(const DeviceFacts& device, const DisplayF
 }  // namespace
 
 std::string advice_for_no_driver() {
-  if (!on_linux) return std::string("The native engine needs none. ") + graphics_driver_hint;
+  if (!on_linux) return std::string("The processor needs none. ") + graphics_driver_hint;
   return fmt::format(
-      "The native engine needs none. To use a GPU, install nvidia-opencl-icd for NVIDIA (on "
+      "The processor needs none. To use a GPU, install nvidia-opencl-icd for NVIDIA (on "
       "Ubuntu, "
       "libnvidia-compute-VERSION). For Intel, install {}. For AMD, install {}. pocl-opencl-icd "
       "runs "

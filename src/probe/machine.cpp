@@ -120,7 +120,7 @@ void throw_unless_granted(const Ranking& ranking, const MachineReport& report,
       throw std::runtime_error(fmt::format("{} ({}) cannot be used: {}. Try `mandelscope doctor`.",
                                            entry.facts.id, entry.facts.name, entry.reason));
     }
-    known += fmt::format("\n  {:8}{}", entry.facts.id, entry.facts.name);
+    known += fmt::format("\n  {:8}{}", entry.facts.id, title_of(entry.facts));
   }
   for (const Problem& problem : report.problems) {
     if (problem.outcome == Outcome::absent) continue;

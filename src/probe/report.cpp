@@ -29,7 +29,8 @@ DeviceEntry native_entry(bool with_display) {
   entry.routes = {Route::copy};
   for (const Route route : {Route::gl_sharing, Route::external_memory}) {
     entry.refused_routes.push_back(
-        {entry.facts.id, name_of(route), "the native engine paints in host memory"});
+        {entry.facts.id, name_of(route),
+         "its pictures are in ordinary memory, which only copy can show"});
   }
   return entry;
 }

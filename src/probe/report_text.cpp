@@ -58,7 +58,7 @@ void put_display(std::string& page, const MachineReport& report) {
   put_field(page, "LUID", report.display->luid);
   std::vector<std::string> drivers;
   for (const DeviceEntry& entry : report.devices) {
-    if (entry.drives_display) drivers.push_back(entry.facts.id + " " + entry.facts.name);
+    if (entry.drives_display) drivers.push_back(entry.facts.id + " " + title_of(entry.facts));
   }
   put_field(page, "Driven by",
             drivers.empty() ? "no OpenCL device" : fmt::format("{}", fmt::join(drivers, "\n")));
@@ -89,7 +89,8 @@ std::string verdict_text(const Verdict& verdict) {
 
 void put_device(std::string& page, const DeviceEntry& entry, const DeviceDetails& details) {
   const DeviceFacts& device = entry.facts;
-  page += fmt::format("\n{}  {}\n", device.id, device.name);
+  page += fmt::format("\n{}  {}\n", device.id, title_of(device));
+  if (title_of(device) != device.name) put_field(page, "Hardware", device.name);
   put_field(page, "State",
             fmt::format("{}: {}", entry.usable ? "usable" : "UNUSABLE", entry.reason));
   put_field(page, "Type",
@@ -116,7 +117,7 @@ void put_device(std::string& page, const DeviceEntry& entry, const DeviceDetails
 std::string summary_text(const MachineReport& report) {
   size_t name_width = 4;
   for (const DeviceEntry& entry : report.devices)
-    name_width = std::max(name_width, entry.facts.name.size());
+    name_width = std::max(name_width, title_of(entry.facts).size());
   std::string page = display_line(report) + "\n";
   const auto put_row = [&](const auto&... cells) {
     std::string row = fmt::format("{1:8}{2:{0}}  {3:7}{4:6}{5:9}{6}", name_width, cells...);
@@ -124,7 +125,7 @@ std::string summary_text(const MachineReport& report) {
   };
   put_row("ID", "NAME", "TYPE", "FP64", "DISPLAY", "ROUTES");
   for (const DeviceEntry& entry : report.devices) {
-    put_row(entry.facts.id, entry.facts.name, name_of(entry.facts.type),
+    put_row(entry.facts.id, title_of(entry.facts), name_of(entry.facts.type),
             entry.facts.fp64 ? "yes" : "no", entry.drives_display ? "yes" : "no",
             routes_text(entry));
     put_wrapped(page, std::string(10, ' '), entry.reason);
@@ -144,7 +145,7 @@ std::string diagnosis_text(const MachineReport& report, const Ranking& ranking) 
   page += "\n";
   put_wrapped(
       page, "Choice: ",
-      fmt::format("{} {}{}, since {}", first.device.id, first.device.name,
+      fmt::format("{} {}{}, since {}", first.device.id, title_of(first.device),
                   report.display ? fmt::format(" by {}", name_of(first.route)) : "", first.reason));
   for (const DeviceEntry& entry : report.devices) {
     put_device(page, entry, report.details.at(entry.facts.id));

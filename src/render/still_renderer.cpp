@@ -33,7 +33,7 @@ StillReport StillRenderer::render(const Goal& goal, const StillSink& sink, const
   run_until(Planner::State::filling);
   const StillPlan plan{planner_.limit().limit(),
                        goal.colouring.locked_fit.value_or(planner_.picture().fit),
-                       planner_.limit().undecided_share()};
+                       planner_.limit().undecided_share(), classify(planner_.picture().survey)};
   if (sink.begin) sink.begin(plan);
   run_until(Planner::State::done);
   return {plan, engine_->device(), precision_of(planner_.arithmetic())};

@@ -3,6 +3,7 @@
 #include <set>
 #include <span>
 
+#include "fractal/picture_content.h"
 #include "render/planner.h"
 
 namespace mscope {
@@ -22,7 +23,8 @@ struct Band : Channels<ChannelSpan> {
 struct StillPlan {
   int64_t limit = 0;
   Fit fit;
-  double undecided_share = 0;  ///< As in LimitSearch.
+  double undecided_share = 0;                       ///< As in LimitSearch.
+  PictureContent content = PictureContent::detail;  ///< Judged from the survey.
 };
 
 struct StillReport {

@@ -63,10 +63,10 @@ TEST_F(Verdict, ComparesAtEqualPrecision) {
   add("cl:0.0", "f64", 30);
   add("cpu", "f32", 9);
   EXPECT_THAT(sentence(),
-              HasSubstr("Card (cl:0.0) is fastest, 9.0x as fast as the native engine "
+              HasSubstr("Card (cl:0.0) is fastest, 9.0x as fast as Processor (cpu) "
                         "at equal precision. It draws home in 1.00 ms in f32 by copy."));
   add("cpu", "f64", 5);
-  EXPECT_THAT(sentence(), HasSubstr("9.0x as fast as the native engine at equal precision, and "
+  EXPECT_THAT(sentence(), HasSubstr("9.0x as fast as Processor (cpu) at equal precision, and "
                                     "5.0x with each in its best."));
 }
 
@@ -81,7 +81,7 @@ TEST_F(Verdict, LeavesOutWrongPicturesAndComparesCutOnesByThePixel) {
   add("cl:1.0", "f32", 0.1).checked = false;
   add("cl:0.0", "f32", 1).size = {48, 27};
   add("cpu", "f32", 2);
-  EXPECT_THAT(sentence(), HasSubstr("the native engine is fastest, 2.0x as fast as Card (cl:0.0)"));
+  EXPECT_THAT(sentence(), HasSubstr("Processor (cpu) is fastest, 2.0x as fast as Card (cl:0.0)"));
 }
 
 }  // namespace

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-COMMANDS = ["render", "video", "convert", "devices", "doctor", "bench"]
+COMMANDS = ["render", "video", "convert", "places", "devices", "doctor", "bench", "completion"]
 
 
 def test_version(mandelscope):

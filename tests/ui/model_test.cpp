@@ -3,7 +3,9 @@
 #include <numbers>
 #include <random>
 
+#include "app/ui/devices/comparison.h"
 #include "app/ui/devices/device_selector.h"
+#include "app/ui/inspect/axes.h"
 #include "app/ui/navigation/navigation.h"
 #include "app/ui/navigation/place_panel.h"
 #include "app/ui/picture/placement.h"
@@ -155,15 +157,63 @@ TEST(Backlog, GoesFromTheFocusOutwardInCellsOfTheLatestSize) {
 
 TEST(Fields, ReadWhatTheyShowAndRefuseTheRest) {
   const View view = deep_view();
-  for (const Field field : {Field::re, Field::im, Field::radius, Field::iterations}) {
+  for (const Field field : {Field::re, Field::im, Field::iterations}) {
     EXPECT_EQ(with_field(view, field, field_text(view, field)), view);
   }
   EXPECT_EQ(with_field(view, Field::iterations, " Auto ").iterations, std::nullopt);
   EXPECT_EQ(zoom_text(with_field(view, Field::zoom, "1E5000")), "1e5000");
-  for (const char* text : {"0", "-1", "1,5", "nan", "1e99999999999"}) {
+  for (const char* text : {"0", "-1", "1,5000", "nan", "1e99999999999"}) {
     EXPECT_THROW(with_field(view, Field::zoom, text), InputError) << text;
     EXPECT_THROW(with_field(view, Field::iterations, text), InputError) << text;
   }
+}
+
+TEST(Fields, ShowNumbersAsPeopleWriteThem) {
+  const View view{.radius = Decimal::parse("0.00244140624999999")};
+  EXPECT_EQ(field_text(view, Field::radius), "0.00244141");
+  for (const char* zoom : {"1.6", "819", "2,500", "200,000", "3.2e45"})
+    EXPECT_EQ(field_text(with_field(view, Field::zoom, zoom), Field::zoom), zoom);
+  EXPECT_EQ(complex_text(Decimal::parse("-0.80004"), Decimal::parse("-0.156"), 3), "−0.8 − 0.156i");
+  EXPECT_EQ(round_length(0.037).text, "0.02");
+  EXPECT_EQ(round_length(Decimal::parse("9e-500").approximate()).text, "5e-500");
+}
+
+TEST(Panes, ShareAllOfTheirArea) {
+  for (int count = 1; count <= 9; ++count) {
+    size_t covered = 0;
+    const std::vector<Rect> cells = grid({0, 0, 960, 720}, count, 0);
+    for (const Rect& cell : cells) {
+      covered += cell.size().area();
+      EXPECT_EQ(cell.height, cells[0].height);
+      EXPECT_EQ((cell.width - cells[0].width) % 2, 0);
+    }
+    EXPECT_GT(covered, 960 * 720 * 0.99) << count;
+    EXPECT_LE(covered, 960 * 720) << count;
+  }
+}
+
+TEST(Comparison, RatiosAreOfEqualWorkAndTheVerdictIsPlain) {
+  const auto row = [](const char* id, Size size, double milliseconds, bool checked = true) {
+    return BenchRow{.scene = "s",
+                    .device = id,
+                    .device_title = id,
+                    .size = size,
+                    .frame_ms = milliseconds,
+                    .checked = checked};
+  };
+  const std::vector<DeviceEntry> devices{
+      {{.id = "cpu"}}, {{.id = "slow"}}, {{.id = "card", .type = DeviceType::gpu}}};
+  BenchReport report{.results = {row("cpu", pane, 820), row("slow", {400, 300}, 500),
+                                 row("card", pane, 30), row("card", pane, 20),
+                                 row("card", pane, 1, false)}};
+  const auto times = [&] { return times_for_scene(report, "s", pane, devices); };
+  EXPECT_EQ(plain_verdict(times()), "Your GPU is 41 times as fast as your processor here.");
+  EXPECT_NEAR(times().back().milliseconds, 2000, 1e-9);
+  EXPECT_TRUE(times().back().estimated);
+  report.results[0].frame_ms = 8;
+  EXPECT_EQ(plain_verdict(times()), "Your processor is 2.5 times as fast as your GPU here.");
+  report.results[0].frame_ms = 21;
+  EXPECT_EQ(plain_verdict(times()), "Your GPU is about as fast as your processor here.");
 }
 
 TEST(Panes, AreReadFromAList) {

@@ -43,10 +43,32 @@ def test_palette_keys_cycling_and_the_gradient_editor(open_window):
     before = window.pixels()[300:550, 340:]
     window.enter("Stop", "#00FF00")
     window.click("Reverse")
-    assert window.done()["colouring"]["palette"] == "custom"
+    assert window.done()["colouring"]["palette"].endswith(" 2")
     assert share_unlike(window.pixels()[300:550, 340:], before) > 0.05
     window.click("Remove")
     window.done(lambda s: s["colouring"]["stops"] == stops)
+
+
+def test_an_edited_palette_is_kept_named_and_exported(open_window, mandelscope, tmp_path):
+    window = open_window(size="900x600")
+    window.click("Place", "Colour")
+    slider, number = (window.wait(lambda s: "Density value" in s["widgets"])["widgets"][name]
+                      for name in ("Density", "Density value"))
+    assert number[0] >= slider[0] + slider[2]
+    window.click("Edit gradient", "Add")
+    window.enter("Name", "Sea glass")
+    stops = window.done(lambda s: s["colouring"]["palette"] == "Sea glass")["colouring"]["stops"]
+    window.click("Export")
+    window.type("sea.map")
+    window.wait(lambda s: (tmp_path / "sea.map").exists() and s["dialog"] == "gradient")
+    window.keys("3")
+    window.kill()
+
+    assert 'palette = "Sea glass"' in mandelscope("convert", "--palette", "sea GLASS").stdout
+    window = open_window(size="900x600")
+    window.click("Sea glass", "Edit gradient", "Delete", "Undo")
+    status = window.done(lambda s: "Delete" in s["widgets"])
+    assert (status["colouring"]["palette"], status["colouring"]["stops"]) == ("Sea glass", stops)
 
 
 def test_the_palette_fits_any_depth_until_it_is_locked(open_window):

@@ -1,4 +1,5 @@
 import json
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -35,6 +36,7 @@ def test_a_saved_picture_opens_again_and_is_replaced_only_on_request(open_window
     window.type("broken.kfr")
     status = window.wait(lambda s: any(name.startswith("refused") for name in s["widgets"]))
     assert radius(status) == 1.25
+    window.xdotool("key", "ctrl+a", "m")
     window.click("file my view.png", "Open file")
     window.done(lambda s: s["view"] == saved["view"])
     window.keys("ctrl+o")
@@ -46,6 +48,48 @@ def test_a_saved_picture_opens_again_and_is_replaced_only_on_request(open_window
     window.type("home.kfr")
     window.wait(lambda s: not s["dialog"])
     assert "Zoom" in (tmp_path / "home.kfr").read_text()
+
+
+def test_a_file_of_many_views_is_listed_and_becomes_recent(open_window, tmp_path):
+    (tmp_path / "old.par").write_text("A { type=lambda }\nB { center-mag=-1/0/4 }\nC { center-mag=0.25/0/8 }\n")
+    window = open_window("old.par", size="900x600")
+    assert window.status()["view"]["re"] == "-1"
+    window.click("entry 1", "entry 3")
+    window.done(lambda s: radius(s) == 0.125)
+    window.keys("Escape", "Home")
+    window.click("Place", "Devices", "Files", "recent old.par")
+    window.done(lambda s: s["dialog"] == "entries" and s["view"]["re"] == "-1")
+
+
+@pytest.mark.needs("fc-list")
+def test_a_name_in_another_script_can_be_read(open_window, tmp_path):
+    if not subprocess.check_output(["fc-list", ":charset=5206 5f62 56fe"]):
+        pytest.skip("no font has Chinese characters")
+    (tmp_path / "分形图").mkdir()
+    window = open_window()
+    window.keys("ctrl+o")
+    window.find("file 分形图")
+    assert window.done()["missing_glyphs"] == 0
+
+
+def test_the_system_s_dialog_is_asked_for_files(open_window, environment, tmp_path):
+    programs = tmp_path / "bin"
+    programs.mkdir()
+    (programs / "zenity").write_text('#!/bin/sh\necho warning >&2\nprintf "%s\\n" "$@" >asked\ncat answer\n')
+    (programs / "zenity").chmod(0o755)
+    for name in "MANDELSCOPE_NO_SYSTEM_DIALOG", "KDE_FULL_SESSION":
+        environment.pop(name, None)
+    environment["PATH"] = f"{programs}:{environment['PATH']}"
+    window = open_window("--zoom", 500)
+    window.keys("ctrl+s")
+    window.done(lambda s: not s["dialog"] and (tmp_path / "asked").exists())
+    assert {"--save", f"--filename={tmp_path}/mandelbrot-500.png"} <= set((tmp_path / "asked").read_text().splitlines())
+
+    (tmp_path / "answer").write_text(f"{tmp_path}/a $(place)\n")
+    window.keys("ctrl+l")
+    window.done(lambda s: not s["dialog"] and (tmp_path / "a $(place).toml").exists())
+    window.keys("ctrl+l")
+    window.find("Replace")
 
 
 def test_posters_and_videos_are_estimated_made_and_cancelled(open_window, tmp_path):

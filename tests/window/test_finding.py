@@ -25,6 +25,55 @@ def test_a_click_finds_a_minibrot_and_flies_to_it(open_window):
     assert window.pixels()[300, 400].sum() < 60
 
 
+def test_a_bulb_gives_its_period_and_centre(open_window):
+    window = open_window("--re", "-0.1", "--im", "0.7", "--radius", "0.3", size="800x600")
+    window.point_at((400, 290))
+    window.keys("m")
+    found = window.wait(lambda s: "card minibrot" in s["widgets"])["minibrot"]
+    assert found["period"] == 3
+    assert complex(float(found["re"]), float(found["im"])) == approx(-0.1225611668766536 + 0.7448617666197442j)
+
+
+def test_the_inspector_gives_a_count_or_a_period_and_draws_the_orbit(open_window):
+    window = open_window("--re", "-0.5", size="900x600")
+    start, before = window.status(), window.pixels()[:400, 340:]
+    window.click("Inspect")
+    for pixel, count, period in ((540, 120), -1, 3), ((690, 299), 8, 0):
+        window.point_at(pixel)
+        c = point(start, (pixel[0] + 0.5, pixel[1] + 0.5))
+        seen = window.done(lambda s: "inspected" in s and complex(
+            float(s["inspected"]["re"]), float(s["inspected"]["im"])) == approx(c))["inspected"]
+        assert (seen["count"], seen["period"]) == (count, period)
+        assert share_unlike(window.pixels()[:400, 340:], before) > 0.001
+    window.keys("Escape")
+    window.done(lambda s: "inspected" not in s)
+    assert share_unlike(window.pixels()[:400, 340:], before) == 0
+    window.keys("shift+n")
+    window.done()
+    assert share_unlike(window.pixels()[:400, 340:], before) > 0.001
+
+
+def test_a_julia_set_and_a_mirrored_view_say_so_and_lead_back(open_window):
+    window = open_window("--julia", "-0.8,0.156", "--reflect", size="800x480")
+    window.click("Mirrored top to bottom")
+    assert "julia badge" in window.done(lambda s: not s["view"]["reflected"])["widgets"]
+    window.click("Back from Julia")
+    assert window.done(lambda s: not s["view"]["julia"])["view"]["im"] == "0.156"
+
+
+def test_a_place_s_limit_follows_a_zoom_and_a_typed_one_offers_to(open_window):
+    window = open_window()
+    window.click("suggestion seahorse-1e4")
+    window.done(lambda s: s["view"]["iterations"] == 1500)
+    window.enter("Zoom", "1e8")
+    assert window.done(lambda s: radius(s) < 1e-7 and s["limit"] > 1500)["view"]["iterations"] is None
+    window.enter("Iterations", "1200")
+    window.keys("plus")
+    assert window.done(lambda s: "card starved" in s["widgets"])["limit"] == 1200
+    window.click("Make it automatic")
+    window.done(lambda s: s["view"]["iterations"] is None and "card starved" not in s["widgets"])
+
+
 def test_a_long_search_shows_progress_and_can_be_cancelled(open_window):
     window = open_window("--re", "-0.1", "--im", "0", "--radius", "1e-5", "--iterations", 10**12)
     window.point_at((500, 200))
@@ -104,21 +153,38 @@ def test_bookmarks_reach_the_disk_at_once_with_colours_and_limit(open_window, en
     window.done(lambda s: s["view"]["julia"])
 
 
+def put(window, text):
+    subprocess.run(["xclip", "-selection", "clipboard"], input=text.encode(), env=window.environment,
+                   check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+
+@pytest.mark.needs("xclip")
+def test_a_paste_clears_the_last_one_s_refusal(open_window):
+    window = open_window()
+    for text, cause in ("Dear diary", "no location"), ("-0.75, 0.1, 0.001", "third number"):
+        put(window, text)
+        window.keys("ctrl+v")
+        assert len(window.wait(lambda s: any(cause in notice for notice in s["notices"]))["notices"]) == 1
+    put(window, "Re = −0.743 643 887   Im = 0.131 825 904   Zoom = 2×10^2")
+    window.click("Paste")
+    status = window.done(lambda s: s["view"]["re"] == "-0.743643887")
+    assert not status["notices"] and not status["view"]["reflected"]
+    window.keys("ctrl+shift+c")
+    line = subprocess.check_output(["xclip", "-o", "-selection", "clipboard"], env=window.environment)
+    assert line == b"--re -0.743643887 --im 0.131825904 --radius 0.01"
+
+
 @pytest.mark.needs("xclip")
 def test_copy_and_paste_keep_every_digit(open_window, environment):
-    def put(text):
-        subprocess.run(["xclip", "-selection", "clipboard"], input=text.encode(), env=environment,
-                       check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-
     window = open_window("--location", "1e1000", size="320x240")
     deep = window.status()
     window.keys("ctrl+c", "Home")
     text = subprocess.check_output(["xclip", "-o", "-selection", "clipboard"], env=environment, text=True)
-    put("Dear diary")
+    put(window, "Dear diary")
     window.keys("ctrl+v")
     refused = window.wait(lambda s: any("clipboard" in notice for notice in s["notices"]))
     assert refused["view"]["radius"] == "1.25"
-    put(text)
+    put(window, text)
     window.keys("ctrl+v")
     assert window.done()["view"] == deep["view"]
 

@@ -31,12 +31,12 @@ ShortcutGroup ColourPanel::shortcuts() {
 }
 
 void ColourPanel::step_palette(int step) {
-  const auto& palettes = built_in_palettes();
-  const auto found =
-      std::ranges::find(palettes, navigation_.colouring().palette, &BuiltInPalette::palette);
+  const std::vector<const Palette*> palettes = shelf_.all();
+  const auto found = std::ranges::find_if(
+      palettes, [&](const Palette* one) { return *one == navigation_.colouring().palette; });
   const auto count = std::ssize(palettes);
   const auto next = found == palettes.end() ? 0 : (found - palettes.begin() + step + count) % count;
-  navigation_.set_palette(palettes[next].palette);
+  navigation_.set_palette(*palettes[next]);
 }
 
 void ColourPanel::shuffle_palette() {
@@ -59,6 +59,8 @@ void ColourPanel::set_cycling(bool on) {
 }
 
 void ColourPanel::update(double seconds) {
+  // A drag changes the palette in every frame, so it is saved when the drag ends.
+  if (ImGui::GetCurrentContext() != nullptr && !ImGui::IsMouseDown(0)) shelf_.save_edits();
   // Cycling pauses while a still picture is computed, since each change would interrupt that.
   if (cycling_ && (navigation_.moving() || panes_.first().picture().complete)) {
     navigation_.palette_shift += turns_per_second_ * seconds;
@@ -68,28 +70,28 @@ void ColourPanel::update(double seconds) {
 void ColourPanel::draw_palettes() {
   constexpr size_t columns = 4;
   const ImVec2 size{ui::share_of_line(columns), ui::em(1.3F)};
-  const auto& palettes = built_in_palettes();
+  const std::vector<const Palette*> palettes = shelf_.all();
   for (size_t i = 0; i < palettes.size(); ++i) {
-    const Palette& palette = palettes[i].palette;
+    const Palette& palette = *palettes[i];
+    const bool safe = i < built_in_palettes().size() && built_in_palettes()[i].colour_blind_safe;
     if (i % columns != 0) ImGui::SameLine();
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    if (ImGui::InvisibleButton(palette.name.c_str(), size)) navigation_.set_palette(palette);
+    if (ui::picture_button(std::to_string(i).c_str(), size)) navigation_.set_palette(palette);
     ui::mark(palette.name);
     ui::tip(fmt::format("{}{}{}", palette.name, i < 10 ? fmt::format(" ({})", (i + 1) % 10) : "",
-                        palettes[i].colour_blind_safe ? "\nSafe for colour-blind viewers" : ""));
+                        safe ? "\nSafe for colour-blind viewers" : ""));
     ui::draw_gradient(palette, corner, size);
-    const bool chosen = palette == navigation_.colouring().palette;
-    if (chosen || ImGui::IsItemHovered()) {
+    if (palette == navigation_.colouring().palette) {
       const float gap = ui::em(0.1F);
       ImGui::GetWindowDrawList()->AddRect({corner.x - gap, corner.y - gap},
                                           {corner.x + size.x + gap, corner.y + size.y + gap},
-                                          chosen ? theme::text : theme::dim, gap * 2, 0, gap);
+                                          theme::text, gap * 2, 0, gap);
     }
   }
   const float half = ui::share_of_line(2);
   if (ui::button("Random", "A new palette (X)", half)) shuffle_palette();
   ImGui::SameLine();
-  if (ui::button("Edit gradient", "Move, add and recolour the palette's stops", half)) {
+  if (ui::button("Edit gradient", "Change, name, keep or export this palette", half)) {
     dialogs_.toggle(gradient_dialog_);
   }
 }

@@ -10,12 +10,19 @@ namespace mscope {
 /// The Colour section, its keys, and colour cycling.
 class ColourPanel {
  public:
-  ColourPanel(Navigation& navigation, const PaneGrid& panes, Dialogs& dialogs, Notices& notices)
-      : navigation_(navigation), panes_(panes), dialogs_(dialogs), notices_(notices) {}
+  ColourPanel(Navigation& navigation, const PaneGrid& panes, Dialogs& dialogs, FileChooser& chooser,
+              Notices& notices)
+      : navigation_(navigation),
+        panes_(panes),
+        dialogs_(dialogs),
+        notices_(notices),
+        shelf_(notices),
+        gradient_(navigation, shelf_, chooser, notices) {}
 
   ShortcutGroup shortcuts();
   void update(double seconds);
   void draw();
+  void shut_down() { shelf_.save_edits(); }
 
   bool cycling() const { return cycling_; }
   void set_cycling(bool on);
@@ -32,8 +39,9 @@ class ColourPanel {
   Notices& notices_;
   bool cycling_ = false;
   float turns_per_second_ = 0.1F;
+  PaletteShelf shelf_;
   GradientEditor gradient_;
-  const Dialog gradient_dialog_{"gradient", [this] { return gradient_.draw(navigation_); }};
+  const Dialog gradient_dialog_{"gradient", [this] { return gradient_.draw(); }};
 };
 
 }  // namespace mscope

@@ -1,26 +1,55 @@
 #include "app/ui/colour/gradient_editor.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace mscope {
 
-bool GradientEditor::draw(Navigation& navigation) {
-  Colouring colouring = navigation.colouring();
+bool GradientEditor::draw() {
+  Colouring colouring = navigation_.colouring();
   Palette& palette = colouring.palette;
   selected_ = std::min(selected_, palette.stops.size() - 1);
 
   // The dialog lies in a corner, so that the user can see the effect on the picture.
   const bool open = ui::begin_dialog("Gradient", 24, 0, {1, 0});
+  ui::caption("Name");
+  name_.draw("Name", palette.name, "Edits are kept among your palettes, under this name", {},
+             [&](const std::string& name) { palette.name = shelf_.checked_name(name, palette); });
   draw_bar(palette);
   ui::paragraph("Click the bar to add a stop, and drag a stop to move it.", theme::dim);
   draw_stop(palette);
   ui::caption("Inside");
   ui::colour_button("Inside", colouring.interior);
+  const bool keep = draw_file_buttons(palette);
   ImGui::End();
 
-  if (palette != navigation.colouring().palette) palette.name = "custom";
-  navigation.adjust(colouring);
+  const Palette& before = navigation_.colouring().palette;
+  if (keep || palette != before) palette = shelf_.keep_edit(before, palette);
+  navigation_.adjust(colouring);
   return open;
+}
+
+bool GradientEditor::draw_file_buttons(const Palette& palette) {
+  bool keep = false;
+  const float half = ui::share_of_line(2);
+  if (shelf_.is_own(palette)) {
+    if (ui::button("Delete", "Remove it from your palettes", half))
+      notices_.attempt([&] { shelf_.remove(palette); });
+  } else {
+    keep = ui::button("Keep", "Add it to your palettes", half);
+  }
+  ImGui::SameLine();
+  if (!ui::button("Export", "For GIMP, Ultra Fractal, Fractint or Kalles Fraktaler", half))
+    return keep;
+  std::string name = palette.name;
+  std::ranges::replace_if(
+      name, [](char letter) { return std::strchr("/\\:", letter) != nullptr; }, '-');
+  chooser_.ask(
+      {"Export the palette", palette_endings(), name + ".ggr", [this, palette](const auto& path) {
+         save_palette(path, palette);
+         notices_.tell(fmt::format("Saved {}.", path.string()));
+       }});
+  return keep;
 }
 
 void GradientEditor::draw_bar(Palette& palette) {
@@ -54,6 +83,20 @@ void GradientEditor::draw_bar(Palette& palette) {
 }
 
 void GradientEditor::draw_stop(Palette& palette) {
+  const size_t count = palette.stops.size();
+  ui::caption("Stops");
+  const float share = ui::share_of_line(3);
+  if (ui::button("Previous", {}, share)) selected_ = (selected_ + count - 1) % count;
+  ImGui::SameLine();
+  if (ui::button("Next", {}, share)) selected_ = (selected_ + 1) % count;
+  ImGui::SameLine();
+  float position = palette.stops[selected_].position;
+  if (ui::button("Add", "Add a stop after the chosen one", share)) {
+    const float next = selected_ + 1 < count ? palette.stops[selected_ + 1].position : 1;
+    selected_ = add_stop(palette, (position + next) / 2);
+  }
+  if (ui::slider("Position", position, 0, 0.999F, "%.2f", {}))
+    selected_ = move_stop(palette, selected_, position);
   ui::caption("Stop");
   ui::colour_button("Stop", palette.stops[selected_].colour);
   ui::caption("");

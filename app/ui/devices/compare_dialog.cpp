@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/error.h"
+#include "app/ui/devices/report_details.h"
 #include "base/files.h"
 #include "io/text.h"
 
@@ -12,144 +12,25 @@ namespace {
 
 constexpr std::uintmax_t max_report_bytes = 16 << 20;
 
-bool begin_table(const char* id, std::initializer_list<const char*> headings) {
-  if (!ImGui::BeginTable(id, static_cast<int>(headings.size()),
-                         ImGuiTableFlags_RowBg | ImGuiTableFlags_SizingStretchProp)) {
-    return false;
-  }
-  for (const char* heading : headings) ImGui::TableSetupColumn(heading);
-  ImGui::TableHeadersRow();
-  return true;
-}
-
-void add_row(std::initializer_list<std::string> cells, ImU32 colour = theme::text,
-             std::string_view explanation = {}) {
-  for (const std::string& cell : cells) {
-    ImGui::TableNextColumn();
-    ui::text(cell, colour);
-    ui::tip(explanation);
-  }
-}
-
-std::string speedup_text(const BenchRow& row) {
-  return row.speedup > 0 ? fmt::format("{:.{}f}×", row.speedup, row.speedup < 10 ? 2 : 0) : "";
-}
-
-std::string remarks(const BenchRow& row) {
-  std::string text =
-      fmt::format("{}\n{}×{}, {} iterations, {} runs\n{}", row.device_name, row.size.width,
-                  row.size.height, count_text(row.iterations), row.runs, row.limited_by);
-  for (const std::string& warning : row.warnings) text += "\n" + warning;
-  return row.checked ? text : text + "\nIts picture was not right, so it counts for nothing.";
-}
-
-/// A slow device may have been given a smaller picture.
-double pixel_rate(const BenchRow& row) {
-  return static_cast<double>(row.size.area()) / row.frame_ms;
-}
-
-std::vector<const BenchRow*> best_rows(const BenchReport& report, const std::string& scene) {
-  std::vector<const BenchRow*> rows;
-  for (const BenchRow& row : report.results) {
-    if (row.scene == scene && row.checked && row.frame_ms > 0) rows.push_back(&row);
-  }
-  std::ranges::sort(rows, std::greater(), [](const BenchRow* row) { return pixel_rate(*row); });
-  std::vector<const BenchRow*> best;
-  for (const BenchRow* row : rows) {
-    if (std::ranges::find(best, row->device, &BenchRow::device) == best.end()) best.push_back(row);
-  }
-  return best;
-}
-
-void draw_bar(const BenchRow& row, double share) {
+void draw_bar(const std::string& scene, const DeviceTime& time, const DeviceTime& fastest) {
   ImGui::TableNextColumn();
-  ui::text(ui::fitted(row.device_title, ImGui::GetContentRegionAvail().x));
+  ui::text(ui::fitted(time.title, ImGui::GetContentRegionAvail().x));
+  ui::tip(fmt::format("{}, which scripts call {}", time.title, time.id));
   ImGui::TableNextColumn();
   const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const ImVec2 size{ImGui::GetContentRegionAvail().x, ui::em()};
-  const float length = std::max(static_cast<float>(share) * (size.x - ui::em(3.5F)), 2.F);
+  const ImVec2 size{ImGui::GetContentRegionAvail().x, ui::em(1.1F)};
+  const double ratio = time.milliseconds / fastest.milliseconds;
   ImGui::Dummy(size);
-  ui::mark(fmt::format("bar {} {}", row.scene, row.device));
-  ui::tip(remarks(row));
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddRectFilled(corner, {corner.x + length, corner.y + size.y},
-                     share == 1 ? theme::accent : theme::primary, ui::em(0.15F));
-  list.AddText({corner.x + length + ui::em(0.4F), corner.y}, theme::text,
-               speedup_text(row).c_str());
+  ui::mark(fmt::format("bar {} {}", scene, time.id));
+  ImGui::GetWindowDrawList()->AddRectFilled(
+      corner, {corner.x + std::max(size.x / static_cast<float>(ratio), 2.F), corner.y + size.y},
+      &time == &fastest ? theme::good : theme::primary, ui::em(0.15F));
   ImGui::TableNextColumn();
-  std::string words = fmt::format("{}, {}, {}", time_text(row.frame_ms), row.precision, row.route);
-  if (row.deep)
-    words += fmt::format("; {} with the orbit", time_text(row.frame_ms + row.reference_ms));
-  ui::text(words, row.warnings.empty() ? theme::dim : theme::amber);
-  ui::tip(remarks(row));
-}
-
-/// For each scene, draws each device's best checked row.
-void draw_speed_bars(const BenchReport& report) {
-  std::vector<std::string> scenes;
-  for (const BenchRow& row : report.results) {
-    if (std::ranges::find(scenes, row.scene) == scenes.end()) scenes.push_back(row.scene);
-  }
-  if (!ImGui::BeginTable("bars", 3)) return;
-  for (const float weight : {0.28F, 0.33F, 0.39F})
-    ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch, weight);
-  for (const std::string& scene : scenes) {
-    add_row({scene, "speed against the native CPU", ""}, theme::accent);
-    const std::vector<const BenchRow*> rows = best_rows(report, scene);
-    for (const BenchRow* row : rows) draw_bar(*row, pixel_rate(*row) / pixel_rate(*rows.front()));
-  }
-  ImGui::EndTable();
-  for (const BenchDevice& device : report.devices) {
-    const auto row = std::ranges::find(report.results, device.id, &BenchRow::device);
-    if (device.note.empty() || row == report.results.end()) continue;
-    ui::paragraph(fmt::format("{} ({}) is {}.", row->device_title, device.id, device.note),
-                  theme::dim);
-    ui::mark("note " + device.id);
-  }
-}
-
-void draw_result_table(const BenchReport& report) {
-  if (!begin_table("results", {"Scene", "Device", "Route", "Precision", "Size", "Frame", "99%",
-                               "Spread", "Kernel", "Hand-over", "Orbit", "Speed"})) {
-    return;
-  }
-  for (const BenchRow& row : report.results) {
-    add_row(
-        {row.scene, row.device, row.route, row.precision,
-         fmt::format("{}×{}", row.size.width, row.size.height), time_text(row.frame_ms),
-         time_text(row.p99_ms), fmt::format("{:.0f}%", 100 * row.spread), time_text(row.kernel_ms),
-         time_text(row.handover_ms), row.deep ? time_text(row.reference_ms) : "",
-         row.checked ? speedup_text(row) : "wrong"},
-        row.checked && row.warnings.empty() ? theme::text : theme::amber, remarks(row));
-  }
-  ImGui::EndTable();
-  ui::mark("result table");
-  ui::paragraph("Rest the pointer on a row to see what limits it.", theme::dim);
-}
-
-void draw_hardware_tables(const BenchReport& report) {
-  const auto peak = [](double gflops) {
-    return gflops > 0 ? count_text(std::llround(gflops)) : "";
-  };
-  if (begin_table("devices", {"Device", "Name", "Driver", "f32 GFLOP/s", "f64 GFLOP/s"})) {
-    for (const BenchDevice& device : report.devices) {
-      add_row(
-          {device.id, ui::fitted(device.name, ui::em(22)), ui::fitted(device.driver, ui::em(16)),
-           peak(device.f32_gflops), peak(device.f64_gflops)},
-          theme::text, device.note);
-    }
-    ImGui::EndTable();
-  }
-  if (report.transfers.empty() ||
-      !begin_table("transfers", {"Device", "Direction", "Memory", "Size", "GB/s"}))
-    return;
-  for (const TransferRow& row : report.transfers) {
-    add_row({row.device, row.direction, row.memory,
-             count_text(static_cast<int64_t>(row.bytes >> 10)) + " KiB",
-             fmt::format("{:.1f}", row.gb_per_s)},
-            row.warning.empty() ? theme::text : theme::amber, row.warning);
-  }
-  ImGui::EndTable();
+  ui::text((time.estimated ? "about " : "") + time_text(time.milliseconds));
+  if (time.estimated) ui::tip("This device drew a smaller picture, and its time was scaled up.");
+  ImGui::TableNextColumn();
+  ui::text(&time == &fastest ? "the fastest" : ratio_text(ratio) + " times as long",
+           &time == &fastest ? theme::good : theme::dim);
 }
 
 void save_report(const BenchReport& report, const std::filesystem::path& path) {
@@ -161,43 +42,104 @@ void save_report(const BenchReport& report, const std::filesystem::path& path) {
 
 }  // namespace
 
+void CompareDialog::compare_this_view() {
+  BenchPlan plan = timer_.current_view_plan();
+  plan.best_only = true;
+  timer_.run_report(plan);
+}
+
 bool CompareDialog::draw() {
-  const bool open = ui::begin_dialog("Compare my devices", 58);
+  bool open = ui::begin_dialog("Compare my devices", details_open_ ? 56 : 42);
   if (timer_.job.running()) {
     changes_.clear();
-    ui::paragraph("Timing one device at a time. The picture rests meanwhile.", theme::dim);
+    ui::paragraph("Each device draws the same picture in turn.", theme::dim);
     ui::progress(timer_.job, "Cancel measuring");
   } else {
-    if (timer_.report) {
-      if (timer_.report_is_partial)
-        ui::paragraph("Cancelled, so some rows are missing.", theme::amber);
-      draw_report(*timer_.report);
-      draw_exports(*timer_.report);
-      ImGui::Separator();
+    if (timer_.report) draw_chart(*timer_.report);
+    if (ui::button("Compare again", "On the view that the window shows"))
+      notices_.attempt([&] { compare_this_view(); });
+    ImGui::SameLine();
+    if (ui::button("Watch them side by side", "A pane for each device (S)")) {
+      devices_.compare_all();
+      open = false;
     }
-    draw_controls();
+    details_open_ = ui::fold("Details and longer tests", details_open_);
+    if (details_open_) draw_details();
   }
   ImGui::End();
   return open;
 }
 
-void CompareDialog::draw_report(const BenchReport& report) {
-  for (const std::string& sentence : verdict(report)) ui::paragraph(sentence, theme::good);
-  for (const std::string& note : report.notes) ui::paragraph(note, theme::dim);
-  draw_speed_bars(report);
-  rows_open_ = ui::fold("Every device, route and precision", rows_open_);
-  if (rows_open_) draw_result_table(report);
-  transfers_open_ = ui::fold("Hardware, peaks and transfers", transfers_open_);
-  if (transfers_open_) draw_hardware_tables(report);
-  if (!changes_.empty()) {
-    ui::paragraph(changes_);
-    ui::mark("changes");
+std::vector<DeviceTime> CompareDialog::times(const std::string& scene) const {
+  return times_for_scene(*timer_.report, scene, timer_.report_size, devices_.machine().devices());
+}
+
+std::string CompareDialog::verdict() const {
+  if (!timer_.report || timer_.report->results.empty()) return {};
+  return plain_verdict(times(timer_.report->results.front().scene));
+}
+
+void CompareDialog::draw_chart(const BenchReport& report) {
+  if (timer_.report_is_partial)
+    ui::paragraph("It was cancelled, so some devices are missing.", theme::amber);
+  std::vector<std::string> scenes;
+  for (const BenchRow& row : report.results) {
+    if (std::ranges::find(scenes, row.scene) == scenes.end()) scenes.push_back(row.scene);
   }
+  for (const std::string& scene : scenes) {
+    const std::vector<DeviceTime> ranked = times(scene);
+    if (scenes.size() > 1) ui::text("At " + scene, theme::accent);
+    ui::paragraph(plain_verdict(ranked), theme::good);
+    ui::mark("verdict");
+    if (!ImGui::BeginTable(("bars " + scene).c_str(), 4)) continue;
+    for (const float weight : {0.3F, 0.33F, 0.14F, 0.23F})
+      ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch, weight);
+    for (const DeviceTime& time : ranked) draw_bar(scene, time, ranked.front());
+    ImGui::EndTable();
+    for (const BenchRow& row : report.results) {
+      if (row.scene != scene || row.checked ||
+          std::ranges::count(ranked, row.device, &DeviceTime::id) > 0)
+        continue;
+      ui::paragraph(fmt::format("{} did not draw it correctly: {}.", row.device_title,
+                                row.warnings.empty() ? "it gave no picture" : row.warnings.back()),
+                    theme::amber);
+    }
+  }
+  const auto& devices = devices_.machine().devices();
+  const bool has_gpu = std::ranges::any_of(devices, [](const DeviceEntry& device) {
+    return device.usable && device.facts.type == DeviceType::gpu;
+  });
+  ui::paragraph(
+      fmt::format(
+          "A longer bar is faster. Each time is for the same {}×{} pixels, without the window's "
+          "rough first pictures.{}",
+          timer_.report_size.width, timer_.report_size.height,
+          has_gpu
+              ? ""
+              : " No GPU (graphics card) was found, so these are all ways to use your processor."),
+      theme::dim);
+}
+
+void CompareDialog::draw_details() {
+  if (timer_.report) {
+    const BenchReport& report = *timer_.report;
+    for (const std::string& note : report.notes) ui::paragraph(note, theme::dim);
+    draw_result_table(report, timer_.report_size);
+    transfers_open_ = ui::fold("Hardware, peaks and transfers", transfers_open_);
+    if (transfers_open_) draw_hardware_tables(report);
+    if (!changes_.empty()) {
+      ui::paragraph(changes_);
+      ui::mark("changes");
+    }
+    draw_exports(report);
+    ImGui::Separator();
+  }
+  draw_controls();
 }
 
 void CompareDialog::draw_exports(const BenchReport& report) {
   if (ui::button("Save report", "As .md, .csv or .json")) {
-    browser_.ask({"Save the report",
+    chooser_.ask({"Save the report",
                   {".md", ".csv", ".json"},
                   "devices.md",
                   [this, report](const auto& path) {
@@ -212,7 +154,7 @@ void CompareDialog::draw_exports(const BenchReport& report) {
   }
   ImGui::SameLine();
   if (ui::button("Compare with an earlier one", "A report that was saved as .json")) {
-    browser_.ask({"Open an earlier report", {".json"}, "", [this, report](const auto& path) {
+    chooser_.ask({"Open an earlier report", {".json"}, "", [this, report](const auto& path) {
                     changes_ = compare_with(report, read_file(path, max_report_bytes));
                   }});
   }
@@ -232,7 +174,8 @@ void CompareDialog::draw_controls() {
   ImGui::SameLine();
   ui::checkbox("Textbook kernel", baseline_, "Also time the plain loop that most samples use");
   ImGui::SameLine();
-  if (!ui::lit_button("Measure", true, {}, ui::share_of_line(1))) return;
+  if (!ui::button("Measure", "Every route and precision of every device", ui::share_of_line(1)))
+    return;
   BenchPlan plan{.scenes = scope_ == Scope::quick ? default_scenes() : standard_scenes()};
   if (scope_ == Scope::current) plan = timer_.current_view_plan();
   plan.shortcuts = !every_step_;

@@ -1,4 +1,5 @@
 #include "app/ui/devices/devices_panel.h"
+#include "app/ui/picture/status_line.h"
 
 namespace mscope {
 
@@ -7,31 +8,29 @@ namespace {
 struct Row {
   std::string id;
   std::string title;
-  std::string detail;
   std::string explanation;
   bool usable = true;
 };
 
-Row row_for(const DeviceEntry& device, const std::optional<Choice>& in_use) {
+Row row_for(const DeviceEntry& device) {
   const DeviceFacts& facts = device.facts;
-  std::string detail = fmt::format("{} · {} · {}", facts.is_native() ? "native" : facts.id,
-                                   name_of(facts.type), facts.fp64 ? "fp64" : "no fp64");
-  if (!device.usable) {
-    detail += " · unusable";
-  } else if (!device.routes.empty()) {
-    const bool draws = in_use && in_use->device.id == facts.id;
-    detail += fmt::format(" · {}", name_of(draws ? in_use->route : device.routes.front()));
-  }
-  if (device.drives_display) detail += " · display";
-  return {facts.id, facts.name, detail,
-          fmt::format("{}\n{}\n{}", facts.name, facts.driver, device.reason), device.usable};
+  const char* kind = facts.is_native() ? "Your processor, used directly"
+                     : facts.type == DeviceType::cpu
+                         ? "Your processor again, through an OpenCL driver"
+                     : facts.type == DeviceType::gpu ? "A GPU, or graphics card"
+                                                     : "Neither a processor nor a GPU";
+  return {facts.id, title_of(facts),
+          fmt::format("{}.{}\n{}\n{}\nScripts call it {}.", kind,
+                      device.usable ? "" : fmt::format(" It cannot be used: {}.", device.reason),
+                      facts.name, facts.driver, facts.id),
+          device.usable};
 }
 
 void draw_row(const DeviceTimer& timer, const Row& row, DeviceSelection& selection, bool working) {
   const float inset = ui::em(1);
   const float width = ImGui::GetContentRegionAvail().x;
   const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const ImVec2 size{0, ui::em(row.detail.empty() ? 1.1F : 2.1F)};
+  const ImVec2 size{0, ui::em()};
   if (ImGui::Selectable(("##" + row.id).c_str(), selection.request.device == row.id,
                         row.usable ? 0 : ImGuiSelectableFlags_Disabled, size)) {
     selection.request.device = row.id;
@@ -40,7 +39,9 @@ void draw_row(const DeviceTimer& timer, const Row& row, DeviceSelection& selecti
   ui::tip(row.explanation);
 
   const auto timed = timer.latest_ms.find(row.id);
-  const std::string time = timed == timer.latest_ms.end() ? "" : time_text(timed->second);
+  const std::string time = !row.usable                      ? "unusable"
+                           : timed == timer.latest_ms.end() ? ""
+                                                            : time_text(timed->second);
   const float time_width = ImGui::CalcTextSize(time.c_str()).x;
   ImDrawList& list = *ImGui::GetWindowDrawList();
   if (working)
@@ -48,12 +49,19 @@ void draw_row(const DeviceTimer& timer, const Row& row, DeviceSelection& selecti
                          theme::good);
   list.AddText({corner.x + inset, corner.y}, row.usable ? theme::text : theme::dim,
                ui::fitted(row.title, width - 1.4F * inset - time_width).c_str());
-  list.AddText({corner.x + width - time_width, corner.y}, theme::accent, time.c_str());
-  list.AddText({corner.x + inset, corner.y + ui::em()}, theme::dim,
-               ui::fitted(row.detail, width - inset).c_str());
+  list.AddText({corner.x + width - time_width, corner.y}, row.usable ? theme::accent : theme::dim,
+               time.c_str());
 }
 
 }  // namespace
+
+std::string DevicesPanel::explanation(const Pane& pane) const {
+  if (!pane.status().choice) return "The picture is starting.";
+  const std::string title = device_title(pane.status());
+  if (devices_.probing()) return title + " is drawing while the other devices are tested.";
+  if (!pane.status().choice->helpers.empty()) return title + " are drawing, because you chose all.";
+  return fmt::format("{} is drawing, because {}.", title, pane.reason());
+}
 
 void DevicesPanel::draw_picker(DeviceSelection& selection, const Pane& pane) {
   const Machine& machine = devices_.machine();
@@ -63,34 +71,55 @@ void DevicesPanel::draw_picker(DeviceSelection& selection, const Pane& pane) {
            (choice->device.id == id ||
             std::ranges::find(choice->helpers, id, &DeviceFacts::id) != choice->helpers.end());
   };
-  draw_row(timer_, {"auto", "Automatic", "", choice ? "Now: " + choice->reason : ""}, selection,
-           false);
+  ui::paragraph(explanation(pane));
+  ui::mark("why this device");
+  draw_row(timer_,
+           {"auto", "Automatic",
+            "Take the device that should be fastest, or that Compare has shown to be."},
+           selection, false);
   for (const DeviceEntry& device : machine.devices()) {
-    draw_row(timer_, row_for(device, choice), selection, works(device.facts.id));
+    draw_row(timer_, row_for(device), selection, works(device.facts.id));
   }
   if (machine.devices().size() > 1) {
-    draw_row(timer_,
-             {"all", "All together", "", "One picture from every processor and card at once"},
+    draw_row(timer_, {"all", "All together", "One picture from every processor and card at once"},
              selection, false);
   }
-  if (devices_.probing()) ui::text("Looking for OpenCL devices…", theme::dim);
+  for (const Fallback& fallback : pane.fallbacks()) {
+    ui::paragraph(devices_.describe(fallback, choice), theme::amber);
+    ui::mark("fallback");
+  }
+}
 
+void DevicesPanel::draw_route_and_precision(DeviceSelection& selection, const Pane& pane) {
+  const std::optional<Choice>& choice = pane.status().choice;
+  const auto route_obstacle = [&](const std::optional<Route>& route) {
+    return devices_.obstacle(selection, route);
+  };
+  const auto precision_obstacle = [&](const Precision& precision) {
+    return obstacle(choice, precision);
+  };
   ui::combo(
       "Route", selection.request.route, route_choices, [](auto route) { return name_of(route); },
       "How pixels reach the screen. With gl-sharing and external-memory they never leave the "
-      "card. (R)");
+      "card. (R)",
+      route_obstacle);
   ui::choice(
       "Precision", selection.precision, precision_choices,
       [](Precision precision) { return name_of(precision); },
-      "f32 uses no doubles on the device. Each is right at every depth. (P)");
-  if (machine.has_spare_gpu() || selection.request.keep_display_free) {
+      "The size of the device's numbers, in bits. Each is right at every depth. (P)",
+      precision_obstacle);
+  if (choice) {
+    ui::paragraph(
+        fmt::format("It uses {} and {}.", name_of(choice->route), name_of(pane.status().precision)),
+        theme::dim);
+  }
+  if (const std::string why = precision_obstacle(Precision::f64); !why.empty()) {
+    ui::paragraph(why, theme::dim);
+    ui::mark("lacks f64");
+  }
+  if (devices_.machine().has_spare_gpu() || selection.request.keep_display_free) {
     ui::checkbox("Keep the display GPU free", selection.request.keep_display_free,
                  "Compute on another card, so that the desktop stays smooth");
-  }
-  for (const auto& [device, route, reason] : pane.fallbacks()) {
-    ui::paragraph(fmt::format("Not {}{}: {}", device, route.empty() ? "" : " by " + route, reason),
-                  theme::amber);
-    ui::mark("fallback");
   }
 }
 

@@ -50,6 +50,11 @@ DeviceSelection parse_pane(std::string_view text) {
 
 }  // namespace
 
+std::string obstacle(const std::optional<Choice>& in_use, Precision precision) {
+  if (precision != Precision::f64 || !in_use || in_use->device.fp64) return {};
+  return title_of(in_use->device) + " has no 64-bit numbers, so it cannot use f64.";
+}
+
 const char* name_of(std::optional<Route> route) { return route ? name_of(*route) : "auto"; }
 
 DeviceSetting to_setting(const DeviceSelection& selection) {
@@ -132,9 +137,50 @@ void DeviceSelector::next_device(const std::optional<Choice>& in_use) {
   chosen = devices[index % devices.size()].facts.id;
 }
 
-void DeviceSelector::next_route() { step_through(route_choices, first().request.route); }
+std::string DeviceSelector::obstacle(const DeviceSelection& chosen,
+                                     std::optional<Route> route) const {
+  if (!route) return {};
+  std::string reasons;
+  for (const DeviceEntry& device : machine_.devices()) {
+    if (!device.usable ||
+        (chosen.request.names_a_device() && !answers_to(device.facts, chosen.request.device)))
+      continue;
+    const auto refusal =
+        std::ranges::find(device.refused_routes, name_of(*route), &Fallback::route);
+    if (refusal == device.refused_routes.end()) return {};
+    reasons += (reasons.empty() ? "" : "\n") + describe(*refusal, {});
+  }
+  return reasons;
+}
 
-void DeviceSelector::next_precision() { step_through(precision_choices, first().precision); }
+std::string DeviceSelector::describe(const Fallback& fallback,
+                                     const std::optional<Choice>& in_use) const {
+  const auto& devices = machine_.devices();
+  const auto device = std::ranges::find(devices, fallback.device,
+                                        [](const DeviceEntry& entry) { return entry.facts.id; });
+  if (device == devices.end())
+    return fmt::format("Another device draws, since {}.", fallback.reason);
+  const std::string title = title_of(device->facts);
+  if (in_use && in_use->device.id == fallback.device && name_of(in_use->route) == fallback.route)
+    return fmt::format("{}: {}.", title, fallback.reason);
+  const bool whole =
+      fallback.route == "auto" || fallback.route.empty() || (fallback.route == "copy" && in_use);
+  return fmt::format("{} cannot {}: {}.", title, whole ? "be used" : "use " + fallback.route,
+                     fallback.reason);
+}
+
+// Both loops end, since "auto" can always be had.
+void DeviceSelector::next_route() {
+  do {
+    step_through(route_choices, first().request.route);
+  } while (!obstacle(first(), first().request.route).empty());
+}
+
+void DeviceSelector::next_precision(const std::optional<Choice>& in_use) {
+  do {
+    step_through(precision_choices, first().precision);
+  } while (!mscope::obstacle(in_use, first().precision).empty());
+}
 
 void DeviceSelector::toggle_side_by_side() {
   if (side_by_side.empty()) compare_all();

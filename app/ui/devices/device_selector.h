@@ -35,6 +35,9 @@ std::vector<DeviceSelection> parse_panes(std::string_view text);
 /// compared with itself, in f32 and f64.
 std::vector<DeviceSelection> default_panes(const std::vector<DeviceEntry>& devices);
 
+/// Why the device in use cannot have that precision; empty when it can.
+std::string obstacle(const std::optional<Choice>& in_use, Precision precision);
+
 /// The machine's devices, and those that the user has chosen to draw with.
 class DeviceSelector {
  public:
@@ -59,10 +62,15 @@ class DeviceSelector {
   /// The devices for a poster or a video, the best first.
   std::vector<Choice> export_choices() const;
 
-  /// These change the first pane. `in_use` is what draws it now.
+  /// Why none of the devices that `chosen` allows has the route; empty when one does.
+  std::string obstacle(const DeviceSelection& chosen, std::optional<Route> route) const;
+  /// A sentence on what was given up, with the device's title in place of its id.
+  std::string describe(const Fallback& fallback, const std::optional<Choice>& in_use) const;
+
+  /// These change the first pane, and pass over what it cannot have. `in_use` is what draws it now.
   void next_device(const std::optional<Choice>& in_use);
   void next_route();
-  void next_precision();
+  void next_precision(const std::optional<Choice>& in_use);
   void toggle_side_by_side();
 
   DeviceSelection selection;

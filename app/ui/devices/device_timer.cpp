@@ -1,10 +1,13 @@
 #include "app/ui/devices/device_timer.h"
 
+#include "app/ui/devices/comparison.h"
 #include "app/ui/window/frame_pacer.h"
 
 namespace mscope {
 
 namespace {
+
+constexpr const char* current_scene = "current view";
 
 struct CurrentContext {
   explicit CurrentContext(GlContext& shared) : context(shared) { context.make_current(); }
@@ -17,47 +20,32 @@ struct CurrentContext {
 DeviceTimer::DeviceTimer(GlContext& context, const DeviceSelector& devices, PaneGrid& panes)
     : job(wake_window), window_context_(context), devices_(devices), panes_(panes) {}
 
-void DeviceTimer::start(BenchPlan plan, std::function<void(const BenchReport&, bool)> deliver) {
+void DeviceTimer::run_report(BenchPlan plan) {
   if (job.running() || devices_.probing()) return;
   if (!context_) context_ = window_context_.make_shared_context();
   panes_.stop();
-  job.start([plan = std::move(plan), deliver = std::move(deliver), machine = devices_.machine(),
-             context = context_.get()](const Progress& progress,
-                                       const std::stop_token& stop) -> BackgroundJob::Finish {
+  job.start([this, plan = std::move(plan), machine = devices_.machine(), context = context_.get(),
+             view = timed_view_](const Progress& progress,
+                                 const std::stop_token& stop) -> BackgroundJob::Finish {
     const CurrentContext current(*context);
     BenchReport result = run_benchmark(plan, machine, context, progress, stop);
-    return [deliver, result = std::move(result), stopped = stop.stop_requested()] {
-      deliver(result, stopped);
+    return [this, view, size = plan.size, result = std::move(result),
+            stopped = stop.stop_requested()] {
+      if (stopped && result.results.empty()) return;
+      report = result;
+      report_size = size;
+      report_is_partial = stopped;
+      if (view != timed_view_ || size != timed_size_) return;
+      for (const DeviceTime& time : times_for_scene(result, current_scene, size, {}))
+        latest_ms[time.id] = time.milliseconds;
     };
   });
 }
 
-void DeviceTimer::run_report(BenchPlan plan) {
-  start(std::move(plan), [this](const BenchReport& result, bool stopped) {
-    if (stopped && result.results.empty()) return;
-    report = result;
-    report_is_partial = stopped;
-  });
-}
-
 BenchPlan DeviceTimer::current_view_plan() const {
-  return {.scenes = {{"current view", panes_.first().view_with_limit()}},
+  return {.scenes = {{current_scene, panes_.first().view_with_limit()}},
           .size = panes_.pane_size(),
           .transfers = false};
-}
-
-void DeviceTimer::time_all_devices() {
-  BenchPlan plan = current_view_plan();
-  plan.precision = devices_.selection.precision;
-  plan.best_only = true;
-  start(plan, [this, view = timed_view_, size = timed_size_](const BenchReport& result, bool) {
-    if (view != timed_view_ || size != timed_size_) return;
-    for (const BenchRow& row : result.results) {
-      // A slow device may have been timed on a smaller picture.
-      const double scale = static_cast<double>(size.area()) / static_cast<double>(row.size.area());
-      if (row.checked) latest_ms[row.device] = row.frame_ms * scale;
-    }
-  });
 }
 
 void DeviceTimer::update() {
@@ -67,7 +55,8 @@ void DeviceTimer::update() {
   timed_size_ = request.size;
   for (const auto& pane : panes_.all()) {
     const LiveStatus& status = pane->status();
-    if (pane->has_new_time() && pane->up_to_date() && !status.reused && status.choice) {
+    if (pane->has_new_time() && pane->up_to_date() && !status.reused && status.choice &&
+        pane->rect.size() == timed_size_) {
       const bool alone = status.choice->helpers.empty();
       latest_ms[alone ? status.choice->device.id : "all"] = status.time.frame_ms;
     }

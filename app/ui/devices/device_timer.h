@@ -13,10 +13,8 @@ class DeviceTimer {
  public:
   DeviceTimer(GlContext& context, const DeviceSelector& devices, PaneGrid& panes);
 
-  /// Runs the plan, and puts the result in `report`.
+  /// Runs the plan, and puts the result in `report`, and any times of this view in `latest_ms`.
   void run_report(BenchPlan plan);
-  /// Times the current view on every device, and puts the results in `latest_ms`.
-  void time_all_devices();
   /// A plan for the picture on the screen, at its size and limit.
   BenchPlan current_view_plan() const;
 
@@ -25,12 +23,11 @@ class DeviceTimer {
 
   BackgroundJob job;
   std::optional<BenchReport> report;
+  Size report_size;  ///< What the report's plan asked for.
   bool report_is_partial = false;
   std::map<std::string, double> latest_ms;  ///< By device id.
 
  private:
-  void start(BenchPlan plan, std::function<void(const BenchReport&, bool stopped)> deliver);
-
   GlContext& window_context_;
   const DeviceSelector& devices_;
   PaneGrid& panes_;

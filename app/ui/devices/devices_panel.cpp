@@ -32,9 +32,9 @@ void draw_frame_graph(const Pane& pane) {
                        theme::amber);
     x += step;
   }
-  ui::text("kernel " + time_text(pane.status().time.kernel_ms), theme::accent);
+  ui::text("computing " + time_text(pane.status().time.kernel_ms), theme::accent);
   ImGui::SameLine(0, ui::em());
-  ui::text("hand-over " + time_text(pane.status().time.handover_ms), theme::amber);
+  ui::text("to screen " + time_text(pane.status().time.handover_ms), theme::amber);
 }
 
 /// Draws text that was aligned with spaces for a terminal, keeping its columns in our proportional
@@ -67,7 +67,9 @@ ShortcutGroup DevicesPanel::shortcuts() {
       "Devices",
       {key("D", "Next device", [this] { devices_.next_device(panes_.first().status().choice); }),
        key("R", "Next route", [this] { devices_.next_route(); }),
-       key("P", "Next precision", [this] { devices_.next_precision(); }),
+       key("P", "Next precision",
+           [this] { devices_.next_precision(panes_.first().status().choice); }),
+       key("T", "Compare their speeds", [this] { compare(); }),
        key("S", "Side by side", [this] { devices_.toggle_side_by_side(); })}};
 }
 
@@ -81,10 +83,19 @@ void DevicesPanel::draw_side_by_side() {
     ui::combo("Between", panes_.difference_with, others,
               [](size_t i) { return fmt::format("pane 1 and pane {}", i + 1); }, {});
   }
+  const float half = ui::share_of_line(2);
   ImGui::BeginDisabled(devices_.side_by_side.size() >= max_panes);
-  if (ui::button("Add a pane", {}, ui::share_of_line(1)))
-    devices_.side_by_side.push_back({{"cpu"}});
+  if (ui::button("Add a pane", {}, half)) devices_.side_by_side.push_back({{"cpu"}});
   ImGui::EndDisabled();
+  ImGui::SameLine();
+  if (ui::button("One picture", "Leave side by side (S)", half)) devices_.toggle_side_by_side();
+}
+
+void DevicesPanel::compare() {
+  if (devices_.probing()) return;
+  navigation_.take_control();
+  compare_.compare_this_view();
+  if (!dialogs_.is_open(compare_dialog_)) dialogs_.toggle(compare_dialog_);
 }
 
 void DevicesPanel::draw() {
@@ -93,34 +104,27 @@ void DevicesPanel::draw() {
     draw_side_by_side();
   } else {
     draw_picker(devices_.selection, panes_.first());
-    draw_frame_graph(panes_.first());
   }
 
   const float half = ui::share_of_line(2);
-  const bool timing = timer_.job.running();
-  if (timing && !dialogs_.is_open(compare_dialog_)) {
+  if (timer_.job.running() && !dialogs_.is_open(compare_dialog_)) {
     ui::progress(timer_.job, "Cancel timing");
   } else {
-    ImGui::BeginDisabled(devices_.probing() || timing);
-    if (ui::button("Time all devices", "Draw this view on each device, one at a time", half)) {
-      notices_.attempt([&] { timer_.time_all_devices(); });
-    }
+    ImGui::BeginDisabled(devices_.probing());
+    if (ui::lit_button("Compare", true, "Find out which device is fastest at this view (T)", half))
+      notices_.attempt([&] { compare(); });
     ImGui::EndDisabled();
     ImGui::SameLine();
-    if (ui::lit_button("Side by side", several, "A pane for each device (S)", half)) {
-      devices_.toggle_side_by_side();
-    }
+    if (ui::lit_button("Details", details_open_,
+                       "Routes, precisions, times and the drivers' health", half))
+      details_open_ = !details_open_;
+  }
+  if (!details_open_) return;
+  if (!several) {
+    draw_route_and_precision(devices_.selection, panes_.first());
+    draw_frame_graph(panes_.first());
   }
   ImGui::BeginDisabled(devices_.probing());
-  if (ui::button("Compare my devices", "Which is fastest, by which route, and why", half * 1.3F)) {
-    if (!timer_.report && !timing) {
-      navigation_.take_control();
-      dialogs_.close();
-      notices_.attempt([&] { timer_.run_report({.scenes = default_scenes()}); });
-    }
-    dialogs_.toggle(compare_dialog_);
-  }
-  ImGui::SameLine();
   if (ui::button("Doctor", "What each driver can do, and how to mend what fails",
                  ui::share_of_line(1))) {
     dialogs_.toggle(doctor_dialog_);

@@ -11,22 +11,29 @@ namespace mscope {
 class DevicesPanel {
  public:
   DevicesPanel(Navigation& navigation, DeviceSelector& devices, PaneGrid& panes, DeviceTimer& timer,
-               Dialogs& dialogs, FileBrowser& browser, Notices& notices)
+               Dialogs& dialogs, FileChooser& chooser, Notices& notices)
       : navigation_(navigation),
         devices_(devices),
         panes_(panes),
         timer_(timer),
         dialogs_(dialogs),
         notices_(notices),
-        compare_(timer, browser, notices) {}
+        compare_(devices, timer, chooser, notices) {}
 
   ShortcutGroup shortcuts();
   void draw();
   void draw_pane_labels();
 
+  /// Opens the comparison, and starts it unless one is running.
+  void compare();
+  std::string verdict() const { return compare_.verdict(); }
+  /// The sentence that says which device draws a pane, and why.
+  std::string explanation(const Pane& pane) const;
+
  private:
-  /// Draws the devices, routes and precisions to choose from, and marks what `pane` uses.
+  /// Draws the devices to choose from, and marks what `pane` uses.
   void draw_picker(DeviceSelection& selection, const Pane& pane);
+  void draw_route_and_precision(DeviceSelection& selection, const Pane& pane);
   void draw_side_by_side();
   bool draw_doctor();
   void draw_pane_label(size_t index);
@@ -39,6 +46,7 @@ class DevicesPanel {
   Dialogs& dialogs_;
   Notices& notices_;
   CompareDialog compare_;
+  bool details_open_ = false;
   const Dialog compare_dialog_{"compare", [this] { return compare_.draw(); }};
   const Dialog doctor_dialog_{"doctor", [this] { return draw_doctor(); }};
 };

@@ -10,7 +10,8 @@ float begin_label(const std::string& id, Rect rect) {
   const float margin = ui::em(0.5F);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ui::em(0.6F), ui::em(0.35F)});
   ui::begin_overlay(id.c_str(), {rect.x + margin, rect.y + margin}, {0, 0},
-                    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoBringToFrontOnFocus);
+                    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoNav |
+                        ImGuiWindowFlags_NoBringToFrontOnFocus);
   ImGui::PopStyleVar();
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, ui::em(0.1F)});
   return rect.width - ui::em(2.4F);
@@ -55,6 +56,7 @@ void DevicesPanel::draw_pane_menu(size_t index) {
   ImGui::SetNextWindowSize({ui::em(19), 0});
   if (!ImGui::BeginPopup("menu")) return;
   draw_picker(devices_.side_by_side[index], *panes_.all()[index]);
+  draw_route_and_precision(devices_.side_by_side[index], *panes_.all()[index]);
   const float half = ui::share_of_line(2);
   if (ui::button("Use only this", "Leave side by side with this device", half)) {
     devices_.selection = devices_.side_by_side[index];
@@ -90,12 +92,12 @@ void DevicesPanel::draw_pane_label(size_t index) {
     ui::mark(id + " competes");
   }
   if (!pane.fallbacks().empty())
-    ui::text(ui::fitted("fell back: click for why", width), theme::amber);
+    ui::text(ui::fitted("not as chosen: click for why", width), theme::amber);
   ImGui::EndGroup();
   ImGui::PopStyleVar();
   ui::mark(id);
   ui::tip(
-      "Click to change this pane's device. Panes slow each other down; Compare my devices times "
+      "Click to change this pane's device. Panes slow each other down; Compare times "
       "them one at a time.");
   if (ImGui::IsItemClicked()) ImGui::OpenPopup("menu");
   if (index < devices_.side_by_side.size()) draw_pane_menu(index);

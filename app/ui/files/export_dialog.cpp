@@ -101,7 +101,7 @@ void ExportDialog::draw_start(const char* label, const Job& job,
   if (!ui::lit_button(label, true, "You can keep exploring while it is made", ui::share_of_line(1)))
     return;
   estimating_.cancel();
-  browser_.ask({label, endings, browser_.suggested_name(navigation_.view(), endings.front()),
+  chooser_.ask({label, endings, chooser_.suggested_name(navigation_.view(), endings.front()),
                 [this, job](const std::filesystem::path& path) {
                   Job named = job;
                   named.output = path;

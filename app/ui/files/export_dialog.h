@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/ui/files/exports.h"
-#include "app/ui/files/file_browser.h"
+#include "app/ui/files/file_chooser.h"
 #include "app/ui/navigation/navigation.h"
 #include "app/ui/picture/pane_grid.h"
 #include "app/ui/widgets/dialogs.h"
@@ -12,13 +12,13 @@ namespace mscope {
 class ExportDialog {
  public:
   ExportDialog(const Navigation& navigation, const PaneGrid& panes, const DeviceSelector& devices,
-               Exports& exports, Dialogs& dialogs, FileBrowser& browser)
+               Exports& exports, Dialogs& dialogs, FileChooser& chooser)
       : navigation_(navigation),
         panes_(panes),
         devices_(devices),
         exports_(exports),
         dialogs_(dialogs),
-        browser_(browser) {}
+        chooser_(chooser) {}
 
   void toggle_poster() { dialogs_.toggle(poster_dialog_); }
   void toggle_video() { dialogs_.toggle(video_dialog_); }
@@ -48,7 +48,7 @@ class ExportDialog {
   const DeviceSelector& devices_;
   Exports& exports_;
   Dialogs& dialogs_;
-  FileBrowser& browser_;
+  FileChooser& chooser_;
   const Dialog poster_dialog_{"poster", [this] { return draw_poster(); }};
   const Dialog video_dialog_{"video", [this] { return draw_video(); }};
 

@@ -7,14 +7,24 @@
 
 namespace mscope {
 
+namespace {
+
+constexpr const char* opening_topic = "opening";
+constexpr size_t max_recent_files = 8;
+
+}  // namespace
+
 FilesPanel::FilesPanel(Navigation& navigation, const PaneGrid& panes, const DeviceSelector& devices,
-                       Exports& exports, Dialogs& dialogs, FileBrowser& browser, Notices& notices)
+                       Exports& exports, Dialogs& dialogs, FileChooser& chooser,
+                       Preferences& preferences, Notices& notices)
     : navigation_(navigation),
       panes_(panes),
       exports_(exports),
-      browser_(browser),
+      dialogs_(dialogs),
+      chooser_(chooser),
+      preferences_(preferences),
       notices_(notices),
-      export_dialog_(navigation, panes, devices, exports, dialogs, browser) {}
+      export_dialog_(navigation, panes, devices, exports, dialogs, chooser) {}
 
 ShortcutGroup FilesPanel::shortcuts() {
   return {"Files",
@@ -22,14 +32,16 @@ ShortcutGroup FilesPanel::shortcuts() {
            key("Ctrl+S", "Save the picture", [this] { ask_to_save_picture(); }),
            key("Ctrl+L", "Save the location", [this] { ask_to_save_location(); }),
            key("Ctrl+C", "Copy the location", [this] { copy_location(); }),
-           key("Ctrl+V", "Paste a location", [this] { paste_location(); })}};
+           key("Ctrl+Shift+C", "Copy it as one line", [this] { copy_line(); }),
+           key("Ctrl+V", "Paste a place", [this] { paste(); }),
+           key("Ctrl+P", "Poster, for printing", [this] { toggle_poster(); })}};
 }
 
 void FilesPanel::draw() {
   const float half = ui::share_of_line(2);
   if (ui::button("Open",
-                 "A location (.toml, .kfr, .f3.toml, or a picture with one inside) or a palette "
-                 "(.kfp, .map, .gpl). You can also drop it on the window. (Ctrl+O)",
+                 "A place, a picture with one inside, or a palette, from this program or another. "
+                 "You can also drop it on the window. (Ctrl+O)",
                  half)) {
     ask_to_open();
   }
@@ -40,51 +52,104 @@ void FilesPanel::draw() {
   }
   if (ui::button("Copy location", "As text, with every digit (Ctrl+C)", half)) copy_location();
   ImGui::SameLine();
-  if (ui::button("Paste location", "Also reads the text of a .kfr or .f3.toml (Ctrl+V)", half)) {
-    notices_.attempt([&] { paste_location(); });
-  }
+  if (ui::button("Copy as one line", "For a message or a command (Ctrl+Shift+C)", half))
+    copy_line();
   if (ui::button("Poster", "This view at any size", half)) export_dialog_.toggle_poster();
   ImGui::SameLine();
   if (ui::button("Video", "A zoom from the whole set to this view", half)) {
     export_dialog_.toggle_video();
   }
+  draw_recent_files();
 }
 
-void FilesPanel::go_to(LoadedLocation loaded) {
+void FilesPanel::draw_recent_files() {
+  if (preferences_.recent_files.empty()) return;
+  ui::text("Recent", theme::dim);
+  std::optional<std::filesystem::path> chosen;
+  for (const std::string& file : preferences_.recent_files) {
+    const std::string name = std::filesystem::path(file).filename().string();
+    ImGui::PushID(file.c_str());
+    if (ui::list_item("recent " + name, name)) chosen = file;
+    ImGui::PopID();
+    ui::tip(file);
+  }
+  if (chosen) open(*chosen);
+}
+
+void FilesPanel::note_recent(const std::filesystem::path& path) {
+  std::vector<std::string>& recent = preferences_.recent_files;
+  const std::string file = std::filesystem::absolute(path).lexically_normal().string();
+  std::erase(recent, file);
+  recent.insert(recent.begin(), file);
+  recent.resize(std::min(recent.size(), max_recent_files));
+}
+
+void FilesPanel::use(FileEntry entry) {
+  LoadedLocation& loaded = entry.loaded;
   if (!loaded.has_colouring) {
     loaded.location.colouring = navigation_.colouring();
     loaded.location.colouring.locked_fit.reset();
   }
-  navigation_.go_to(loaded.location);
-  for (const std::string& note : loaded.notes) notices_.warn(note);
+  if (entry.has_view) {
+    navigation_.open(loaded.location);
+  } else {
+    navigation_.set_palette(loaded.location.colouring.palette);
+  }
+  notices_.clear(opening_topic);
+  notices_.tell_notes(loaded.notes);
+}
+
+void FilesPanel::open_entries(std::vector<FileEntry> entries, const std::string& source) {
+  if (dialogs_.is_open(entries_dialog_)) dialogs_.close();
+  const auto first = std::ranges::find(entries, "", &FileEntry::refusal);
+  if (first != entries.end()) use(*first);
+  list_entries(std::move(entries), source);
+}
+
+void FilesPanel::list_entries(std::vector<FileEntry> entries, const std::string& source) {
+  if (entries.size() == 1) return;
+  entries_.show(source, std::move(entries));
+  dialogs_.toggle(entries_dialog_);
+}
+
+void FilesPanel::list(const std::filesystem::path& path) {
+  list_entries(load_entries(path), path.filename().string());
+  note_recent(path);
+}
+
+void FilesPanel::open_file(const std::filesystem::path& path) {
+  open_entries(load_entries(path), path.filename().string());
+  note_recent(path);
 }
 
 void FilesPanel::open(const std::filesystem::path& path) {
-  if (is_palette_file(path)) {
-    navigation_.set_palette(load_palette(path));
-  } else {
-    go_to(load_location(path));
-  }
+  notices_.attempt(opening_topic, [&] { open_file(path); });
+}
+
+void FilesPanel::paste() {
+  notices_.attempt(opening_topic, [&] {
+    const char* text = glfwGetClipboardString(nullptr);
+    if (text == nullptr) throw InputError("The clipboard holds no text.");
+    open_entries(entries_from_text(text, "The clipboard"), "The clipboard");
+  });
 }
 
 void FilesPanel::ask_to_open() {
-  browser_.ask({"Open a location or palette",
-                {".toml", ".kfr", ".png", ".exr", ".kfp", ".map", ".gpl"},
-                "",
-                [this](const auto& path) { open(path); }});
+  chooser_.ask({"Open a place or a palette", readable_endings(), "",
+                [this](const auto& path) { open_file(path); }});
 }
 
 void FilesPanel::ask_to_save_picture() {
-  browser_.ask({"Save the picture",
+  chooser_.ask({"Save the picture",
                 {".png", ".exr", ".npy"},
-                browser_.suggested_name(navigation_.view(), ".png"),
+                chooser_.suggested_name(navigation_.view(), ".png"),
                 [this](const auto& path) { exports_.save_pane(panes_.first(), path); }});
 }
 
 void FilesPanel::ask_to_save_location() {
-  browser_.ask({"Save the location",
+  chooser_.ask({"Save the location",
                 {".toml", ".f3.toml", ".kfr"},
-                browser_.suggested_name(navigation_.view(), ".toml"),
+                chooser_.suggested_name(navigation_.view(), ".toml"),
                 [this](const auto& path) { save_location_to(path); }});
 }
 
@@ -94,19 +159,24 @@ void FilesPanel::save_location_to(const std::filesystem::path& path) {
   // Other programs' formats have no automatic limit.
   if (location_format_of(path) != LocationFormat::own) location.view = pane.view_with_limit();
   const PictureFormat format{pane.rect.size(), pane.request().supersample};
-  for (const std::string& note : save_location(path, location, format)) notices_.warn(note);
-  notices_.tell(fmt::format("Saved {}.", path.string()));
+  std::vector<std::string> notes = save_location(path, location, format);
+  notes.insert(notes.begin(), fmt::format("Saved {}", path.string()));
+  notices_.tell_notes(notes);
+  note_recent(path);
+}
+
+void FilesPanel::copy(const std::string& text, const char* message) {
+  glfwSetClipboardString(nullptr, text.c_str());
+  notices_.tell(message);
 }
 
 void FilesPanel::copy_location() {
-  glfwSetClipboardString(nullptr, location_to_text(navigation_.shown()).c_str());
-  notices_.tell("Copied this location as text.");
+  copy(location_to_text(navigation_.shown()),
+       "Copied this location as text. Ctrl+Shift+C copies it as one line.");
 }
 
-void FilesPanel::paste_location() {
-  const char* text = glfwGetClipboardString(nullptr);
-  if (text == nullptr) throw InputError("The clipboard holds no text.");
-  go_to(location_from_text(text, "the clipboard"));
+void FilesPanel::copy_line() {
+  copy(view_to_line(navigation_.view()), "Copied this view as one line.");
 }
 
 }  // namespace mscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/ui/files/entries_dialog.h"
 #include "app/ui/files/export_dialog.h"
 #include "app/ui/widgets/shortcuts.h"
 
@@ -9,30 +10,50 @@ namespace mscope {
 class FilesPanel {
  public:
   FilesPanel(Navigation& navigation, const PaneGrid& panes, const DeviceSelector& devices,
-             Exports& exports, Dialogs& dialogs, FileBrowser& browser, Notices& notices);
+             Exports& exports, Dialogs& dialogs, FileChooser& chooser, Preferences& preferences,
+             Notices& notices);
 
   ShortcutGroup shortcuts();
   void update() { export_dialog_.update(); }
   void draw();
 
-  /// Opens a location or a palette. Throws InputError, and then changes nothing.
+  /// These open a place or a palette. When they cannot, they say why and change nothing.
   void open(const std::filesystem::path& path);
+  void paste();
+  /// For a file that has been opened already: notes it as recent, and lists it if it holds several.
+  void list(const std::filesystem::path& path);
   void ask_to_save_picture();
+  void toggle_poster() { export_dialog_.toggle_poster(); }
 
  private:
-  void go_to(LoadedLocation loaded);
+  /// Throws InputError.
+  void open_file(const std::filesystem::path& path);
+  void open_entries(std::vector<FileEntry> entries, const std::string& source);
+  void list_entries(std::vector<FileEntry> entries, const std::string& source);
+  void use(FileEntry entry);
+  void note_recent(const std::filesystem::path& path);
+  void draw_recent_files();
   void ask_to_open();
   void ask_to_save_location();
   void save_location_to(const std::filesystem::path& path);
+  void copy(const std::string& text, const char* message);
   void copy_location();
-  void paste_location();
+  void copy_line();
 
   Navigation& navigation_;
   const PaneGrid& panes_;
   Exports& exports_;
-  FileBrowser& browser_;
+  Dialogs& dialogs_;
+  FileChooser& chooser_;
+  Preferences& preferences_;
   Notices& notices_;
   ExportDialog export_dialog_;
+  EntriesDialog entries_;
+  const Dialog entries_dialog_{"entries", [this] {
+                                 return entries_.draw([this](const FileEntry& entry) {
+                                   notices_.attempt([&] { use(entry); });
+                                 });
+                               }};
 };
 
 }  // namespace mscope

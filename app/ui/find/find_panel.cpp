@@ -29,6 +29,7 @@ ShortcutGroup FindPanel::shortcuts() {
 
 void FindPanel::toggle_places() {
   dialogs_.toggle(places_dialog_);
+  places_.thumbnails.job.cancel();
   if (dialogs_.is_open(places_dialog_)) places_.reload_bookmarks();
 }
 
@@ -50,7 +51,6 @@ void FindPanel::shut_down() {
 
 void FindPanel::update() {
   blank_hint_.update();
-  if (!dialogs_.is_open(places_dialog_)) places_.thumbnails.job.cancel();
   notices_.attempt([&] { julia_.update(gestures_.pointer()); });
   notices_.attempt([&] { minibrots_.job.poll(); });
   notices_.attempt([&] { places_.thumbnails.job.poll(); });
@@ -59,32 +59,51 @@ void FindPanel::update() {
 void FindPanel::draw() {
   const float half = ui::share_of_line(2);
   const bool in_julia = navigation_.view().julia.has_value();
-  if (ui::button("Gallery", "Fine places, and your bookmarks (G)", half)) {
-    notices_.attempt([&] { toggle_places(); });
-  }
-  ImGui::SameLine();
   if (ui::button("Bookmark", "Keep this view, with its colours and limit (B)", half)) {
     notices_.attempt([&] { places_.add_bookmark(); });
   }
+  ImGui::SameLine();
   if (ui::lit_button("Autopilot", navigation_.autopilot_on(),
                      "Dive into detail until you take over (A)", half)) {
     navigation_.toggle_autopilot();
   }
-  ImGui::SameLine();
   if (ui::lit_button(in_julia ? "Leave Julia set" : "Julia preview", julia_.pane() != nullptr,
                      in_julia ? "Back to where its constant lies (J)"
                               : "The Julia set of the point under the pointer (J)",
                      half)) {
     notices_.attempt([&] { julia_.toggle(); });
   }
+  ImGui::SameLine();
   ImGui::BeginDisabled(in_julia);
   if (ui::lit_button("Find a minibrot", minibrots_.awaiting_click,
                      "Then click the picture, to find the nearest small copy of the whole set. "
                      "M does it at the pointer.",
-                     ui::share_of_line(1))) {
+                     half)) {
     minibrots_.awaiting_click = !minibrots_.awaiting_click;
   }
   ImGui::EndDisabled();
+}
+
+void FindPanel::draw_badges() {
+  View view = navigation_.view();
+  if (!view.julia && !view.reflected) return;
+  ui::begin_overlay("badges", {ImGui::GetIO().DisplaySize.x - ui::em(0.6F), ui::em(0.6F)}, {1, 0},
+                    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoBringToFrontOnFocus);
+  if (view.julia) {
+    ui::text("Julia set of c = " + complex_text(view.julia->re, view.julia->im, 6));
+    ui::mark("julia badge");
+    const std::string label =
+        fmt::format("Back to the {} set##", view.formula.is_quadratic() ? "Mandelbrot" : "parent");
+    if (ui::button(label.c_str(), "Shows where c lies (J)"))
+      notices_.attempt([&] { julia_.toggle(); });
+    ui::mark("Back from Julia");
+  }
+  if (view.reflected && ui::checkbox("Mirrored top to bottom", view.reflected,
+                                     "Im grows downward, as in Kalles Fraktaler and XaoS. Untick "
+                                     "it to have Im grow upward.")) {
+    notices_.attempt([&] { navigation_.go_to(view); });
+  }
+  ImGui::End();
 }
 
 void FindPanel::draw_markers() const {

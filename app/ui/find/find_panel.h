@@ -26,6 +26,12 @@ class FindPanel {
   /// Call once a frame, after the panes' update.
   void update();
   void draw();
+  /// A few of the gallery's places, for the top of the panel.
+  void draw_gallery_strip() { places_.draw_strip(); }
+  /// Says when the picture is of a Julia set or is mirrored, and offers the way back.
+  void draw_badges();
+  void toggle_places();
+  bool drawing_thumbnails() const { return places_.thumbnails.job.running(); }
   void draw_markers() const;
   /// Says what the tool in use expects or, when there is none, why the picture is blank.
   void draw_cards(ui::CardColumn& cards, bool with_hints, bool explain_blank);
@@ -35,8 +41,6 @@ class FindPanel {
   PictureContent picture_content() const { return blank_hint_.content(); }
 
  private:
-  void toggle_places();
-
   Navigation& navigation_;
   const MouseGestures& gestures_;
   Dialogs& dialogs_;

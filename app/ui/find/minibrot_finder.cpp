@@ -5,6 +5,7 @@
 #include "app/ui/widgets/number_text.h"
 #include "app/ui/window/frame_pacer.h"
 #include "base/error.h"
+#include "fractal/point_orbit.h"
 
 namespace mscope {
 
@@ -26,8 +27,19 @@ void MinibrotFinder::search(Point point) {
                               std::max<int64_t>(panes_.first().status().limit, 100'000),
                               view.formula,
                               view.stretch};
-  job.start([this, search](const Progress& progress, const std::stop_token& stop) {
-    return [this, result = find_minibrot(search, progress, stop)] {
+  job.start([this, search, view, point, size = panes_.pane_size()](const Progress& progress,
+                                                                   const std::stop_token& stop) {
+    // A point that is inside the set belongs to its own bulb or minibrot, and not to the nearest.
+    std::optional<Minibrot> result;
+    const int64_t period = follow_point(view, size, point, search.max_period, stop).period;
+    if (period > view.formula.cycle_length()) {
+      // The centre of a large bulb may lie far outside the picture.
+      MinibrotSearch anywhere = search;
+      anywhere.far = 4;
+      result = find_centre(anywhere, period, progress, stop);
+    }
+    if (!result) result = find_minibrot(search, progress, stop);
+    return [this, result] {
       found = result;
       if (!found) notices_.tell("No minibrot was found there. Try the middle of a knot of detail.");
     };
@@ -64,7 +76,8 @@ std::optional<Point> MinibrotFinder::position() const {
 void MinibrotFinder::draw_markers(bool pointer_over_picture) const {
   if (const auto point = position()) {
     for (const auto& pane : panes_.all()) {
-      ui::draw_ring(to_vec({pane->rect.x + point->x, pane->rect.y + point->y}));
+      const Point origin = panes_.origin_of(pane->rect);
+      ui::draw_ring(to_vec({origin.x + point->x, origin.y + point->y}));
     }
   }
   if (awaiting_click && pointer_over_picture) ui::draw_ring(ImGui::GetIO().MousePos);
@@ -75,18 +88,21 @@ void MinibrotFinder::draw_card(ui::CardColumn& cards) {
     cards.add("armed", "Click where you want a minibrot.", theme::text);
   } else if (job.running()) {
     cards.add_progress("search", "Looking for a minibrot", job, "Cancel search");
-  } else if (position()) {
-    const std::string words =
-        fmt::format("A minibrot of period {}, at zoom {}.", count_text(found->period),
-                    zoom_text(view_of(*found, navigation_.view())));
+  } else if (position() || (found && found->is_bulb && navigation_.view() == searched_)) {
+    const std::string words = fmt::format(
+        "A {} of period {}, at zoom {}.\nIts centre is {}.", found->is_bulb ? "bulb" : "minibrot",
+        count_text(found->period), zoom_text(view_of(*found, navigation_.view())),
+        complex_text(found->re, found->im, 9));
     cards.add("minibrot", words, theme::text, [&] {
       const auto offer = [&](const char* label, const char* explanation, double share) {
         if (ui::lit_button(label, share == 1, explanation)) notices_.attempt([&] { fly(share); });
         ImGui::SameLine();
       };
       offer("Fly there", "Enter", 1);
-      offer("Half way", "Where the pattern around you doubles", 0.5);
-      offer("Three quarters", "Where it doubles again", 0.75);
+      if (!found->is_bulb) {
+        offer("Half way", "Where the pattern around you doubles", 0.5);
+        offer("Three quarters", "Where it doubles again", 0.75);
+      }
       if (ui::button("Forget it")) found.reset();
     });
   }

@@ -135,6 +135,26 @@ const Location* PlacesDialog::draw_bookmarks() {
   return deleted ? nullptr : chosen;
 }
 
+void PlacesDialog::draw_strip() {
+  ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {ui::em(0.15F), 0});
+  if (ImGui::BeginTable("strip", 4, ImGuiTableFlags_SizingStretchSame)) {
+    for (const char* name : {"seahorse-1e4", "elephants", "rabbit", "triple-spiral"}) {
+      const NamedLocation& place = *find_location(name);
+      // The window's own picture comes first.
+      const auto thumbnail = [&]() -> const Texture* {
+        if (!panes_.first().picture().texture) return nullptr;
+        return thumbnails.get(place.name, [&place] { return place.location; });
+      };
+      ImGui::TableNextColumn();
+      if (draw_tile("suggestion " + place.name, place.location.colouring.palette, thumbnail))
+        notices_.attempt([&] { navigation_.open(place.location); });
+      ui::tip(place.title);
+    }
+    ImGui::EndTable();
+  }
+  ImGui::PopStyleVar();
+}
+
 bool PlacesDialog::draw() {
   const bool open = ui::begin_dialog("Places", 52, 36);
   ui::text("Bookmarks", theme::accent);
@@ -146,7 +166,7 @@ bool PlacesDialog::draw() {
   ImGui::End();
 
   const Location* chosen = bookmarked != nullptr ? bookmarked : built_in;
-  if (chosen != nullptr) notices_.attempt([&] { navigation_.go_to(*chosen); });
+  if (chosen != nullptr) notices_.attempt([&] { navigation_.open(*chosen); });
   return open && chosen == nullptr;
 }
 

@@ -11,7 +11,7 @@ FormulaPanel::FormulaPanel(Navigation& navigation, const PaneGrid& panes, Dialog
       panes_(panes),
       dialogs_(dialogs),
       notices_(notices),
-      fields_(navigation),
+      fields_(navigation, notices),
       formulas_(navigation, notices),
       unskew_job_(wake_window) {}
 

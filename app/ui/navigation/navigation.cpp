@@ -37,7 +37,21 @@ void Navigation::go_to(const Location& location) {
   stop();
   commit();
   location_ = location;
+  release_opened_limit();
   commit();
+}
+
+void Navigation::open(const Location& location) {
+  validate(location.view);
+  opened_ = location.view;
+  go_to(location);
+}
+
+void Navigation::release_opened_limit() {
+  if (opened_ && view().iterations == opened_->iterations &&
+      view().radius.approximate() * 3.0 < opened_->radius.approximate()) {
+    location_.view.iterations.reset();
+  }
 }
 
 void Navigation::fly_to(const View& view) {
@@ -62,11 +76,15 @@ void Navigation::set_palette(const Palette& palette) {
 void Navigation::scale_limit(double factor, int64_t automatic_limit) {
   const auto limit = static_cast<double>(view().iterations.value_or(automatic_limit));
   if (limit < 1) return;
+  set_limit(std::llround(std::clamp(limit * factor, 1.0, static_cast<double>(max_iterations))));
+}
+
+void Navigation::set_limit(std::optional<int64_t> limit) {
   // A flight would put its own limit back. The autopilot does not, so it may go on.
   motion_.stop();
   commit();
-  location_.view.iterations =
-      std::llround(std::clamp(limit * factor, 1.0, static_cast<double>(max_iterations)));
+  opened_.reset();
+  location_.view.iterations = limit;
   commit();
 }
 
@@ -118,7 +136,10 @@ void Navigation::stop() {
 
 void Navigation::advance(Size size, double seconds, bool dragging) {
   if (autopilot_) autopilot_->steer(motion_, view(), size, seconds);
-  if (motion_.active()) location_.view = motion_.advance(view(), size, seconds);
+  if (motion_.active()) {
+    location_.view = motion_.advance(view(), size, seconds);
+    release_opened_limit();
+  }
   moving_ = dragging || autopilot_ || motion_.active();
 }
 

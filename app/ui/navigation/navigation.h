@@ -34,11 +34,16 @@ class Navigation {
   /// Each of these is one undo step. An invalid view throws InputError and changes nothing.
   void go_to(const Location& location);
   void go_to(const View& view) { go_to({view, colouring()}); }
+  /// As go_to(), for a place from a file or the gallery. Its limit suits only its own depth, so the
+  /// limit becomes automatic once the user zooms further in.
+  void open(const Location& location);
   void fly_to(const View& view);
   void recolour(const Colouring& colouring);
   void set_palette(const Palette& palette);
   /// Sets the limit to `factor` times the view's own, or times `automatic_limit` if it has none.
   void scale_limit(double factor, int64_t automatic_limit);
+  /// An absent limit is automatic.
+  void set_limit(std::optional<int64_t> limit);
   /// Shows the whole of the current Julia set or, from there, the whole set of its formula.
   void go_home();
 
@@ -74,8 +79,10 @@ class Navigation {
 
  private:
   void step(std::deque<Location>& from, std::deque<Location>& to);
+  void release_opened_limit();
 
   Location location_;
+  std::optional<View> opened_;
   Location committed_;
   std::deque<Location> past_;
   std::deque<Location> future_;

@@ -24,26 +24,29 @@ ShortcutGroup PlacePanel::shortcuts() {
   const Action home = [this] { navigation_.go_home(); };
   const Action back = [this] { navigation_.back(); };
   const Action forward = [this] { navigation_.forward(); };
-  return {
-      "Move",
-      {{"Drag", "Pan"},
-       {"Wheel", "Zoom about the pointer"},
-       {"Hold right", "Fly in; with Shift, out"},
-       {"Shift+drag", "Zoom to a box"},
-       {"Ctrl+drag", "Rotate"},
-       {"Arrows",
-        "Pan",
-        {{"Left", pan(-1, 0)}, {"Right", pan(1, 0)}, {"Up", pan(0, -1)}, {"Down", pan(0, 1)}}},
-       {"+  -", "Zoom in, out", {{"+", in}, {"=", in}, {"PgUp", in}, {"-", out}, {"PgDn", out}}},
-       {"[  ]", "Rotate", {{"[", turn_left}, {"]", turn_right}}},
-       {"Home", "The whole set", {{"Home", home}, {"H", home}}},
-       {"Ctrl+Z", "Back", {{"Ctrl+Z", back}, {"Backspace", back}, {"Alt+Left", back}}},
-       {"Ctrl+Y",
-        "Forward",
-        {{"Ctrl+Y", forward}, {"Ctrl+Shift+Z", forward}, {"Alt+Right", forward}}},
-       {"I, Shift+I",
-        "Double, halve the limit",
-        {{"I", scale_limit(2)}, {"Shift+I", scale_limit(0.5)}}}}};
+  return {"Move",
+          {{"Drag", "Pan"},
+           {"Wheel", "Zoom about the pointer"},
+           {"Hold right", "Fly in; with Shift, out"},
+           {"Shift+drag", "Zoom to a box"},
+           {"Ctrl+drag", "Rotate"},
+           {"Arrows",
+            "Pan",
+            {{"Left", pan(-1, 0)}, {"Right", pan(1, 0)}, {"Up", pan(0, -1)}, {"Down", pan(0, 1)}},
+            true},
+           {"+  -",
+            "Zoom in, out",
+            {{"+", in}, {"=", in}, {"PgUp", in}, {"-", out}, {"PgDn", out}},
+            true},
+           {"[  ]", "Rotate", {{"[", turn_left}, {"]", turn_right}}, true},
+           {"Home", "The whole set", {{"Home", home}, {"H", home}}},
+           {"Ctrl+Z", "Back", {{"Ctrl+Z", back}, {"Backspace", back}, {"Alt+Left", back}}},
+           {"Ctrl+Y",
+            "Forward",
+            {{"Ctrl+Y", forward}, {"Ctrl+Shift+Z", forward}, {"Alt+Right", forward}}},
+           {"I, Shift+I",
+            "Double, halve iterations",
+            {{"I", scale_limit(2)}, {"Shift+I", scale_limit(0.5)}}}}};
 }
 
 void PlacePanel::draw() {

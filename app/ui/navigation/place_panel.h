@@ -10,7 +10,7 @@ namespace mscope {
 class PlacePanel {
  public:
   PlacePanel(Navigation& navigation, const PaneGrid& panes, Notices& notices)
-      : navigation_(navigation), panes_(panes), notices_(notices), fields_(navigation) {}
+      : navigation_(navigation), panes_(panes), notices_(notices), fields_(navigation, notices) {}
 
   ShortcutGroup shortcuts();
   void draw();

@@ -2,26 +2,39 @@
 
 #include <imgui_stdlib.h>
 
+#include "app/ui/widgets/fonts.h"
 #include "app/ui/widgets/widgets.h"
 #include "base/error.h"
 #include "io/text.h"
+#include "io/written_numbers.h"
 
 namespace mscope {
 
 namespace {
 
 std::optional<int64_t> read_limit(std::string_view typed) {
-  std::string text(trimmed(typed));
-  if (text.empty() || lower_case(text) == "auto") return std::nullopt;
-  // The panel shows limits in groups of three, and an edit may leave the first group any length.
-  for (size_t end = text.size(); end > 4 && text[end - 4] == ','; end -= 4) text.erase(end - 4, 1);
-  return parse_integer(text, "Iterations", 1, max_iterations);
+  if (trimmed(typed).empty() || lower_case(trimmed(typed)) == "auto") return std::nullopt;
+  return parse_written_count(typed, "Iterations", 1, max_iterations);
 }
 
-FloatExp read_positive(std::string_view text, const char* name) {
-  const FloatExp value = Decimal::parse(text, name).approximate();
-  if (value.mantissa <= 0) throw InputError(fmt::format("{} must be above zero", name));
-  return value;
+Decimal read_coordinate(std::string_view text, const char* name) {
+  return parse_written_number(text, NumberKind::coordinate, name);
+}
+
+double read_bounded(std::string_view text, const char* name, double least, double most) {
+  return parse_number(read_coordinate(text, name).text(), name, least, most);
+}
+
+/// A whole place may be pasted into any field.
+std::optional<LoadedLocation> place_in(std::string_view text) {
+  // A mistyped number such as "1,5" could pass for a pair, while a place has points or names.
+  if (text.size() < 8 || text.find_first_not_of("0123456789,-") == std::string_view::npos)
+    return std::nullopt;
+  try {
+    return location_from_text(text, "The text");
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace
@@ -33,11 +46,11 @@ std::string field_text(const View& view, Field field) {
     case Field::im:
       return view.im.text();
     case Field::radius:
-      return view.radius.text();
+      return Decimal::from(view.radius.approximate(), 6).text();
     case Field::zoom:
       return zoom_text(view);
     case Field::rotation:
-      return fmt::format("{:.10g}", view.rotation);
+      return fmt::format("{:.8g}", view.rotation);
     case Field::iterations:
       return view.iterations ? count_text(*view.iterations) : "";
     case Field::julia_re:
@@ -45,9 +58,9 @@ std::string field_text(const View& view, Field field) {
     case Field::julia_im:
       return view.julia ? view.julia->im.text() : "";
     case Field::stretch:
-      return fmt::format("{:.10g}", view.stretch.factor);
+      return fmt::format("{:.8g}", view.stretch.factor);
     case Field::stretch_angle:
-      return fmt::format("{:.10g}", view.stretch.angle);
+      return fmt::format("{:.8g}", view.stretch.angle);
   }
   return {};
 }
@@ -56,35 +69,36 @@ View with_field(View view, Field field, std::string_view text) {
   const Julia julia = view.julia.value_or(Julia{});
   switch (field) {
     case Field::re:
-      view.re = Decimal::parse(text, "Re");
+      view.re = read_coordinate(text, "Re");
       break;
     case Field::im:
-      view.im = Decimal::parse(text, "Im");
+      view.im = read_coordinate(text, "Im");
       break;
     case Field::radius:
-      view.radius = Decimal::parse(text, "Radius");
+      view.radius = read_coordinate(text, "Radius");
       break;
     case Field::zoom:
-      view.radius = Decimal::from(2.0 / read_positive(text, "Zoom"));
+      view.radius =
+          radius_from_zoom(parse_written_number(text, NumberKind::magnitude, "Zoom"), "Zoom");
       break;
     case Field::rotation:
-      view.rotation = parse_number(text, "Rotation", -1e9, 1e9);
+      view.rotation = read_bounded(text, "Rotation", -1e9, 1e9);
       break;
     case Field::iterations:
       view.iterations = read_limit(text);
       break;
     case Field::julia_re:
-      view.julia = {Decimal::parse(text, "Julia re"), julia.im};
+      view.julia = {read_coordinate(text, "Julia re"), julia.im};
       break;
     case Field::julia_im:
-      view.julia = {julia.re, Decimal::parse(text, "Julia im")};
+      view.julia = {julia.re, read_coordinate(text, "Julia im")};
       break;
     case Field::stretch:
       view.stretch.factor =
-          parse_number(text, "Stretch", 1 / Stretch::max_factor, Stretch::max_factor);
+          read_bounded(text, "Stretch", 1 / Stretch::max_factor, Stretch::max_factor);
       break;
     case Field::stretch_angle:
-      view.stretch.angle = parse_number(text, "The stretch's angle", -1e9, 1e9);
+      view.stretch.angle = read_bounded(text, "The stretch's angle", -1e9, 1e9);
       break;
   }
   validate(view);
@@ -103,6 +117,7 @@ void TextEntry::draw(const std::string& label, const std::string& current,
   editing_ = ImGui::IsItemActive();
   const bool finished = ImGui::IsItemDeactivatedAfterEdit();
   ui::mark(label);
+  request_glyphs(text_);
   ui::tip(explanation);
 
   if (finished && text_ != current) {
@@ -118,6 +133,27 @@ void TextEntry::draw(const std::string& label, const std::string& current,
   }
 }
 
+void ViewFields::take(Field field, const std::string& text) {
+  try {
+    const View view = with_field(shown_, field, text);
+    if (field == Field::iterations) navigation_.set_limit(view.iterations);
+    navigation_.go_to(view);
+  } catch (const InputError&) {
+    const std::optional<LoadedLocation> place = place_in(text);
+    if (!place) throw;
+    View view = place->location.view;
+    // A bare pair in a Julia set's own fields is its constant.
+    if ((field == Field::julia_re || field == Field::julia_im) && !view.julia) {
+      view = shown_;
+      view.julia = {place->location.view.re, place->location.view.im};
+      navigation_.go_to(view);
+      return;
+    }
+    navigation_.open({view, navigation_.colouring()});
+    notices_.tell_notes(place->notes);
+  }
+}
+
 void ViewFields::draw(Field field, const char* label, const std::string& explanation,
                       const std::string& hint) {
   if (navigation_.view() != shown_) {
@@ -125,9 +161,8 @@ void ViewFields::draw(Field field, const char* label, const std::string& explana
     shown_ = navigation_.view();
   }
   ui::caption(label);
-  entries_[field].draw(
-      label, field_text(shown_, field), explanation, hint,
-      [&](const std::string& text) { navigation_.go_to(with_field(shown_, field, text)); });
+  entries_[field].draw(label, field_text(shown_, field), explanation, hint,
+                       [&](const std::string& text) { take(field, text); });
 }
 
 }  // namespace mscope

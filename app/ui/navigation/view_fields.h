@@ -3,6 +3,7 @@
 #include <map>
 
 #include "app/ui/navigation/navigation.h"
+#include "app/ui/widgets/notices.h"
 
 namespace mscope {
 
@@ -20,7 +21,8 @@ enum class Field {
   stretch_angle
 };
 
-/// The text that a field shows, with every digit. An automatic limit gives an empty text.
+/// The text that a field shows. Coordinates have every digit, and the rest are rounded.
+/// An automatic limit gives an empty text.
 std::string field_text(const View& view, Field field);
 
 /// The view with one part replaced. Throws InputError, naming the part and the cause.
@@ -44,13 +46,17 @@ class TextEntry {
 /// Captioned entries for parts of the current view.
 class ViewFields {
  public:
-  explicit ViewFields(Navigation& navigation) : navigation_(navigation) {}
+  ViewFields(Navigation& navigation, Notices& notices)
+      : navigation_(navigation), notices_(notices) {}
 
   void draw(Field field, const char* label, const std::string& explanation,
             const std::string& hint = {});
 
  private:
+  void take(Field field, const std::string& text);
+
   Navigation& navigation_;
+  Notices& notices_;
   std::map<Field, TextEntry> entries_;
   View shown_;
 };

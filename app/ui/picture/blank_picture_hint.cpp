@@ -2,11 +2,29 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "app/ui/picture/status_line.h"
 #include "app/ui/widgets/number_text.h"
 #include "app/ui/window/frame_pacer.h"
 
 namespace mscope {
+
+namespace {
+
+/// Pixels that reach the limit may simply be inside the set. They are taken to lack iterations only
+/// when many others escape just before the limit.
+double starved_share(const EscapeData& survey, int64_t limit) {
+  const auto share = [&](const auto& test) {
+    return static_cast<double>(std::ranges::count_if(survey.counts, test)) /
+           static_cast<double>(survey.counts.size());
+  };
+  const double black = share([](int64_t count) { return count == count_at_limit; });
+  const double late = share([&](int64_t count) { return count > limit / 2; });
+  return black >= 0.03 && late >= black / 10 ? black : 0;
+}
+
+}  // namespace
 
 void BlankPictureHint::update() {
   const Pane& pane = panes_.first();
@@ -16,12 +34,28 @@ void BlankPictureHint::update() {
     // A coarse picture can prove that there is detail, but not that there is none.
     const bool sure = pane.up_to_date() && (picture.complete || seen <= PictureContent::sparse);
     content_ = sure ? seen : PictureContent::computing;
+    const std::optional<int64_t> limit = picture.view.iterations;
+    starved_share_ =
+        sure && limit && limit != accepted_limit_ ? starved_share(*picture.survey, *limit) : 0;
   }
   if (navigation_.moving() || content_ != PictureContent::computing) {
     waiting_since_.reset();
   } else if (!waiting_since_) {
     waiting_since_ = Clock::now();
   }
+}
+
+void BlankPictureHint::draw_limit_buttons() {
+  if (navigation_.view().iterations) {
+    if (ui::lit_button("Make it automatic", true, "The limit then follows the picture"))
+      navigation_.set_limit({});
+    ImGui::SameLine();
+  }
+  if (ui::button("Try 8 times as many", "I doubles the limit")) {
+    navigation_.scale_limit(8, panes_.first().status().limit);
+    notices_.tell(limit_text(navigation_.view()));
+  }
+  ImGui::SameLine();
 }
 
 void BlankPictureHint::draw(ui::CardColumn& cards) {
@@ -45,14 +79,19 @@ void BlankPictureHint::draw(ui::CardColumn& cards) {
               offer_way_back);
   } else if (content_ == PictureContent::out_of_iterations) {
     const std::string words =
-        fmt::format("Nothing here escapes within {} iterations.", count_text(status.limit));
+        fmt::format("This is black because nothing here escapes within {} iterations.",
+                    count_text(status.limit));
     cards.add("limit", words, theme::text, [&] {
-      if (ui::button("Try 8 times as many", "I doubles the limit")) {
-        navigation_.scale_limit(8, status.limit);
-        notices_.tell(limit_text(navigation_.view()));
-      }
-      ImGui::SameLine();
+      draw_limit_buttons();
       offer_way_back();
+    });
+  } else if (starved_share_ > 0) {
+    const std::string words = fmt::format(
+        "{:.0f}% of this picture is black because {} iterations are too few to decide it.",
+        100 * starved_share_, count_text(status.limit));
+    cards.add("starved", words, theme::text, [&] {
+      draw_limit_buttons();
+      if (ui::button("Keep the limit")) accepted_limit_ = navigation_.view().iterations;
     });
   } else if (waiting_since_ && status.phase < LivePhase::smoothing) {
     // Most pictures arrive within a second, and a card for those would only flicker.

@@ -21,10 +21,15 @@ class BlankPictureHint {
   PictureContent content() const { return content_; }
 
  private:
+  void draw_limit_buttons();
+
   Navigation& navigation_;
   PaneGrid& panes_;
   Notices& notices_;
   PictureContent content_ = PictureContent::computing;
+  /// The share of the picture that a fixed limit leaves black, when a higher one would fill it.
+  double starved_share_ = 0;
+  std::optional<int64_t> accepted_limit_;  ///< The user wants this one, low as it is.
   View last_detail_;
   /// Since when the view has stood still with its picture not yet computed.
   std::optional<Clock::time_point> waiting_since_;

@@ -126,6 +126,14 @@ std::vector<Fallback> Pane::fallbacks() const {
   return all;
 }
 
+std::string Pane::reason() const {
+  // The renderer's own choice may be older than the ranking, when a new one changed nothing.
+  const Choice& first = first_choice();
+  if (status_.choice && !status_.fallbacks.empty() && status_.choice->device.id != first.device.id)
+    return title_of(first.device) + " failed";
+  return first.reason;
+}
+
 View Pane::view_with_limit() const {
   View view = request_.view;
   if (!view.iterations && status_.limit > 0) view.iterations = status_.limit;

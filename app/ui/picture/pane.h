@@ -55,6 +55,8 @@ class Pane {
   const LivePicture& picture() const { return picture_; }
   const std::deque<FrameTime>& times() const { return times_; }
   std::vector<Fallback> fallbacks() const;
+  /// Why the device in use was chosen, to follow the word "because".
+  std::string reason() const;
   bool request_granted() const { return ranking_.request_granted; }
 
   /// The requested view, with an automatic limit replaced by the one in use.

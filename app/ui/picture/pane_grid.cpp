@@ -9,6 +9,25 @@
 
 namespace mscope {
 
+namespace {
+
+std::string device_topic(size_t pane) { return fmt::format("device of pane {}", pane); }
+
+/// The middle of a picture's counts, as they would be under `limit`.
+EscapeData cropped(const EscapeData& data, int width, int64_t limit) {
+  EscapeData part;
+  part.size = {width, data.size.height};
+  for (auto row = data.counts.begin(); row != data.counts.end(); row += data.size.width) {
+    const auto start = row + (data.size.width - width) / 2;
+    part.counts.insert(part.counts.end(), start, start + width);
+  }
+  std::ranges::replace_if(
+      part.counts, [&](int64_t count) { return count > limit; }, count_at_limit);
+  return part;
+}
+
+}  // namespace
+
 void PaneGrid::assign_devices() {
   // Starting a driver takes a while, so the switch to it waits up to half a second for the native
   // engine's first picture.
@@ -19,16 +38,16 @@ void PaneGrid::assign_devices() {
   devices_.update();
 
   const std::vector<DeviceSelection> wanted = devices_.selections();
-  if (panes_.size() > wanted.size()) panes_.resize(wanted.size());
+  for (; panes_.size() > wanted.size(); panes_.pop_back())
+    notices_.clear(device_topic(panes_.size() - 1));
   for (size_t i = 0; i < wanted.size(); ++i) {
     if (i < panes_.size() && panes_[i]->selection() == wanted[i] && !probed) continue;
     Ranking ranking =
         devices_.machine().rank(devices_.probing() ? DeviceRequest{"cpu"} : wanted[i].request);
-    if (!ranking.request_granted && !ranking.fallbacks.empty()) {
-      notices_.warn(fmt::format("{} draws by {} instead: {}", ranking.choices.front().device.name,
-                                name_of(ranking.choices.front().route),
-                                ranking.fallbacks.front().reason));
-    }
+    notices_.clear(device_topic(i));
+    if (!ranking.request_granted && !ranking.fallbacks.empty())
+      notices_.warn_about(device_topic(i),
+                          devices_.describe(ranking.fallbacks.front(), ranking.choices.front()));
     if (i < panes_.size()) {
       panes_[i]->use(wanted[i], std::move(ranking));
     } else {
@@ -54,19 +73,25 @@ void PaneGrid::arrange() {
 }
 
 void PaneGrid::update(Goal request) {
-  request.size = first().rect.size();
   request.want_escape_data = difference_rect_.has_value();
-  for (const auto& pane : panes_) {
-    const size_t known_fallbacks = pane->status().fallbacks.size();
-    const LivePhase known_phase = pane->status().phase;
-    pane->update(request);
-    const LiveStatus& status = pane->status();
-    if (status.fallbacks.size() > known_fallbacks) {
-      const auto& [device, route, reason] = status.fallbacks.back();
-      notices_.warn(fmt::format("{} by {} failed: {}", device, route, reason));
-    }
-    if (status.phase == LivePhase::failed && known_phase != LivePhase::failed)
-      notices_.warn(status.problem);
+  const Point focus = request.focus;
+  for (size_t i = 0; i < panes_.size(); ++i) {
+    Pane& pane = *panes_[i];
+    const size_t known_fallbacks = pane.status().fallbacks.size();
+    const bool had_failed = pane.status().phase == LivePhase::failed;
+    request.size = pane.rect.size();
+    request.focus = {focus.x + origin_of(pane.rect).x - pane.rect.x, focus.y};
+    pane.update(request);
+    const LiveStatus& status = pane.status();
+    // The renderer forgets its fallbacks when it goes back to the first device.
+    if (status.fallbacks.size() < known_fallbacks && pane.request_granted())
+      notices_.clear(device_topic(i));
+    if (status.fallbacks.size() > known_fallbacks)
+      notices_.warn_about(device_topic(i),
+                          devices_.describe(status.fallbacks.back(), status.choice));
+    const bool has_failed = status.phase == LivePhase::failed;
+    if (has_failed && !had_failed) notices_.warn_about("picture", status.problem);
+    if (had_failed && !has_failed) notices_.clear("picture");
   }
   update_difference();
 }
@@ -85,8 +110,15 @@ void PaneGrid::update_difference() {
   if (latest == compared_) return;
   compared_ = latest;
   difference_.reset();
-  if (!latest[0] || !latest[1] || latest[0]->size != latest[1]->size) return;
-  difference_ = compare_counts(*latest[0], *latest[1]);
+  if (!latest[0] || !latest[1] || latest[0]->size.height != latest[1]->size.height ||
+      latest[0]->size.width > latest[1]->size.width) {
+    return;
+  }
+  // A wider pane shows more, so its automatic limit may be another.
+  const int64_t limit = std::min(first().status().limit, panes_[difference_with]->status().limit);
+  const int width = latest[0]->size.width;
+  difference_ =
+      compare_counts(cropped(*latest[0], width, limit), cropped(*latest[1], width, limit));
   difference_texture_ = std::make_unique<Texture>(difference_->size);
   difference_texture_->upload(0, difference_->size.height, difference_->pixels.data());
 }
@@ -116,8 +148,8 @@ void PaneGrid::follow_timings() {
     const Choice& best = ranking.choices.front();
     const Choice& before = pane->first_choice();
     if (best.device.id == before.device.id && best.route == before.route) continue;
-    notices_.tell(fmt::format("{} now draws, by {}: {}.", title_of(best.device),
-                              name_of(best.route), best.reason));
+    notices_.tell(
+        fmt::format("{} is now drawing, because {}.", title_of(best.device), best.reason));
     pane->use(pane->selection(), std::move(ranking));
   }
 }
@@ -130,7 +162,12 @@ Point PaneGrid::within_pane(Point point) const {
   };
   for (const auto& pane : panes_) consider(pane->rect);
   if (difference_rect_) consider(*difference_rect_);
-  return {point.x - cell.x, point.y - cell.y};
+  const Point origin = origin_of(cell);
+  return {point.x - origin.x, point.y - origin.y};
+}
+
+Point PaneGrid::origin_of(Rect cell) const {
+  return {cell.x + (cell.width - first().rect.width) / 2.0, static_cast<double>(cell.y)};
 }
 
 bool PaneGrid::done() const {

@@ -34,6 +34,9 @@ class PaneGrid {
   Size pane_size() const { return first().rect.size(); }
   /// Converts a point of the window to the coordinates of the pane that it lies in.
   Point within_pane(Point point) const;
+  /// Where those coordinates start. A cell of the last row may be wider than the first pane, and
+  /// then shows more on both sides.
+  Point origin_of(Rect cell) const;
 
   /// Whether every pane has its finished picture, from the device that it will keep.
   bool done() const;

@@ -61,7 +61,8 @@ std::vector<Rect> grid(Rect area, int cells, int gap) {
   // The height of the largest 5:4 picture that fits a cell.
   const auto picture_height = [&](int columns) {
     const Size size = cell_size(columns);
-    return std::min(size.width * 4, size.height * 5);
+    // Equal cells are worth a smaller picture, since their devices then do equal work.
+    return std::min(size.width * 4, size.height * 5) * (cells % columns == 0 ? 3 : 2);
   };
   int columns = 1;
   for (int other = 2; other <= cells; ++other) {
@@ -71,8 +72,12 @@ std::vector<Rect> grid(Rect area, int cells, int gap) {
   std::vector<Rect> rects;
   rects.reserve(cells);
   for (int i = 0; i < cells; ++i) {
-    rects.push_back({area.x + i % columns * (size.width + gap),
-                     area.y + i / columns * (size.height + gap), size.width, size.height});
+    const int in_row = std::min(columns, cells - i / columns * columns);
+    // Both sides of a wider cell grow by whole pixels, so that its pixels match the others'.
+    const int spare = (area.width - gap * (in_row - 1)) / in_row - size.width;
+    const int width = size.width + std::max(spare, 0) / 2 * 2;
+    rects.push_back({area.x + i % columns * (width + gap),
+                     area.y + i / columns * (size.height + gap), width, size.height});
   }
   return rects;
 }

@@ -41,7 +41,8 @@ std::optional<Placement> place(const View& picture_view, Size picture, const Vie
 /// Scales a picture to fill a pane.
 Placement fill(Size picture, Size pane);
 
-/// Divides an area into equal cells, with the number of columns that gives the largest pictures.
+/// Divides an area into cells, with the number of columns that gives the largest pictures. The
+/// cells of a last row that is not full are wider than the others.
 std::vector<Rect> grid(Rect area, int cells, int gap);
 
 }  // namespace mscope

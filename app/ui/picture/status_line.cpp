@@ -21,7 +21,7 @@ std::string work_text(const Pane& pane) {
     case LivePhase::starting:
       return "starting the device";
     case LivePhase::reference:
-      return doing("reference orbit");
+      return doing("following the centre");
     // Percentages that restart with every frame would only flicker.
     case LivePhase::computing:
       return pane.request().moving ? "moving" : doing("computing");
@@ -46,25 +46,19 @@ bool draw_status_line(const Pane& pane, bool with_first_steps) {
   };
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ui::em(0.75F), ui::em(0.35F)});
   ui::begin_overlay("status", {ui::em(0.6F), ImGui::GetIO().DisplaySize.y - ui::em(0.6F)}, {0, 1},
-                    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoBringToFrontOnFocus);
+                    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoNav |
+                        ImGuiWindowFlags_NoBringToFrontOnFocus);
   ImGui::PopStyleVar();
   ImGui::BeginGroup();
   ui::text(ui::fitted(device_title(status), ui::em(13)));
-  if (status.choice) {
-    dot();
-    ui::text(fmt::format("{} · {}", name_of(status.choice->route), name_of(status.precision)),
-             theme::dim);
-  }
   const std::vector<Fallback> fallbacks = pane.fallbacks();
   if (!fallbacks.empty()) {
     dot();
-    ui::text("fell back", theme::amber);
+    ui::text("not the first choice", theme::amber);
   }
   ImGui::EndGroup();
   ui::mark("status");
-  ui::tip(!fallbacks.empty() ? fallbacks.back().reason
-          : status.choice    ? status.choice->reason
-                             : "");
+  ui::tip("The device that is drawing. Click to see why.");
   const bool clicked = ImGui::IsItemClicked();
   dot();
   const View& view = pane.request().view;

@@ -59,7 +59,7 @@ bool draw_tile(const std::string& name, const Palette& palette,
   const float width = std::max(ImGui::GetContentRegionAvail().x, 2.F);
   const ImVec2 size{width, width * thumbnail_size.height / thumbnail_size.width};
   const ImVec2 end{corner.x + size.x, corner.y + size.y};
-  const bool clicked = ImGui::InvisibleButton("tile", size);
+  const bool clicked = ui::picture_button(name.c_str(), size);
   ui::mark(name);
   if (!ImGui::IsItemVisible()) return clicked;
   if (const Texture* texture = thumbnail()) {
@@ -70,10 +70,6 @@ bool draw_tile(const std::string& name, const Palette& palette,
                                               ImGui::GetStyle().FrameRounding);
     ui::draw_gradient(palette, {corner.x + width / 4, corner.y + size.y / 2},
                       {width / 2, ui::em(0.2F)});
-  }
-  if (ImGui::IsItemHovered()) {
-    ImGui::GetWindowDrawList()->AddRect(corner, end, theme::text, ImGui::GetStyle().FrameRounding,
-                                        0, ui::em(0.12F));
   }
   return clicked;
 }

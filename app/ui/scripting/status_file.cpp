@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/ui/widgets/fonts.h"
 #include "app/ui/widgets/widgets.h"
 #include "base/files.h"
 
@@ -119,6 +120,13 @@ Json describe(const Controls& controls) {
                               {"done", preview->done()}};
   }
   if (const auto& report = controls.timer().report) tools["verdict"] = verdict(*report);
+  tools["plain_verdict"] = controls.devices_panel().verdict();
+  if (const auto& reading = controls.inspector().reading()) {
+    tools["inspected"] = {{"re", reading->re.text()},
+                          {"im", reading->im.text()},
+                          {"count", reading->orbit.count},
+                          {"period", reading->orbit.period}};
+  }
   return tools;
 }
 
@@ -139,6 +147,9 @@ void StatusFile::update(const LoopStatus& loop) {
                  {"autopilot", navigation_.autopilot_on()},
                  {"probing", devices_.probing()},
                  {"renderers", panes_.all().size()},
+                 {"explanation", controls_.devices_panel().explanation(panes_.first())},
+                 {"focus", ui::focused_mark()},
+                 {"missing_glyphs", loop.frames > 0 ? missing_glyphs() : 0},
                  {"notices", Json::array()},
                  {"widgets", Json::object()}});
   for (const auto& pane : panes_.all()) status["panes"].push_back(describe(*pane));

@@ -8,24 +8,23 @@
 #include <cmath>
 #include <utility>
 
+#include "app/ui/widgets/fonts.h"
+#include "app/ui/widgets/keyboard_focus.h"
 #include "app/ui/widgets/theme.h"
 #include "app/ui/widgets/widgets.h"
 #include "app/ui/window/frame_pacer.h"
 #include "app/ui/window/gl.h"
-#include "embedded/font.h"
 
 namespace mscope {
 
 namespace {
-
-constexpr float font_pixels = 16;
 
 void apply_theme(float scale) {
   ImGuiStyle& style = ImGui::GetStyle();
   ImGui::StyleColorsDark(&style);
   style.WindowPadding = {12, 10};
   style.FramePadding = {8, 4};
-  style.ItemSpacing = {6, 6};
+  style.ItemSpacing = {6, 5};
   style.CellPadding = {5, 3};
   style.WindowMinSize = {8, 8};
   style.WindowRounding = style.PopupRounding = 8;
@@ -54,17 +53,12 @@ void apply_theme(float scale) {
   paint(0, {ImGuiCol_ScrollbarBg});
 }
 
-void add_font(float scale) {
-  // Latin, Greek and Cyrillic for file names, then punctuation and arrows.
-  static constexpr ImWchar ranges[]{0x20,   0x17f,  0x391,  0x3c9,  0x400, 0x45f,
-                                    0x2013, 0x2026, 0x2190, 0x2193, 0};
-  ImFontConfig config;
-  config.FontDataOwnedByAtlas = false;
-  config.OversampleH = 2;
-  const std::string_view font = embedded::font();
-  ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()),
-                                             static_cast<int>(font.size()),
-                                             std::round(font_pixels * scale), &config, ranges);
+/// Old versions move only by the arrows and press only with Space, so Tab and Enter become those.
+int key_for_imgui(const InputEvent& event, bool navigating) {
+  if (!navigating || IMGUI_VERSION_NUM >= 18940) return event.code;
+  if (event.code == GLFW_KEY_ENTER || event.code == GLFW_KEY_KP_ENTER) return GLFW_KEY_SPACE;
+  if (event.code != GLFW_KEY_TAB) return event.code;
+  return (event.mods & GLFW_MOD_SHIFT) != 0 ? GLFW_KEY_UP : GLFW_KEY_DOWN;
 }
 
 /// Overrides the back end, which reads the system's current state and so runs ahead of the queued
@@ -102,7 +96,7 @@ ImGuiSession::ImGuiSession(GLFWwindow* window, float scale) : window_(window), s
   io.ConfigInputTrickleEventQueue = false;  // Input already spreads events over frames.
 #endif
   apply_theme(scale);
-  add_font(scale);
+  add_fonts(scale);
   ImGui_ImplGlfw_InitForOpenGL(window, false);
   ImGui_ImplOpenGL3_Init("#version 330 core");
 }
@@ -116,9 +110,14 @@ ImGuiSession::~ImGuiSession() {
 void ImGuiSession::forward(const InputEvent& event) {
   switch (event.kind) {
     case InputEvent::Kind::key:
-      // Outside a text field Tab hides the panel, and must not move into one.
-      if (event.code == GLFW_KEY_TAB && event.action != GLFW_RELEASE && !typing()) break;
-      ImGui_ImplGlfw_KeyCallback(window_, event.code, event.scancode, event.action, event.mods);
+      // While the picture has the keyboard, Tab hides the panel and must not move into a field.
+      if (event.code == GLFW_KEY_TAB && event.action != GLFW_RELEASE && !typing() && !navigating_)
+        break;
+      if (event.action == GLFW_PRESS)
+        pressed_as_[event.code] = key_for_imgui(event, navigating_ && !typing());
+      ImGui_ImplGlfw_KeyCallback(window_,
+                                 pressed_as_.try_emplace(event.code, event.code).first->second,
+                                 event.scancode, event.action, event.mods);
       break;
     case InputEvent::Kind::character:
       ImGui_ImplGlfw_CharCallback(window_, event.code);
@@ -131,7 +130,17 @@ void ImGuiSession::forward(const InputEvent& event) {
   }
 }
 
-void ImGuiSession::begin_frame(const InputFrame& input, Size framebuffer) {
+void ImGuiSession::begin_frame(const InputFrame& input, Size framebuffer, bool navigating) {
+  navigating_ = navigating;
+  ImGuiConfigFlags& flags = ImGui::GetIO().ConfigFlags;
+  flags = navigating ? flags | ImGuiConfigFlags_NavEnableKeyboard
+                     : flags & ~ImGuiConfigFlags_NavEnableKeyboard;
+  if (add_requested_glyphs(scale_)) {
+#if IMGUI_VERSION_NUM < 19200
+    ImGui_ImplOpenGL3_DestroyFontsTexture();
+    ImGui_ImplOpenGL3_CreateFontsTexture();
+#endif
+  }
   for (const InputEvent& event : input.events) forward(event);
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
@@ -141,6 +150,7 @@ void ImGuiSession::begin_frame(const InputFrame& input, Size framebuffer) {
   io.DisplayFramebufferScale = {1, 1};
   ImGui::NewFrame();
   ui::forget_marks();
+  ui::update_keyboard_focus();
 }
 
 void ImGuiSession::draw() {

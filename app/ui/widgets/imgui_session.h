@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "app/ui/window/input.h"
 
 namespace mscope {
@@ -15,7 +17,8 @@ class ImGuiSession {
 
   float scale() const { return scale_; }
 
-  void begin_frame(const InputFrame& input, Size framebuffer);
+  /// With `navigating`, the arrows, Tab, Enter and Space work the controls.
+  void begin_frame(const InputFrame& input, Size framebuffer, bool navigating);
   void draw();
 
   /// Whether the pointer is over a panel, and whether a text field has the keyboard, in this frame.
@@ -27,6 +30,8 @@ class ImGuiSession {
 
   GLFWwindow* window_;
   float scale_;
+  bool navigating_ = false;
+  std::map<int, int> pressed_as_;  ///< A key is released as the one that it was pressed as.
   bool had_active_item_ = false;
 };
 

@@ -1,8 +1,10 @@
 #include "app/ui/widgets/notices.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "app/ui/window/frame_pacer.h"
 
@@ -21,10 +23,16 @@ void Notices::tell(std::string text, std::string button, std::function<void()> a
       {std::move(text), false, Clock::now() + reading_time, std::move(button), std::move(action)});
 }
 
+void Notices::tell_notes(const std::vector<std::string>& notes) {
+  std::erase_if(notices_, [](const Notice& notice) { return !notice.problem && !notice.action; });
+  if (!notes.empty()) tell(fmt::format("{}.", fmt::join(notes, ".\n")));
+}
+
 void Notices::warn(std::string text, std::string button, std::function<void()> action) {
   if (std::ranges::find(notices_, text, &Notice::text) != notices_.end()) return;
   fmt::print(stderr, "mandelscope: {}\n", text);
-  notices_.push_back({std::move(text), true, std::nullopt, std::move(button), std::move(action)});
+  notices_.push_back(
+      {std::move(text), true, std::nullopt, std::move(button), std::move(action), topic_});
   if (notices_.size() > max_shown) notices_.erase(notices_.begin());
 }
 
@@ -36,6 +44,24 @@ bool Notices::attempt(const std::function<void()>& action) {
     warn(failure.what());
     return false;
   }
+}
+
+bool Notices::attempt(const std::string& topic, const std::function<void()>& action) {
+  clear(topic);
+  const std::string outer = std::exchange(topic_, topic);
+  const bool worked = attempt(action);
+  topic_ = outer;
+  return worked;
+}
+
+void Notices::warn_about(const std::string& topic, std::string text) {
+  const std::string outer = std::exchange(topic_, topic);
+  warn(std::move(text));
+  topic_ = outer;
+}
+
+void Notices::clear(const std::string& topic) {
+  std::erase_if(notices_, [&](const Notice& notice) { return notice.topic == topic; });
 }
 
 void Notices::expire(Clock::time_point now) {

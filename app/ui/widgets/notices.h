@@ -16,6 +16,7 @@ struct Notice {
   std::optional<Clock::time_point> expires;
   std::string button;  ///< Empty when there is nothing to do about it.
   std::function<void()> action;
+  std::string topic;  ///< A warning goes when its topic is tried again, or is cleared.
 };
 
 /// The few messages that are shown over the picture.
@@ -23,11 +24,20 @@ class Notices {
  public:
   /// Shows a message for a few seconds. It replaces any earlier message of this kind.
   void tell(std::string text, std::string button = {}, std::function<void()> action = {});
-  /// Stays until dismissed, and goes to standard error too.
+  /// Tells the notes of a reader or a writer as sentences, in place of the last message.
+  void tell_notes(const std::vector<std::string>& notes);
+  /// Stays until dismissed or cleared, and goes to standard error too.
   void warn(std::string text, std::string button = {}, std::function<void()> action = {});
 
   /// Runs something that may fail, and turns a failure into a warning. Returns whether it worked.
   bool attempt(const std::function<void()>& action);
+
+  /// The same, after clearing the warnings of the last attempt with this topic. Those that the
+  /// action gives belong to the topic too.
+  bool attempt(const std::string& topic, const std::function<void()>& action);
+  /// Adds a warning to a topic, for a cause that lasts until clear() is called.
+  void warn_about(const std::string& topic, std::string text);
+  void clear(const std::string& topic);
 
   void expire(Clock::time_point now);
   void dismiss_all() { notices_.clear(); }
@@ -37,6 +47,7 @@ class Notices {
 
  private:
   std::vector<Notice> notices_;
+  std::string topic_;  ///< Of the attempt that is running.
 };
 
 }  // namespace mscope

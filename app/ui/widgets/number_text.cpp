@@ -2,16 +2,27 @@
 
 #include <fmt/format.h>
 
+#include "fractal/big_float.h"
+
 namespace mscope {
 
 std::string zoom_text(const View& view) {
   const FloatExp zoom = FloatExp(2) / view.radius.approximate();
   const double plain = zoom.to_double();
-  if (plain >= 0.001 && plain < 1000) return fmt::format("{:.3g}", plain);
-  if (plain >= 1000 && plain < 1e5) return fmt::format("{:.0f}", plain);
+  if (plain >= 0.001 && plain < 999) return fmt::format("{:.3g}", plain);
+  if (plain >= 999 && plain < 999'500) return count_text(std::llround(plain));
   const double decades = zoom.log10();
   const double exponent = std::floor(decades + 2e-4);  // 9.996 is shown as 1 of the next decade.
   return fmt::format("{:.3g}e{:.0f}", std::pow(10, decades - exponent), exponent);
+}
+
+std::string complex_text(const Decimal& re, const Decimal& im, int64_t digits) {
+  const auto unsigned_text = [&](const Decimal& part) {
+    const std::string text = BigFloat(part, 4 * digits + 64).to_decimal(digits).text();
+    return text.substr(text.starts_with('-') ? 1 : 0);
+  };
+  return fmt::format("{}{} {} {}i", re.approximate().mantissa < 0 ? "−" : "", unsigned_text(re),
+                     im.approximate().mantissa < 0 ? "−" : "+", unsigned_text(im));
 }
 
 std::string time_text(double milliseconds) {

@@ -10,11 +10,13 @@ Shortcut key(const std::string& chord, const char* meaning, Action action) {
   return {chord, meaning, {{chord, std::move(action)}}};
 }
 
-const Action* find_action(std::span<const ShortcutGroup> groups, const std::string& chord) {
-  for (const ShortcutGroup& group : groups) {
-    for (const Shortcut& shortcut : group.shortcuts) {
-      for (const auto& [bound, action] : shortcut.bindings) {
-        if (bound == chord) return &action;
+const Action* find_action(std::span<const ShortcutGroup> groups, const InputEvent& event) {
+  for (const std::string& chord : {event.chord(), event.chord_by_position()}) {
+    for (const ShortcutGroup& group : groups) {
+      for (const Shortcut& shortcut : group.shortcuts) {
+        for (const auto& [bound, action] : shortcut.bindings) {
+          if (bound == chord) return shortcut.repeats || !event.is_repeat() ? &action : nullptr;
+        }
       }
     }
   }

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "app/ui/window/input.h"
+
 namespace mscope {
 
 using Action = std::function<void()>;
@@ -15,6 +17,7 @@ struct Shortcut {
   std::string meaning;
   /// Chords, as InputEvent::chord() spells them. Empty for a mouse gesture.
   std::vector<std::pair<std::string, Action>> bindings;
+  bool repeats = false;  ///< Holding the key acts again, which suits only movement.
 };
 
 /// A shortcut that has a single chord.
@@ -26,8 +29,8 @@ struct ShortcutGroup {
   std::vector<Shortcut> shortcuts;
 };
 
-/// Null when the chord is not bound.
-const Action* find_action(std::span<const ShortcutGroup> groups, const std::string& chord);
+/// Null when the key is not bound, or is being held and does not repeat.
+const Action* find_action(std::span<const ShortcutGroup> groups, const InputEvent& event);
 
 /// Returns false when the user has closed the dialog.
 bool draw_help_dialog(std::span<const ShortcutGroup> groups);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cfloat>
 
+#include "app/ui/widgets/fonts.h"
+#include "app/ui/widgets/keyboard_focus.h"
 #include "app/ui/window/frame_pacer.h"
 #include "present/texture.h"
 
@@ -18,6 +20,7 @@ using namespace std::chrono_literals;
 constexpr ImU32 shadow = IM_COL32(0, 0, 0, 150);
 
 std::map<std::string, Rect> marked;
+std::string focused;
 
 void mark_by_label(std::string_view label) {
   // A label that ends in ## is marked by its caller.
@@ -32,16 +35,23 @@ void mark(std::string_view name) {
   const ImVec2 corner = ImGui::GetItemRectMin();
   const ImVec2 size = ImGui::GetItemRectSize();
   const ImVec2 middle{corner.x + size.x / 2, corner.y + size.y / 2};
+  if (focused.empty() && keyboard_is_on_item()) focused = name;
   // In its first frame a window is invisible and not yet in place, so its rectangles are wrong.
   if (ImGui::IsWindowAppearing() || !ImGui::IsRectVisible(middle, middle)) return;
   marked[std::string(name)] = Rect(corner.x, corner.y, size.x, size.y);
 }
 
-void forget_marks() { marked.clear(); }
+void forget_marks() {
+  marked.clear();
+  focused.clear();
+}
+
+const std::string& focused_mark() { return focused; }
 
 const std::map<std::string, Rect>& marks() { return marked; }
 
 void text(std::string_view text, ImU32 colour) {
+  request_glyphs(text);
   ImGui::PushStyleColor(ImGuiCol_Text, colour);
   const char* start = text.empty() ? "" : text.data();
   ImGui::TextUnformatted(start, start + text.size());
@@ -55,6 +65,7 @@ void paragraph(std::string_view words, ImU32 colour) {
 }
 
 std::string fitted(std::string text, float width) {
+  request_glyphs(text);
   if (ImGui::CalcTextSize(text.c_str()).x <= width) return text;
   text.resize(std::min<size_t>(text.size(), 256));
   while (!text.empty() && ImGui::CalcTextSize((text + "…").c_str()).x > width) {
@@ -125,6 +136,36 @@ bool lit_button(const char* label, bool lit, std::string_view explanation, float
   return pressed;
 }
 
+bool picture_button(const char* id, ImVec2 size) {
+  // Unlike an invisible button, this one can be reached by the keyboard in every version.
+  ImGui::PushStyleColor(ImGuiCol_Button, 0U);
+  ImGui::PushID(id);
+  const bool pressed = ImGui::Button("", size);
+  ImGui::PopID();
+  ImGui::PopStyleColor();
+  if (ImGui::IsItemHovered() || keyboard_is_on_item()) {
+    const float gap = em(0.1F);
+    const ImVec2 low = ImGui::GetItemRectMin();
+    const ImVec2 high = ImGui::GetItemRectMax();
+    ImGui::GetWindowDrawList()->AddRect({low.x - gap, low.y - gap}, {high.x + gap, high.y + gap},
+                                        theme::accent, ImGui::GetStyle().FrameRounding, 0,
+                                        1.5F * gap);
+  }
+  return pressed;
+}
+
+bool list_item(const std::string& name, std::string_view words, bool selected, ImU32 colour) {
+  // The text is drawn separately, since Dear ImGui would cut a label at "##".
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const std::string shown = fitted(std::string(words), ImGui::GetContentRegionAvail().x);
+  ImGui::PushID(name.c_str());
+  const bool chosen = ImGui::Selectable("##item", selected);
+  ImGui::PopID();
+  mark(name);
+  ImGui::GetWindowDrawList()->AddText(corner, colour, shown.c_str());
+  return chosen;
+}
+
 bool checkbox(const char* label, bool& value, std::string_view explanation) {
   const bool changed = ImGui::Checkbox(label, &value);
   mark(label);
@@ -135,10 +176,16 @@ bool checkbox(const char* label, bool& value, std::string_view explanation) {
 bool slider(const char* label, float& value, float least, float most, const char* format,
             std::string_view explanation, ImGuiSliderFlags flags) {
   caption(label);
-  const bool changed = ImGui::SliderFloat(hidden(label).c_str(), &value, least, most, format,
-                                          flags | ImGuiSliderFlags_AlwaysClamp);
+  // The number stands beside the slider, where the knob cannot cover it. ## hides the usual one.
+  ImGui::SetNextItemWidth(-em(2.6F));
+  const bool changed =
+      ImGui::SliderFloat(hidden(label).c_str(), &value, least, most, hidden(format).c_str(),
+                         flags | ImGuiSliderFlags_AlwaysClamp);
   mark(label);
   tip(explanation);
+  ImGui::SameLine();
+  ImGui::Text(format, static_cast<double>(value));
+  mark(label + std::string(" value"));
   return changed;
 }
 
@@ -165,7 +212,10 @@ bool fold(const char* label, bool open) {
   ImGui::SetNextItemOpen(open);
   ImGui::PushStyleColor(ImGuiCol_Header, 0U);
   ImGui::PushStyleColor(ImGuiCol_Text, open ? theme::accent : theme::text);
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
+                      {ImGui::GetStyle().FramePadding.x / 2, std::round(em(0.06F))});
   open = ImGui::CollapsingHeader(label);
+  ImGui::PopStyleVar();
   ImGui::PopStyleColor(2);
   mark(label);
   return open;
@@ -228,6 +278,7 @@ void draw_texture(const Texture& texture, ImVec2 corner, ImVec2 size) {
 
 void begin_overlay(const char* id, ImVec2 at, ImVec2 pivot, ImGuiWindowFlags flags) {
   ImGui::SetNextWindowPos(at, ImGuiCond_Always, pivot);
+  if ((flags & ImGuiWindowFlags_NoNav) == 0) offer_keyboard_to(id);
   ImGui::Begin(id, nullptr,
                flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize |
                    ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);

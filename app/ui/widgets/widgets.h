@@ -34,6 +34,8 @@ inline float em(float count = 1) { return count * ImGui::GetFontSize(); }
 void mark(std::string_view name);
 void forget_marks();
 const std::map<std::string, Rect>& marks();
+/// The name of the control that the keyboard is on, or nothing.
+const std::string& focused_mark();
 
 void text(std::string_view text, ImU32 colour = theme::text);
 void paragraph(std::string_view text, ImU32 colour = theme::text);
@@ -51,16 +53,22 @@ void caption(const char* label, float width_in_ems = 4.6F);
 bool button(const char* label, std::string_view explanation = {}, float width = 0);
 /// A button that is lit: the chosen one of a set, something switched on, or the thing to do next.
 bool lit_button(const char* label, bool lit, std::string_view explanation = {}, float width = 0);
+/// A button that its caller draws. It is outlined while the pointer or the keyboard is on it.
+bool picture_button(const char* id, ImVec2 size);
 bool checkbox(const char* label, bool& value, std::string_view explanation = {});
 bool slider(const char* label, float& value, float least, float most, const char* format,
             std::string_view explanation, ImGuiSliderFlags flags = 0);
 bool number(const char* label, int& value, int least, int most);
 bool colour_button(const char* label, Rgb& colour);
 
+/// Says why a choice cannot be had, or gives nothing when it can.
+template <class Value>
+using Obstacle = std::type_identity_t<std::function<std::string(const Value&)>>;
+
 /// A captioned row of buttons, of which one is chosen. Each is marked "LABEL/NAME".
 template <class Value, class Choices, class Name>
 bool choice(const char* label, Value& value, const Choices& choices, Name name_of_choice,
-            std::string_view explanation) {
+            std::string_view explanation, const Obstacle<Value>& obstacle = {}) {
   caption(label);
   ImGui::PushID(label);
   // Each button has the width of its name, and an equal part of what is left.
@@ -75,10 +83,13 @@ bool choice(const char* label, Value& value, const Choices& choices, Name name_o
     if (!first) ImGui::SameLine();
     first = false;
     const std::string name = name_of_choice(candidate);
-    if (lit_button((name + "##").c_str(), candidate == before, explanation,
-                   text_width(candidate) + spare))
+    const std::string why_not = obstacle ? obstacle(candidate) : "";
+    ImGui::BeginDisabled(!why_not.empty());
+    if (lit_button((name + "##").c_str(), candidate == before,
+                   why_not.empty() ? explanation : why_not, text_width(candidate) + spare))
       value = candidate;
     mark(label + ("/" + name));
+    ImGui::EndDisabled();
   }
   ImGui::PopID();
   return value != before;
@@ -87,7 +98,7 @@ bool choice(const char* label, Value& value, const Choices& choices, Name name_o
 /// A captioned list that drops down. Its entries are marked "LABEL/NAME".
 template <class Value, class Choices, class Name>
 void combo(const char* label, Value& value, const Choices& choices, Name name_of_choice,
-           std::string_view explanation) {
+           std::string_view explanation, const Obstacle<Value>& obstacle = {}) {
   caption(label);
   if (!ImGui::BeginCombo((std::string("##") + label).c_str(),
                          std::string(name_of_choice(value)).c_str())) {
@@ -97,11 +108,19 @@ void combo(const char* label, Value& value, const Choices& choices, Name name_of
   }
   for (const Value& candidate : choices) {
     const std::string name = name_of_choice(candidate);
-    if (ImGui::Selectable(name.c_str(), candidate == value)) value = candidate;
+    const std::string why_not = obstacle ? obstacle(candidate) : "";
+    if (ImGui::Selectable(name.c_str(), candidate == value,
+                          why_not.empty() ? 0 : ImGuiSelectableFlags_Disabled))
+      value = candidate;
     mark(label + ("/" + name));
+    tip(why_not);
   }
   ImGui::EndCombo();
 }
+
+/// A line of a list, whose text may hold anything. Returns whether it was chosen.
+bool list_item(const std::string& name, std::string_view text, bool selected = false,
+               ImU32 colour = theme::text);
 
 /// A heading that folds. Returns whether it is open.
 bool fold(const char* label, bool open);

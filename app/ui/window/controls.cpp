@@ -2,8 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "app/ui/picture/status_line.h"
 #include "app/ui/widgets/imgui_session.h"
+#include "app/ui/widgets/keyboard_focus.h"
 #include "app/ui/widgets/number_text.h"
 
 namespace mscope {
@@ -13,6 +17,13 @@ namespace {
 float panel_margin() { return std::round(ui::em(0.6F)); }
 float panel_width() { return std::round(ui::em(19.5F)); }
 float status_height() { return ui::em(2.4F); }
+
+bool is_navigation_key(const std::string& chord) {
+  return std::ranges::count(
+             std::array<std::string_view, 10>{"Left", "Right", "Up", "Down", "Enter", "Space",
+                                              "Tab", "Home", "PgUp", "PgDn"},
+             chord) > 0;
+}
 
 }  // namespace
 
@@ -24,19 +35,20 @@ Controls::Controls(GlContext& context, RendererPool& renderers, Navigation& navi
       panes_(panes),
       preferences_(preferences),
       notices_(notices),
-      browser_(preferences.folder),
+      chooser_(preferences),
       timer_(context, devices, panes),
       exports_(devices, notices),
       gestures_(navigation, panes, preferences),
       place_(navigation, panes, notices),
       formula_(navigation, panes, dialogs_, notices),
-      colour_(navigation, panes, dialogs_, notices),
+      colour_(navigation, panes, dialogs_, chooser_, notices),
       find_(navigation, panes, renderers, gestures_, dialogs_, notices),
-      devices_panel_(navigation, devices, panes, timer_, dialogs_, browser_, notices),
-      files_(navigation, panes, devices, exports_, dialogs_, browser_, notices),
-      shortcuts_{place_.shortcuts(),  find_.shortcuts(),          formula_.shortcuts(),
-                 colour_.shortcuts(), devices_panel_.shortcuts(), files_.shortcuts(),
-                 window_shortcuts()} {}
+      inspector_(navigation, panes, gestures_, preferences),
+      devices_panel_(navigation, devices, panes, timer_, dialogs_, chooser_, notices),
+      files_(navigation, panes, devices, exports_, dialogs_, chooser_, preferences, notices),
+      shortcuts_{place_.shortcuts(),     find_.shortcuts(),   formula_.shortcuts(),
+                 inspector_.shortcuts(), colour_.shortcuts(), devices_panel_.shortcuts(),
+                 files_.shortcuts(),     window_shortcuts()} {}
 
 ShortcutGroup Controls::window_shortcuts() {
   const Action help = [this] { dialogs_.toggle(help_dialog_); };
@@ -45,6 +57,12 @@ ShortcutGroup Controls::window_shortcuts() {
           {key("Esc", "Stop, or close", [this] { escape(); }),
            key("Space", "Carry on after Esc", [this] { panes_.resume(); }),
            key("Tab", "Hide or show the panel", [this] { toggle_panel(); }),
+           key("F6", "Use the panel by keys",
+               [this] {
+                 preferences_.panel_visible = true;
+                 dialogs_.close();
+                 ui::pass_keyboard_on();
+               }),
            {"F11", "Full screen", {{"F11", fullscreen}, {"F", fullscreen}}},
            {"F1", "This help", {{"F1", help}, {"?", help}}},
            key("Ctrl+Q", "Quit", [this] { request_quit(); })}};
@@ -59,29 +77,40 @@ int Controls::handle(const InputFrame& input, double seconds) {
   int pressed = 0;
   for (const InputEvent& event : input.events) {
     const std::string chord = event.chord();
-    // The file browser takes every key but Esc, so that a typed name never runs shortcuts.
-    if (browser_.is_open() ? chord != "Esc" : ImGuiSession::typing()) continue;
-    if (const Action* action = find_action(shortcuts_, chord)) {
-      notices_.attempt(*action);
+    // The file chooser takes every key but Esc, so that a typed name never runs shortcuts.
+    if (chooser_.is_open() ? chord != "Esc" : ImGuiSession::typing()) continue;
+    // Dear ImGui has used these itself.
+    if ((navigating() && is_navigation_key(chord)) || (had_popup_ && chord == "Esc")) {
+      ++pressed;
+    } else if (const Action* action = find_action(shortcuts_, event)) {
+      notices_.attempt("last key", *action);
       ++pressed;
     }
   }
   return pressed;
 }
 
-void Controls::escape() {
-  if (browser_.close() || timer_.job.cancel() || dialogs_.close()) return;
+bool Controls::navigating() const {
+  const bool has_dialog = *open_dialog() != '\0' && !dialogs_.is_open(help_dialog_);
+  return has_dialog || ui::overlay_has_keyboard();
+}
 
-  bool acted = navigation_.moving() || colour_.cycling() || !notices_.all().empty();
+// Esc never cancels an export, which may hold hours of work. Only its own button does.
+void Controls::escape() {
+  if (chooser_.close() || timer_.job.cancel() || dialogs_.close() ||
+      ui::return_keyboard_to_picture())
+    return;
+
+  bool acted = navigation_.moving() || colour_.cycling();
   navigation_.stop();
   colour_.set_cycling(false);
   notices_.dismiss_all();
   acted |= find_.cancel();
   acted |= formula_.cancel();
+  acted |= inspector_.close();
+  if (!acted && std::exchange(preferences_.fullscreen, false)) return;
   // When Esc ends a movement, the picture of that view is still finished. A second Esc stops it.
-  if (!navigation_.moving()) acted |= panes_.stop();
-  // An export may hold hours of work, so Esc cancels it only when there is nothing else to stop.
-  if (!acted) exports_.cancel_all();
+  if (!navigation_.moving()) panes_.stop();
 }
 
 void Controls::toggle_panel() {
@@ -92,9 +121,10 @@ void Controls::toggle_panel() {
 }
 
 void Controls::request_quit() {
-  if (exports_.count() == 0 || dialogs_.is_open(quit_dialog_)) {
+  if (exports_.count() == 0) {
     quitting_ = true;
-  } else {
+  } else if (!dialogs_.is_open(quit_dialog_)) {
+    chooser_.close();
     dialogs_.toggle(quit_dialog_);
   }
 }
@@ -102,6 +132,7 @@ void Controls::request_quit() {
 void Controls::update(double seconds) {
   colour_.update(seconds);
   find_.update();
+  notices_.attempt([&] { inspector_.update(); });
   formula_.update();
   files_.update();
   notices_.attempt([&] { timer_.update(); });
@@ -111,6 +142,9 @@ void Controls::update(double seconds) {
 
 void Controls::shut_down() {
   find_.shut_down();
+  inspector_.close();
+  colour_.shut_down();
+  chooser_.close();
   formula_.shut_down();
   timer_.job.cancel();
   exports_.cancel_all();
@@ -129,8 +163,10 @@ Rect Controls::picture_area() const {
 void Controls::draw(bool always_notices) {
   gestures_.draw_zoom_box();
   find_.draw_markers();
+  inspector_.draw_overlays();
   if (preferences_.panel_visible) {
     draw_side_panel();
+    find_.draw_badges();
     const bool untouched = navigation_.view() == View{} && !navigation_.can_go_back();
     if (panes_.all().size() > 1) {
       devices_panel_.draw_pane_labels();
@@ -139,11 +175,12 @@ void Controls::draw(bool always_notices) {
     }
   }
   if (preferences_.panel_visible || always_notices) draw_cards();
-  if (browser_.is_open()) {
-    browser_.draw();
+  if (chooser_.is_open()) {
+    chooser_.draw();
   } else {
     dialogs_.draw();
   }
+  had_popup_ = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
 }
 
 void Controls::draw_side_panel() {
@@ -191,6 +228,24 @@ void Controls::draw_toolbar() {
   }
   ImGui::SameLine();
   if (ui::button("?", "The keys and gestures (F1)", square)) dialogs_.toggle(help_dialog_);
+
+  find_.draw_gallery_strip();
+  const float quarter = ui::share_of_line(4);
+  if (ui::button("Gallery", "More fine places, and your bookmarks (G)", quarter))
+    notices_.attempt([&] { find_.toggle_places(); });
+  ImGui::SameLine();
+  if (ui::button("Paste",
+                 "Go to a place that you have copied from a web page, a message or a file (Ctrl+V)",
+                 quarter))
+    files_.paste();
+  ImGui::SameLine();
+  if (ui::lit_button("Inspect", inspector_.is_open(),
+                     "Show the count or period, and the orbit, of the point under the pointer (N)",
+                     quarter))
+    inspector_.toggle();
+  ImGui::SameLine();
+  if (ui::button("Print", "Save this view as a large picture, for printing (Ctrl+P)", quarter))
+    files_.toggle_poster();
 }
 
 void Controls::draw_window_section() {
@@ -201,6 +256,7 @@ void Controls::draw_window_section() {
   };
   ui::combo("Scale", preferences_.scale, std::array{0.0, 0.75, 1.0, 1.25, 1.5, 2.0, 3.0},
             scale_name, "The size of this panel and its text");
+  ui::checkbox("Axes and scale bar", preferences_.axes, "Shift+N");
   ui::checkbox("Full screen", preferences_.fullscreen, "F11");
   ui::checkbox("Scrolling pans", preferences_.scroll_pans,
                "For touchpads: two fingers move the picture, and with Ctrl they zoom");
@@ -214,6 +270,7 @@ void Controls::draw_cards() {
                        screen.x - left - 2 * panel_margin());
   exports_.draw_cards(cards);
   formula_.draw_card(cards);
+  inspector_.draw_card(cards);
   // A benchmark stops the panes on purpose, which needs no explanation.
   find_.draw_cards(cards, panel, !timer_.job.running());
   notices_.draw(cards);

@@ -5,6 +5,7 @@
 #include "app/ui/files/files_panel.h"
 #include "app/ui/find/find_panel.h"
 #include "app/ui/formula/formula_panel.h"
+#include "app/ui/inspect/inspector.h"
 #include "app/ui/navigation/place_panel.h"
 
 namespace mscope {
@@ -28,6 +29,13 @@ class Controls {
   /// The whole window, less the panel when that would cover one of several panes.
   Rect picture_area() const;
 
+  /// Whether the arrows, Tab, Enter and Space work controls, in place of moving the picture.
+  bool navigating() const;
+  void list_file(const std::filesystem::path& path) { files_.list(path); }
+  void compare_devices() {
+    notices_.attempt([&] { devices_panel_.compare(); });
+  }
+
   /// Asks first when an unfinished picture or video would be lost.
   void request_quit();
   bool quitting() const { return quitting_; }
@@ -37,9 +45,11 @@ class Controls {
   const MouseGestures& gestures() const { return gestures_; }
   const ColourPanel& colour() const { return colour_; }
   const FindPanel& find() const { return find_; }
+  const Inspector& inspector() const { return inspector_; }
+  const DevicesPanel& devices_panel() const { return devices_panel_; }
   const DeviceTimer& timer() const { return timer_; }
   const Exports& exports() const { return exports_; }
-  const char* open_dialog() const { return browser_.is_open() ? "file" : dialogs_.open_name(); }
+  const char* open_dialog() const { return chooser_.is_open() ? "file" : dialogs_.open_name(); }
 
  private:
   ShortcutGroup window_shortcuts();
@@ -58,7 +68,7 @@ class Controls {
   Notices& notices_;
 
   Dialogs dialogs_;
-  FileBrowser browser_;
+  FileChooser chooser_;
   DeviceTimer timer_;
   Exports exports_;
   MouseGestures gestures_;
@@ -66,11 +76,13 @@ class Controls {
   FormulaPanel formula_;
   ColourPanel colour_;
   FindPanel find_;
+  Inspector inspector_;
   DevicesPanel devices_panel_;
   FilesPanel files_;
   const std::vector<ShortcutGroup> shortcuts_;
   const Dialog help_dialog_{"help", [this] { return draw_help_dialog(shortcuts_); }};
   const Dialog quit_dialog_{"quit", [this] { return draw_quit_question(); }};
+  bool had_popup_ = false;
   bool quitting_ = false;
 };
 

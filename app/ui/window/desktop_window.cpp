@@ -6,6 +6,7 @@
 #include <span>
 
 #include "app/ui/window/gl.h"
+#include "embedded/icon.h"
 #include "io/png_file.h"
 #include "present/gl_context.h"
 
@@ -53,6 +54,11 @@ void DesktopWindow::show() {
   const bool wayland = std::getenv("WAYLAND_DISPLAY") != nullptr &&
                        GlContext::display().value_or(DisplayFacts{}).binding == "EGL";
   glfwSwapInterval(wayland ? 0 : 1);
+  // Wayland and macOS ignore this, and take the icon from the installed program.
+  Image icon = decode_png(embedded::icon(), "the icon");
+  const GLFWimage image{icon.size.width, icon.size.height,
+                        reinterpret_cast<unsigned char*>(icon.pixels.data())};
+  glfwSetWindowIcon(window_, 1, &image);
   glfwShowWindow(window_);
 }
 

@@ -19,7 +19,7 @@ std::string key_name(const InputEvent& event) {
       {GLFW_KEY_TAB, "Tab"},        {GLFW_KEY_LEFT, "Left"},   {GLFW_KEY_RIGHT, "Right"},
       {GLFW_KEY_UP, "Up"},          {GLFW_KEY_DOWN, "Down"},   {GLFW_KEY_PAGE_UP, "PgUp"},
       {GLFW_KEY_PAGE_DOWN, "PgDn"}, {GLFW_KEY_HOME, "Home"},   {GLFW_KEY_BACKSPACE, "Backspace"},
-      {GLFW_KEY_F1, "F1"},          {GLFW_KEY_F11, "F11"}};
+      {GLFW_KEY_F1, "F1"},          {GLFW_KEY_F6, "F6"},       {GLFW_KEY_F11, "F11"}};
   for (const auto& [key, name] : names) {
     if (key == event.code) return name;
   }
@@ -34,7 +34,7 @@ bool needs_own_frame(const InputEvent& event) {
   if (event.kind == Kind::button) return true;
   if (event.kind != Kind::key || event.action == GLFW_REPEAT) return false;
   if (event.code == GLFW_KEY_LEFT_SHIFT || event.code == GLFW_KEY_RIGHT_SHIFT) return false;
-  return event.code >= GLFW_KEY_ESCAPE || event.with_control();
+  return event.code >= GLFW_KEY_ESCAPE || event.code == GLFW_KEY_SPACE || event.with_control();
 }
 
 }  // namespace
@@ -54,6 +54,15 @@ std::string InputEvent::chord() const {
          shift + name;
 }
 
+std::string InputEvent::chord_by_position() const {
+  const bool shifted = (mods & GLFW_MOD_SHIFT) != 0;
+  if (kind != Kind::character || key <= GLFW_KEY_SPACE || key > GLFW_KEY_GRAVE_ACCENT) return {};
+  if ((code < 128 && std::isalpha(code) != 0) || (shifted && std::isalpha(key) == 0)) return {};
+  return InputEvent{.kind = kind, .code = key, .mods = mods}.chord();
+}
+
+bool InputEvent::is_repeat() const { return action == GLFW_REPEAT; }
+
 Input::Input(GLFWwindow* window) : window_(window) {
   glfwSetWindowUserPointer(window, this);
   measure_pixel_ratio();
@@ -64,9 +73,14 @@ Input::Input(GLFWwindow* window) : window_(window) {
   glfwSetKeyCallback(window, [](GLFWwindow* w, int key, int scancode, int action, int mods) {
     // On X11, the event of a modifier key carries the modifiers from before that key changed.
     of(w).push({Kind::key, key, scancode, action, is_modifier(key) ? 0 : mods});
+    if (action != GLFW_RELEASE) of(w).last_key_ = of(w).queue_.back();
   });
   glfwSetCharCallback(window, [](GLFWwindow* w, unsigned code) {
-    of(w).push({Kind::character, static_cast<int>(code)});
+    const InputEvent key = std::exchange(of(w).last_key_, {});
+    of(w).push({.kind = Kind::character,
+                .code = static_cast<int>(code),
+                .action = key.action,
+                .key = key.code});
   });
   glfwSetMouseButtonCallback(window, [](GLFWwindow* w, int button, int action, int mods) {
     of(w).push({Kind::button, button, 0, action, mods});

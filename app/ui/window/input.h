@@ -18,10 +18,11 @@ struct InputEvent {
   Kind kind = Kind::key;
   int code = 0;  ///< GLFW's key or button, or a code point.
   int scancode = 0;
-  int action = 0;
+  int action = 0;  ///< A character has the action of the key that typed it.
   int mods = 0;
   Point at;
   Point scroll;
+  int key = 0;  ///< For a character, GLFW's key that typed it.
 
   /// Whether Ctrl is held, or Cmd, which does the same on a Mac.
   bool with_control() const;
@@ -29,6 +30,11 @@ struct InputEvent {
   /// "Ctrl+S", "Shift+C", "?" or "Left"; empty when it is no keystroke. Letters follow the
   /// keyboard's layout.
   std::string chord() const;
+  /// For a character that is no Latin letter, the chord of its key on a US keyboard. This lets
+  /// shortcuts work in Russian or Greek, and on the French row of digits.
+  std::string chord_by_position() const;
+  /// Whether the key is being held down.
+  bool is_repeat() const;
 };
 
 /// What one frame sees. Positions are in framebuffer pixels.
@@ -64,6 +70,7 @@ class Input {
   GLFWwindow* window_;
   std::deque<InputEvent> queue_;
   InputFrame state_;
+  InputEvent last_key_;
   double pixel_ratio_ = 1;
   bool changed_ = false;
 };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "app/ui/scripting/picture_log.h"
 #include "app/ui/scripting/status_file.h"
@@ -67,6 +68,8 @@ class MainWindow {
   std::optional<Settings> remembered_;
   LoopStatus loop_;
   std::optional<std::filesystem::path> screenshot_ = plan_.screenshot;
+  bool panes_from_option_ = plan_.compare_all;
+  bool awaits_comparison_ = plan_.compare_speeds;
   int frames_done_ = 0;
   bool animating_ = false;
   bool quitting_ = false;
@@ -87,7 +90,10 @@ MainWindow::MainWindow(GlContext& context, RendererPool& renderers, Input& input
   if (!plan.exit_when_done) settings_saver_.emplace(plan.stored, plan.initial);
   if (plan.compare_all) devices_.compare_all();
   panes_.show_difference = plan.show_difference;
-  navigation_.go_to(plan.initial.location);
+  navigation_.open(plan.initial.location);
+  if (plan.limit_was_given) navigation_.set_limit(plan.initial.location.view.iterations);
+  notices_.tell_notes(plan.notes);
+  if (plan.file) notices_.attempt([&] { controls_.list_file(*plan.file); });
   for (const std::string& warning : plan.warnings) notices_.warn(warning);
   if (!preferences_.panel_visible && !plan.hide_panel && !plan.screenshot) {
     notices_.tell("Tab shows the panel.");
@@ -128,7 +134,7 @@ void MainWindow::step() {
   if (visible) {
     const float scale = desktop_.scale(preferences_);
     if (!gui_ || gui_->scale() != scale) gui_.emplace(window_, scale);
-    gui_->begin_frame(input, framebuffer);
+    gui_->begin_frame(input, framebuffer, controls_.navigating());
     loop_.keys += controls_.handle(input, seconds);
     loop_.clicks += std::ranges::count_if(input.events, [](const InputEvent& event) {
       return event.kind == InputEvent::Kind::button && event.action == GLFW_RELEASE;
@@ -158,7 +164,11 @@ void MainWindow::step() {
 }
 
 void MainWindow::update(double seconds) {
+  const bool awaited_all = devices_.awaits_all();
   panes_.arrange();
+  if (awaited_all && !devices_.awaits_all() && std::exchange(panes_from_option_, false) &&
+      settings_saver_)
+    settings_saver_->set_initial_panes(settings().panes);
   const Size size = panes_.pane_size();
   navigation_.advance(size, seconds, controls_.gestures().dragging());
   // The supervisor must know the view before a driver has the chance to crash on it.
@@ -180,6 +190,10 @@ void MainWindow::update(double seconds) {
         {*picture.survey, picture.survey_step, picture.view, picture.texture->size()});
   }
   controls_.update(seconds);
+  if (awaits_comparison_ && !devices_.probing() && panes_.done()) {
+    controls_.compare_devices();
+    awaits_comparison_ = false;
+  }
 }
 
 void MainWindow::draw(Size framebuffer) {
@@ -200,6 +214,8 @@ void MainWindow::draw(Size framebuffer) {
 
 bool MainWindow::picture_done() const {
   const Goal& request = panes_.first().request();
+  if (controls_.find().drawing_thumbnails()) return false;
+  if (plan_.compare_speeds && (awaits_comparison_ || controls_.timer().job.running())) return false;
   return panes_.done() && !controls_.colour().cycling() && !navigation_.has_pending_motion() &&
          request.view == navigation_.view() && request.colouring == navigation_.colouring() &&
          request.supersample == preferences_.supersample;

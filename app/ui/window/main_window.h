@@ -21,11 +21,15 @@ struct WindowPlan {
   std::optional<Location> previous;  ///< Where Back leads at first.
   std::optional<Location> avoided;   ///< The stored view, if it never finished and is skipped.
   std::vector<std::string> warnings;
+  std::vector<std::string> notes;             ///< On how the place was read.
+  std::optional<std::filesystem::path> file;  ///< The command's FILE, whose entries may be listed.
 
   GlApi gl_api = GlApi::automatic;
   std::optional<Size> size;  ///< From --size, which the monitor's scale does not multiply.
   bool hide_panel = false;
-  bool compare_all = false;
+  bool compare_all = false;  ///< A pane for each device.
+  bool compare_speeds = false;
+  bool limit_was_given = false;  ///< By --iterations, so it does not become automatic.
   bool show_difference = false;
   std::optional<std::filesystem::path> status_file;
   std::optional<std::filesystem::path> picture_log;

@@ -13,6 +13,9 @@ class SettingsSaver {
   SettingsSaver(Settings stored, Settings initial)
       : stored_(std::move(stored)), initial_(std::move(initial)) {}
 
+  /// `--side-by-side all` gets its panes only when the devices are known.
+  void set_initial_panes(std::vector<DeviceSetting> panes) { initial_.panes = std::move(panes); }
+
   /// Call once a frame. `pane` is watched for a view that never finishes.
   void update(Settings current, const Pane& pane);
   /// Starts the last write, which the destructor waits for.

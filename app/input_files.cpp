@@ -1,0 +1,41 @@
+#include "app/input_files.h"
+
+#include <array>
+#include <cstdio>
+
+#include "base/error.h"
+#include "supervisor/worker.h"
+
+namespace mscope {
+
+namespace {
+
+constexpr size_t max_piped_bytes = size_t{256} << 20;
+
+std::string read_standard_input() {
+  // A worker that is started again after a driver's crash finds the input used up.
+  if (std::optional<std::string> earlier = recall("input")) return std::move(*earlier);
+  std::string bytes;
+  std::array<char, 65536> block{};
+  while (const size_t count = std::fread(block.data(), 1, block.size(), stdin)) {
+    bytes.append(block.data(), count);
+    if (bytes.size() > max_piped_bytes) throw InputError("standard input has more than 256 MiB");
+  }
+  if (std::ferror(stdin) != 0) throw InputError("cannot read standard input");
+  remember("input", bytes);
+  return bytes;
+}
+
+}  // namespace
+
+std::vector<FileEntry> entries_of_argument(const std::string& file) {
+  if (file != "-") return load_entries(file);
+  static const std::string piped = read_standard_input();
+  return entries_from_bytes(piped, source_of_argument(file));
+}
+
+std::string source_of_argument(const std::string& file) {
+  return file == "-" ? "standard input" : file;
+}
+
+}  // namespace mscope

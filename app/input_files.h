@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "io/file_entries.h"
+
+namespace mscope {
+
+/// The entries of a command's FILE, which is standard input when it is "-". Throws InputError.
+std::vector<FileEntry> entries_of_argument(const std::string& file);
+
+/// How messages name a FILE.
+std::string source_of_argument(const std::string& file);
+
+}  // namespace mscope

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <nlohmann/json_fwd.hpp>
+
+#include "app/common_options.h"
+
+namespace mscope {
+
+/// Does a command's work on one place, and returns what goes to standard output.
+using PlaceWork =
+    std::function<std::string(const GivenPlace& place, const std::filesystem::path& output)>;
+
+/// Works through the places in turn, with {name} in `output` replaced by each one's name. A bad one
+/// among several is reported, and the rest go on. Returns the exit status.
+int for_each_place(const std::vector<GivenPlace>& places, const std::filesystem::path& output,
+                   const PlaceWork& work);
+
+/// The keys that every command's --json gives about a place.
+nlohmann::ordered_json place_json(const GivenPlace& place);
+/// One line of output.
+std::string json_line(const nlohmann::ordered_json& json);
+
+}  // namespace mscope

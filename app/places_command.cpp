@@ -1,0 +1,84 @@
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "app/console.h"
+#include "app/input_files.h"
+#include "app/place_batch.h"
+#include "app/ui/widgets/number_text.h"
+#include "base/error.h"
+#include "io/bookmarks.h"
+#include "io/gallery.h"
+
+namespace mscope {
+
+namespace {
+
+struct PlacesOptions {
+  std::vector<std::string> files;
+  bool json = false;
+};
+
+/// `key` is what --location or --entry takes.
+void print_place(const PlacesOptions& options, const std::string& file, const std::string& key,
+                 const FileEntry& entry) {
+  const View& view = entry.loaded.location.view;
+  const bool opens = entry.refusal.empty();
+  if (options.json) {
+    nlohmann::ordered_json json = place_json({entry.name, file, entry.loaded});
+    if (!opens || !entry.has_view) json["view"] = nullptr;
+    json[file.empty() ? "location" : "entry"] = key;
+    json["refusal"] = opens ? nlohmann::ordered_json() : nlohmann::ordered_json(entry.refusal);
+    fmt::print("{}", json_line(json));
+    return;
+  }
+  const std::string about = !opens ? "does not open: " + entry.refusal
+                            : !entry.has_view
+                                ? "a palette"
+                                : fmt::format("{}{}, zoom {}", view.formula.title(),
+                                              view.julia ? ", a Julia set" : "", zoom_text(view));
+  std::string line = fmt::format("{:{}}  {:36}  {}", key, file.empty() ? 20 : 4, entry.name, about);
+  // A file's text must not be able to steer the terminal.
+  std::erase_if(line, [](uint8_t letter) { return letter < ' '; });
+  fmt::print("{}\n", line);
+}
+
+int list_places(const PlacesOptions& options) {
+  if (options.files.empty()) {
+    for (const NamedLocation& place : gallery())
+      print_place(options, "", place.name, {place.title, {place.location, true}});
+    const LoadedBookmarks loaded = load_bookmarks(bookmarks_folder());
+    print_notes(loaded.problems);
+    for (const Bookmark& bookmark : loaded.bookmarks)
+      print_place(options, "", bookmark.name, {"Your bookmark", {bookmark.location, true}});
+  }
+  int status = 0;
+  for (const std::string& file : options.files) {
+    try {
+      const std::vector<FileEntry> entries = entries_of_argument(file);
+      if (options.files.size() > 1 && !options.json) fmt::print("{}:\n", file);
+      for (size_t i = 0; i < entries.size(); ++i)
+        print_place(options, file, std::to_string(i + 1), entries[i]);
+    } catch (const InputError& error) {
+      fmt::print(stderr, "mandelscope: {}\n", error.what());
+      status = 2;
+    }
+  }
+  return status;
+}
+
+}  // namespace
+
+Command places_command() {
+  const auto options = std::make_shared<PlacesOptions>();
+  return {
+      .name = "places",
+      .summary = "List the gallery and your bookmarks, or what files hold",
+      .examples = "mandelscope places\nmandelscope places collection.par --json",
+      .options = {{"FILE", "FILE", "Files of places or palettes, or - for standard input",
+                   [options](const std::string& text) { options->files.push_back(text); }, true},
+                  switch_option("--json", "Print a line of JSON for each place", options->json)},
+      .run = [options] { return list_places(*options); }};
+}
+
+}  // namespace mscope

@@ -1,0 +1,68 @@
+#include "app/ui/colour/palette_shelf.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.h"
+#include "io/text.h"
+
+namespace mscope {
+
+PaletteShelf::PaletteShelf(Notices& notices) : notices_(notices) {
+  LoadedPalettes loaded = load_own_palettes(palettes_folder());
+  for (const std::string& problem : loaded.problems) notices_.warn(problem);
+  own_ = std::move(loaded.palettes);
+}
+
+std::vector<const Palette*> PaletteShelf::all() const {
+  std::vector<const Palette*> palettes;
+  for (const BuiltInPalette& built_in : built_in_palettes()) palettes.push_back(&built_in.palette);
+  for (const OwnPalette& own : own_) palettes.push_back(&own.palette);
+  return palettes;
+}
+
+bool PaletteShelf::is_own(const Palette& palette) const {
+  return std::ranges::count(own_, palette, &OwnPalette::palette) > 0;
+}
+
+bool PaletteShelf::is_taken(const std::string& name) const {
+  return std::ranges::any_of(
+      all(), [&](const Palette* palette) { return lower_case(palette->name) == lower_case(name); });
+}
+
+std::string PaletteShelf::checked_name(std::string_view typed, const Palette& renamed) const {
+  std::string name(trimmed(typed));
+  if (name.empty()) throw InputError("A palette needs a name.");
+  if (is_taken(name) && lower_case(name) != lower_case(renamed.name))
+    throw InputError(fmt::format("Another palette is called {}.", in_quotes(name)));
+  return name;
+}
+
+Palette PaletteShelf::keep_edit(const Palette& before, Palette after) {
+  const size_t index = std::ranges::find(own_, before, &OwnPalette::palette) - own_.begin();
+  if (index == own_.size()) {
+    const std::string stem = after.name;
+    for (int n = 2; is_taken(after.name); ++n) after.name = fmt::format("{} {}", stem, n);
+    own_.emplace_back();
+  }
+  own_[index].palette = after;
+  edited_.insert(index);
+  return after;
+}
+
+void PaletteShelf::save_edits() {
+  for (const size_t index : std::exchange(edited_, {}))
+    notices_.attempt("palettes", [&] { save_own_palette(palettes_folder(), own_[index]); });
+}
+
+void PaletteShelf::remove(const Palette& palette) {
+  save_edits();
+  const auto found = std::ranges::find(own_, palette, &OwnPalette::palette);
+  if (found == own_.end()) return;
+  std::filesystem::remove(found->file);
+  notices_.tell(fmt::format("Deleted “{}”.", palette.name), "Undo",
+                [this, palette] { keep_edit(palette, palette); });
+  own_.erase(found);
+}
+
+}  // namespace mscope

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "app/ui/widgets/widgets.h"
+#include "fractal/view.h"
+#include "io/folder.h"
+#include "io/settings.h"
+
+namespace mscope {
+
+struct FileRequest {
+  std::string title;
+  std::vector<std::string> endings;  ///< The first is added to a name that has none of them.
+  std::string name;                  ///< A name to save under; empty to open a file.
+  /// When this throws, the message is shown beside the path, for the user to correct.
+  std::function<void(const std::filesystem::path&)> use;
+};
+
+/// Asks for a file to open or save, in the system's dialog. Where there is none, the path is typed.
+class FileChooser {
+ public:
+  /// It starts in the preferences' folder, and stores there the folder of each accepted file.
+  explicit FileChooser(Preferences& preferences);
+
+  void ask(FileRequest request);
+  bool is_open() const { return request_.has_value(); }
+  /// Returns whether it was open.
+  bool close();
+  void draw();
+
+  /// A name such as "mandelbrot-2.5e14.png" that the last folder does not hold yet.
+  std::string suggested_name(const View& view, std::string_view ending) const;
+
+ private:
+  std::filesystem::path folder() const;
+  void type(std::string path);
+  void list_matches();
+  /// These return false when the user has closed the dialog.
+  bool draw_waiting();
+  bool draw_typing();
+  void accept(bool may_replace);
+
+  Preferences& preferences_;
+  std::optional<FileRequest> request_;
+  BackgroundJob system_dialog_;
+  std::string typed_;
+  std::vector<FolderEntry> matches_;  ///< The names that could complete `typed_`.
+  std::string problem_;
+  bool asks_to_replace_ = false;
+  bool wants_focus_ = false;
+};
+
+}  // namespace mscope
