@@ -94,7 +94,7 @@ void choose_location(const PictureOptions& picture, WindowPlan& plan) {
       picture.resolve(picture.names_a_place() ? Location{} : stored.location);
   plan.initial.location = loaded.location;
   plan.previous = stored.location;
-  plan.limit_was_given = picture.gives_a_limit();
+  plan.limit_is_users = picture.gives_a_limit() || !picture.names_a_place();
   plan.notes = loaded.notes;
   print_notes(plan.notes);
   if (picture.file_to_list() != "-" && !plan.screenshot && !plan.hide_panel)

@@ -43,9 +43,15 @@ std::optional<FileEntry> read_toml(const std::string& text, const std::string& l
         "{} is a Fractadyne tour, which scripts a film; its .fdn files and pictures are read",
         source));
   }
-  // "real = ..." is also how people write a place, with Im upward, so the name or a key must agree.
-  if (is_rust_fractal(*fields) && (named_toml || fields->has("rotate") || fields->has("palette")))
-    return read_rust_fractal(*fields);
+  // "real = ..." is also how people write a place, with Im upward, but then with no quotes.
+  if (is_rust_fractal(*fields) &&
+      (named_toml || text.find('"') != std::string::npos || fields->has("palette"))) {
+    FileEntry entry = read_rust_fractal(*fields);
+    if (!named_toml && entry.has_view)
+      entry.loaded.notes.push_back(
+          fmt::format("{} was read as rust-fractal's text, in which Im grows downward", source));
+    return entry;
+  }
   if (fields->has("approximation_order"))
     throw InputError(fmt::format("{} holds rust-fractal's settings, and no location", source));
   if (named_toml) {
@@ -56,9 +62,25 @@ std::optional<FileEntry> read_toml(const std::string& text, const std::string& l
   return std::nullopt;
 }
 
+FileEntry read_kalles_entry(const std::string& text, std::string_view source) {
+  const Fields fields = kalles_fields(text, source);
+  if (!is_kalles_text(text)) throw InputError(fmt::format("{} holds no location", source));
+  return {.loaded = read_kalles(fields)};
+}
+
 std::vector<FileEntry> read_any_format(const std::string& text, std::string_view source) {
   const std::string ending = extension_of(source);
   const std::string lower = lower_case(text);
+  // These come first, since the names and shaders inside them could look like any other format.
+  if ((ending == ".toml" && !is_kalles_text(text)) ||
+      (has_line_starting(lower, {"format"}) &&
+       lower.find("mandelscope-location") != std::string::npos)) {
+    if (std::optional<FileEntry> entry = read_toml(text, lower, source)) return {std::move(*entry)};
+  }
+  const bool in_picture = ending == ".png" || ending == ".exr";
+  if (ending == ".kfr" || (in_picture && is_kalles_text(text)))
+    return {read_kalles_entry(text, source)};
+
   if (trimmed(lower).starts_with("gimp gradient")) return {read_gimp_gradient(text, source)};
   if (ending == ".kfp" || (is_palette_file(source) && is_kalles_text(text))) {
     return {
@@ -70,25 +92,27 @@ std::vector<FileEntry> read_any_format(const std::string& text, std::string_view
   const std::vector<BracedBlock> blocks = braced_blocks(text);
   if (is_ultra_fractal_gradients(blocks)) return read_ultra_fractal_gradients(blocks);
   if (is_fractint(blocks)) return read_fractint(blocks);
+  if (blocks.empty() && (lower.find("center-mag=") != std::string::npos ||
+                         lower.find("corners=") != std::string::npos)) {
+    // The inside of a Fractint entry is often quoted without its braces.
+    const std::vector<BracedBlock> wrapped = braced_blocks("view {" + text + "\n}");
+    if (is_fractint(wrapped)) return read_fractint(wrapped);
+  }
   if (ending == ".xpf" || is_xaos(lower)) return {{.loaded = read_xaos(text, source)}};
   if (is_fractadyne(lower)) return {{.loaded = read_fractadyne(text, source)}};
   refuse_by_ending(source);
 
   // Re, Im and Zoom alone are how people write a place, with Im upward. In Kalles Fraktaler's
   // files it grows downward, so that reading needs the name or one of the program's own keys.
-  const bool in_picture = ending == ".png" || ending == ".exr";
-  if (ending == ".kfr" || (in_picture && is_kalles_text(text)) ||
-      has_line_starting(lower, {"colors:", "iterdiv:", "fractaltype:", "imagpointsup:",
+  if (has_line_starting(lower, {"colors:", "iterdiv:", "fractaltype:", "imagpointsup:",
                                 "rotateangle:", "colormethod:", "smoothmethod:", "power:",
                                 "stretchamount:", "usehybridformula:"})) {
-    const Fields fields = kalles_fields(text, source);
-    if (!is_kalles_text(text)) throw InputError(fmt::format("{} holds no location", source));
-    LoadedLocation loaded = read_kalles(fields);
-    if (ending.empty() && loaded.location.view.reflected) {
-      loaded.notes.push_back(fmt::format(
+    FileEntry entry = read_kalles_entry(text, source);
+    if (entry.loaded.location.view.reflected) {
+      entry.loaded.notes.push_back(fmt::format(
           "{} was read as Kalles Fraktaler's text, in which Im grows downward", source));
     }
-    return {{.loaded = std::move(loaded)}};
+    return {std::move(entry)};
   }
   if (text.find('=') != std::string::npos) {
     if (std::optional<FileEntry> entry = read_toml(text, lower, source)) return {std::move(*entry)};

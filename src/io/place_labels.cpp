@@ -35,13 +35,15 @@ constexpr std::pair<Label, std::string_view> label_words[]{
     {Label::julia_re, "juliare juliax juliacre juliareal jre jx"},
     {Label::julia_im, "juliaim juliay juliacim juliaimag jim jy"},
     {Label::stretch, "stretch"},
+    {Label::power, "power exponent"},
     {Label::r, "r"},
     {Label::i, "i"},
     {Label::unclear, "scale z depth range"}};
 
 /// These may stand between a label and its number, as in "Real part of c is".
 constexpr std::string_view filler_words =
-    "part level factor coordinate value center centre c z of is at for with set constant limit "
+    "axis part level factor coordinate value center centre c z of is at for with set constant "
+    "limit "
     "count";
 
 bool lists(std::string_view words, std::string_view word) {
@@ -74,6 +76,24 @@ std::string without_address_syntax(std::string text) {
     if (escaped) at += 2;
   }
   return decoded;
+}
+
+/// Puts the headings of a table with one row beside their numbers.
+std::string with_headings_beside_values(std::string text) {
+  const std::vector<Line> lines = lines_of(text);
+  if (lines.size() != 2 || lines[0].text.find_first_of("0123456789") != std::string::npos)
+    return text;
+  const std::string_view marks = lines[0].text.find(',') == std::string::npos ? " \t;|\"" : " ,\"";
+  const std::vector<std::string_view> headings = split(lines[0].text, marks);
+  const std::vector<std::string_view> values = split(lines[1].text, marks);
+  const auto is_label = [](std::string_view word) {
+    return label_of(lower_case(word)).has_value();
+  };
+  if (headings.size() != values.size() || std::ranges::count_if(headings, is_label) < 2)
+    return text;
+  std::string pairs;
+  for (size_t i = 0; i < values.size(); ++i) pairs += fmt::format("{}={} ", headings[i], values[i]);
+  return pairs;
 }
 
 class LabelScanner {
@@ -120,7 +140,7 @@ class LabelScanner {
 
   /// Takes a unit such as the i of "0.5i", unless it starts a word or is a label itself.
   bool take_unit(std::string_view units) {
-    const size_t at = rest_.find_first_not_of(units == "ij" ? " *" : "");
+    const size_t at = rest_.find_first_not_of(units.starts_with('i') ? " *" : "");
     if (!is_one_of(at, units) || is_letter(at + 1) || is_digit(at + 1) ||
         is_one_of(rest_.find_first_not_of(' ', at + 1), "=:")) {
       return false;
@@ -142,10 +162,11 @@ class LabelScanner {
   /// Numbers that are parted only by punctuation, or by the sign and the i of a complex number.
   std::vector<LabelledNumber> take_run(const std::string& word) {
     std::vector<LabelledNumber> run;
+    bool starts_imaginary = false;
     for (std::string_view end = rest_;; end = rest_) {
       bool negated = false;
       if (!run.empty()) {
-        skip_any(" \t\n,;|/");
+        skip_any(" \t\n,;|/@");
         // In "a - i b", the sign is parted from its number.
         const size_t unit = rest_.find_first_not_of(' ', 1);
         if (is_one_of(0, "+-") && is_one_of(unit, "ij") && !is_letter(unit + 1)) {
@@ -163,8 +184,10 @@ class LabelScanner {
         return run;
       }
       if (negated) number->value = -number->value;
-      take_unit("ij");
+      const bool imaginary = take_unit("ijI");
       run.push_back(std::move(*number));
+      if (run.size() == 1) starts_imaginary = imaginary;
+      if (run.size() == 2 && starts_imaginary) std::swap(run[0], run[1]);
     }
   }
 
@@ -224,7 +247,7 @@ class LabelScanner {
     // A height or a width this large counts pixels.
     if ((label == Label::height || label == Label::width) && number->value.approximate() > 16.0)
       return;
-    take_unit(label == Label::zoom ? "xX*" : "ij");
+    take_unit(label == Label::zoom ? "xX*" : "ijI");
     const size_t next = rest_.find_first_not_of(" \t\n");
     const size_t end = std::min(rest_.find_first_of(" \t\n", next), rest_.size());
     const bool stray_line = is_digit(next) &&
@@ -232,8 +255,8 @@ class LabelScanner {
                             !is_letter(rest_.find_first_not_of(" ", end));
     const bool lost_power =
         is_one_of(next, "xX*") && is_digit(rest_.find_first_not_of(' ', next + 1));
-    if (stray_line || lost_power || is_one_of(0, "^") || (is_one_of(0, "./") && is_digit(1)) ||
-        (is_digit(next) && label <= Label::im) || (is_one_of(0, "eE") && !is_letter(1))) {
+    if (stray_line || lost_power || is_one_of(0, "^") || is_letter(0) ||
+        (is_one_of(0, ".,:/") && is_digit(1)) || (is_digit(next) && label <= Label::im)) {
       throw InputError(
           fmt::format("{}: {} {} is followed by {}. {}", source_, word, in_quotes(number->written),
                       in_quotes(rest_.substr(next, end - next)),
@@ -308,7 +331,7 @@ class LabelScanner {
     // A word of one or two letters is a label only when a sign or a space ties it to its number.
     bool tied = is_option || key.size() > 2 || lists("re im", key);
     for (int fillers = 0; fillers < 4; ++fillers) {
-      while (is_one_of(0, " \t\"'()[]=:~") || (is_one_of(0, "\n") && tied && fillers == 0)) {
+      while (is_one_of(0, " \t\"'()[]=:~*") || (is_one_of(0, "\n") && tied && fillers == 0)) {
         tied |= is_one_of(0, "=:~");
         rest_.remove_prefix(1);
       }
@@ -357,7 +380,8 @@ std::vector<LabelledNumber> split_at_comma(const LabelledNumber& number) {
 }
 
 PlaceLabels find_place_labels(std::string_view plain_text, std::string_view source) {
-  const std::string text = with_ascii_signs(without_address_syntax(std::string(plain_text)));
+  const std::string text = with_headings_beside_values(
+      with_ascii_signs(without_address_syntax(std::string(plain_text))));
   return LabelScanner(text, source).scan();
 }
 

@@ -30,6 +30,7 @@ enum class Label {
   julia_im,
   stretch,
   stretch_angle,
+  power,
   r,
   i,
   unclear

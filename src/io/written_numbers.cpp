@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <utility>
 
 #include "base/error.h"
@@ -24,8 +25,8 @@ constexpr std::pair<std::string_view, std::string_view> typographic_signs[]{
     {"\u200a", " "}, {"\u202f", " "}, {"\u200b", ""},   {"\u2060", ""},  {"\u00ad", ""},
     {"\ufeff", ""},  {"’", "'"},      {"“", "\""},      {"”", "\""},     {"≈", "="},
     {"…", ""},       {"...", ""},     {"°", ""},        {"ⅈ", "i"},      {"𝑖", "i"},
-    {"：", ":"},     {"，", ", "},    {"\\times", "*"}, {"\\cdot", "*"}, {"\\,", " "},
-    {"\\\n", ""}};
+    {"：", ":"},     {"，", ", "},    {"\\times", "*"}, {"\\cdot", "*"}, {" ^ ", "^"},
+    {"\\,", " "},    {"\\\n", ""}};
 
 size_t count_digits(std::string_view text, size_t from = 0) {
   if (from >= text.size()) return 0;
@@ -164,7 +165,11 @@ class NumberScanner {
       plain += exponent;
       return;
     }
-    if (skip("*") || skip("x") || skip("X")) {
+    if (rest.size() == before.rest.size() && (rest.starts_with('k') || rest.starts_with('M'))) {
+      plain += rest.starts_with('k') ? "e3" : "e6";
+      rest.remove_prefix(1);
+      if (rest.empty() || std::isalpha(static_cast<uint8_t>(rest.front())) == 0) return;
+    } else if (skip("*") || skip("x") || skip("X")) {
       skip_spaces();
       if (scan_power_of_ten()) return;
     }

@@ -75,6 +75,13 @@ class PlaceInterpreter {
   }
 
   void read_formula() {
+    if (has(Label::power)) {
+      const int64_t power =
+          parse_integer(value(Label::power).text(), describe(labels_.numbers.at(Label::power)), 2,
+                        Phase::max_named_power);
+      labels_.formula =
+          fmt::format("{}^{}", labels_.formula.empty() ? "mandelbrot" : labels_.formula, power);
+    }
     if (labels_.formula.empty()) return;
     const std::optional<Formula> known = formula_called(labels_.formula);
     view_.formula =

@@ -183,6 +183,13 @@ TEST(OtherPrograms, FilesReadAsPeopleSaveThem) {
   }
 }
 
+TEST(OtherPrograms, ANameInOurOwnFormatIsNeverTakenForOne) {
+  for (const char* name : {"A { type=mandel }", "center-mag=1", "(initstate)", "B {gradient:"}) {
+    const Location location{.colouring = {Palette::evenly_spaced(name, {{1, 2, 3}})}};
+    EXPECT_EQ(location_from_text(location_to_text(location), "the clipboard").location, location);
+  }
+}
+
 TEST(OtherPrograms, TheRestAreRefusedByName) {
   EXPECT_THAT(opening("gnofract4d parameter file\nx=0\ny=0", "a.txt"), refuses("Gnofract 4D"));
   EXPECT_THAT(opening("A {\nfractal:\n title=\"A\"\nmapping:\n center=0/0 magn=1\n}", "a.upr"),

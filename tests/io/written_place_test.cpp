@@ -25,6 +25,12 @@ TEST(WrittenPlace, EveryUsualFormIsOnePlaceTheRightWayUp) {
   for (const char* text : written_places) expect_seahorse(text);
   for (const char* text : {
            "(-0.743643887, 0.131825904)",
+           "0.131825904i - 0.743643887",
+           "**Real axis:** -0.743643887 **Imaginary axis:** 0.131825904 **Zoom:** 200k",
+           "re,im,zoom\n-0.743643887,0.131825904,0.2M",
+           "X\tY\tR\n-0.743643887\t0.131825904\t1e-5",
+           "Re = -0.743643887 Im = 0.131825904 Zoom = 2 x 10 ^ 5",
+           "type=mandel center-mag=-0.743643887/0.131825904/1e5",
            "[-0.743643887,0.131825904]",
            "-0.743643887\t0.131825904",
            "-0.743643887\n0.131825904\n",
@@ -62,6 +68,7 @@ TEST(WrittenPlace, EveryUsualFormIsOnePlaceTheRightWayUp) {
 }
 
 TEST(WrittenPlace, ReadsTheRestOfAView) {
+  EXPECT_EQ(pasted_view("x=0.5 y=0.1 power=3").formula.text(), "mandelbrot^3");
   EXPECT_EQ(pasted_view("-1,0").re.text(), "-1");
   EXPECT_EQ(pasted_view("x=-1 y=0 max iterations: 10,000").iterations, 10'000);
   EXPECT_EQ(pasted_view("-1.5, 0.0 with 5000 iterations").iterations, 5000);
@@ -95,6 +102,11 @@ TEST(WrittenPlace, SaysWhichWayImWasRead) {
 TEST(WrittenPlace, WhatIsAmbiguousOrDamagedNamesItsCause) {
   for (const auto& [text, cause] : std::initializer_list<std::pair<const char*, const char*>>{
            {"-0.75, 0.1, 0.001", "a zoom, a radius or a width"},
+           {"-0.75+0.1I @ 2e5", "third number"},
+           {"x=-0.743,643,887 y=0.131", "followed by"},
+           {"x=-0.7436O3887 y=0.131", "followed by"},
+           {"x=-0.75 y=0.1 zoom=1:2000", "followed by"},
+           {"x=-0.75 y=0.1 radius=1.0D-5", "followed by"},
            {"-0,75", "only one number"},
            {"Re: -0.75", "no imaginary part"},
            {"x=-0.75 y=0.1 scale=300", "in place of \"scale\""},

@@ -222,8 +222,8 @@ def test_18_keeps_the_view_when_the_device_is_lost(simulate, open_window):
     before = window.done(lambda status: status["route"] == "gl-sharing")
     machine.simulation.trigger()
     window.keys("Right")
-    after = window.done(lambda status: status["notices"] and status["view"] != before["view"])
-    assert "CL_INVALID_COMMAND_QUEUE (-36)" in str(after["notices"])
+    after = window.done(lambda status: status["view"] != before["view"])
+    assert "CL_INVALID_COMMAND_QUEUE (-36)" in window.messages()
     assert after["device_name"] == "GeForce GTX 1060"
     assert float(after["view"]["re"]) == pytest.approx(float(before["view"]["re"]) + 0.2)
 

@@ -45,12 +45,13 @@ def test_the_inspector_gives_a_count_or_a_period_and_draws_the_orbit(open_window
             float(s["inspected"]["re"]), float(s["inspected"]["im"])) == approx(c))["inspected"]
         assert (seen["count"], seen["period"]) == (count, period)
         assert share_unlike(window.pixels()[:400, 340:], before) > 0.001
+    window.click("Axes")
     window.keys("Escape")
     window.done(lambda s: "inspected" not in s)
-    assert share_unlike(window.pixels()[:400, 340:], before) == 0
+    assert share_unlike(window.pixels()[:400, 340:], before) > 0.001
     window.keys("shift+n")
     window.done()
-    assert share_unlike(window.pixels()[:400, 340:], before) > 0.001
+    assert share_unlike(window.pixels()[:400, 340:], before) == 0
 
 
 def test_a_julia_set_and_a_mirrored_view_say_so_and_lead_back(open_window):

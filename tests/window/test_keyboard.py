@@ -68,7 +68,7 @@ def test_the_panel_and_its_cards_work_without_a_mouse(open_window):
             break
         window.keys("Down")
         window.wait(lambda s: s["focus"] != focus)
-    window.keys("Return")
+    window.xdotool("key", "space")
     window.type("0.11")
     window.done(lambda s: s["view"]["im"] == "0.11" and not s["typing"])
     window.keys("F6")

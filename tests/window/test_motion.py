@@ -67,7 +67,7 @@ def test_keys_move_and_back_undoes_whole_steps(open_window):
 def test_touchpad_scrolling_pans_and_zooms_with_control(open_window):
     window = open_window()
     home = window.status()
-    window.click("Place", "Window", "Scrolling pans")
+    window.click("Place", "Devices", "Window", "Scrolling pans")
     window.point_at((500, 200))
     window.xdotool("click", remote.WHEEL_UP, "click", remote.WHEEL_LEFT)
     window.done(lambda s: point(s, (530, 230)) == approx(point(home, (500, 200))))

@@ -65,7 +65,9 @@ def test_a_click_switches_device_route_and_precision_and_keeps_the_view(open_win
     window.click("device cpu")
     window.done(lambda s: s["device"] == "cpu")
     window.click("Route", "Route/gl-sharing")
-    window.keys("Escape", "r")
+    window.keys("Escape")
+    window.done(lambda s: "Route/copy" not in s["widgets"])
+    window.keys("r")
     assert window.done(lambda s: s["wish"]["route"] != "auto")["wish"]["route"] == "copy"
 
 

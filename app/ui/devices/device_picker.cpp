@@ -71,8 +71,12 @@ void DevicesPanel::draw_picker(DeviceSelection& selection, const Pane& pane) {
            (choice->device.id == id ||
             std::ranges::find(choice->helpers, id, &DeviceFacts::id) != choice->helpers.end());
   };
+  const float top = ImGui::GetCursorPosY();
   ui::paragraph(explanation(pane));
   ui::mark("why this device");
+  // The sentence keeps its room, so that a shorter one does not move the list under the pointer.
+  explanation_lines_ = std::max(explanation_lines_, ImGui::GetItemRectSize().y / ui::em());
+  ImGui::SetCursorPosY(top + ui::em(explanation_lines_) + ImGui::GetStyle().ItemSpacing.y);
   draw_row(timer_,
            {"auto", "Automatic",
             "Take the device that should be fastest, or that Compare has shown to be."},

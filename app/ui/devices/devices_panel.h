@@ -47,6 +47,7 @@ class DevicesPanel {
   Notices& notices_;
   CompareDialog compare_;
   bool details_open_ = false;
+  float explanation_lines_ = 2;
   const Dialog compare_dialog_{"compare", [this] { return compare_.draw(); }};
   const Dialog doctor_dialog_{"doctor", [this] { return draw_doctor(); }};
 };

@@ -84,10 +84,10 @@ void FindPanel::draw() {
   ImGui::EndDisabled();
 }
 
-void FindPanel::draw_badges() {
+void FindPanel::draw_badges(float top) {
   View view = navigation_.view();
   if (!view.julia && !view.reflected) return;
-  ui::begin_overlay("badges", {ImGui::GetIO().DisplaySize.x - ui::em(0.6F), ui::em(0.6F)}, {1, 0},
+  ui::begin_overlay("badges", {ImGui::GetIO().DisplaySize.x - ui::em(0.6F), top}, {1, 0},
                     ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoBringToFrontOnFocus);
   if (view.julia) {
     ui::text("Julia set of c = " + complex_text(view.julia->re, view.julia->im, 6));

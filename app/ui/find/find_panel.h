@@ -29,7 +29,7 @@ class FindPanel {
   /// A few of the gallery's places, for the top of the panel.
   void draw_gallery_strip() { places_.draw_strip(); }
   /// Says when the picture is of a Julia set or is mirrored, and offers the way back.
-  void draw_badges();
+  void draw_badges(float top);
   void toggle_places();
   bool drawing_thumbnails() const { return places_.thumbnails.job.running(); }
   void draw_markers() const;

@@ -135,6 +135,8 @@ void Inspector::draw_card(ui::CardColumn& cards) {
                     describe_fate(reading_->orbit, *reading_->view.iterations));
   }
   cards.add("inspector", words, theme::text, [&] {
+    // The card keeps one width, or its buttons would move as the pointer came towards them.
+    ImGui::Dummy({cards.width(), 0});
     ui::checkbox("Axes", preferences_.axes, "With a scale bar (Shift+N)");
     ImGui::SameLine();
     if (ui::button("Stop inspecting", "N")) close();

@@ -81,11 +81,14 @@ void PaneGrid::update(Goal request) {
     const bool had_failed = pane.status().phase == LivePhase::failed;
     request.size = pane.rect.size();
     request.focus = {focus.x + origin_of(pane.rect).x - pane.rect.x, focus.y};
+    // A wider pane would fit the palette to its own picture, and look unlike the others.
+    if (request.size != pane_size() && !request.colouring.locked_fit)
+      request.colouring.locked_fit = first().status().fit;
     pane.update(request);
     const LiveStatus& status = pane.status();
     // The renderer forgets its fallbacks when it goes back to the first device.
     if (status.fallbacks.size() < known_fallbacks && pane.request_granted())
-      notices_.clear(device_topic(i));
+      notices_.let_expire(device_topic(i));
     if (status.fallbacks.size() > known_fallbacks)
       notices_.warn_about(device_topic(i),
                           devices_.describe(status.fallbacks.back(), status.choice));

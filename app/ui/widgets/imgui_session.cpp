@@ -113,6 +113,8 @@ void ImGuiSession::forward(const InputEvent& event) {
       // While the picture has the keyboard, Tab hides the panel and must not move into a field.
       if (event.code == GLFW_KEY_TAB && event.action != GLFW_RELEASE && !typing() && !navigating_)
         break;
+      if (event.code == GLFW_KEY_SPACE && event.action == GLFW_PRESS)
+        space_presses_ = navigating_ && !typing();
       if (event.action == GLFW_PRESS)
         pressed_as_[event.code] = key_for_imgui(event, navigating_ && !typing());
       ImGui_ImplGlfw_KeyCallback(window_,
@@ -120,7 +122,8 @@ void ImGuiSession::forward(const InputEvent& event) {
                                  event.scancode, event.action, event.mods);
       break;
     case InputEvent::Kind::character:
-      ImGui_ImplGlfw_CharCallback(window_, event.code);
+      // A space that has just entered a field must not replace its text.
+      if (!space_presses_ || event.code != ' ') ImGui_ImplGlfw_CharCallback(window_, event.code);
       break;
     case InputEvent::Kind::scroll:
       ImGui_ImplGlfw_ScrollCallback(window_, event.scroll.x, event.scroll.y);

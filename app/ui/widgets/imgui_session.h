@@ -32,6 +32,7 @@ class ImGuiSession {
   float scale_;
   bool navigating_ = false;
   std::map<int, int> pressed_as_;  ///< A key is released as the one that it was pressed as.
+  bool space_presses_ = false;
   bool had_active_item_ = false;
 };
 

@@ -64,6 +64,12 @@ void Notices::clear(const std::string& topic) {
   std::erase_if(notices_, [&](const Notice& notice) { return notice.topic == topic; });
 }
 
+void Notices::let_expire(const std::string& topic) {
+  for (Notice& notice : notices_) {
+    if (notice.topic == topic) notice.expires = Clock::now() + std::chrono::seconds(10);
+  }
+}
+
 void Notices::expire(Clock::time_point now) {
   std::erase_if(notices_,
                 [&](const Notice& notice) { return notice.expires && *notice.expires <= now; });

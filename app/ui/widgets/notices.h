@@ -38,6 +38,9 @@ class Notices {
   /// Adds a warning to a topic, for a cause that lasts until clear() is called.
   void warn_about(const std::string& topic, std::string text);
   void clear(const std::string& topic);
+  /// For a cause that may have passed at once: the warnings go when there has been time to read
+  /// them.
+  void let_expire(const std::string& topic);
 
   void expire(Clock::time_point now);
   void dismiss_all() { notices_.clear(); }

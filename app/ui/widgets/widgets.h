@@ -155,6 +155,9 @@ class CardColumn {
   void add_progress(std::string_view id, std::string_view words, BackgroundJob& job,
                     const char* cancel_label);
 
+  /// The widest that a card's text may be.
+  float width() const { return width_; }
+
   bool above_dialogs = false;
 
  private:

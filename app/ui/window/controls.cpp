@@ -92,7 +92,7 @@ int Controls::handle(const InputFrame& input, double seconds) {
 
 bool Controls::navigating() const {
   const bool has_dialog = *open_dialog() != '\0' && !dialogs_.is_open(help_dialog_);
-  return has_dialog || ui::overlay_has_keyboard();
+  return has_dialog || had_popup_ || ui::overlay_has_keyboard();
 }
 
 // Esc never cancels an export, which may hold hours of work. Only its own button does.
@@ -166,7 +166,8 @@ void Controls::draw(bool always_notices) {
   inspector_.draw_overlays();
   if (preferences_.panel_visible) {
     draw_side_panel();
-    find_.draw_badges();
+    // Panes that are side by side have their labels at the very top.
+    find_.draw_badges(panes_.all().size() > 1 ? ui::em(6) : panel_margin());
     const bool untouched = navigation_.view() == View{} && !navigation_.can_go_back();
     if (panes_.all().size() > 1) {
       devices_panel_.draw_pane_labels();

@@ -91,7 +91,7 @@ MainWindow::MainWindow(GlContext& context, RendererPool& renderers, Input& input
   if (plan.compare_all) devices_.compare_all();
   panes_.show_difference = plan.show_difference;
   navigation_.open(plan.initial.location);
-  if (plan.limit_was_given) navigation_.set_limit(plan.initial.location.view.iterations);
+  if (plan.limit_is_users) navigation_.set_limit(plan.initial.location.view.iterations);
   notices_.tell_notes(plan.notes);
   if (plan.file) notices_.attempt([&] { controls_.list_file(*plan.file); });
   for (const std::string& warning : plan.warnings) notices_.warn(warning);

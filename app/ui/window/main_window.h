@@ -29,7 +29,7 @@ struct WindowPlan {
   bool hide_panel = false;
   bool compare_all = false;  ///< A pane for each device.
   bool compare_speeds = false;
-  bool limit_was_given = false;  ///< By --iterations, so it does not become automatic.
+  bool limit_is_users = false;  ///< It did not come with a place, so a zoom leaves it alone.
   bool show_difference = false;
   std::optional<std::filesystem::path> status_file;
   std::optional<std::filesystem::path> picture_log;
