@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <map>
+#include <ranges>
 
 #include "app/command.h"
 #include "base/error.h"
@@ -46,9 +47,9 @@ std::string bash_completion(const std::vector<Command>& commands) {
       "  if [[ $word == -* ]]; then\n    case ${{COMP_WORDS[1]}} in\n",
       command_names(commands));
   // The window has no name, and its pattern matches anything, so it goes last.
-  for (auto command = commands.rbegin(); command != commands.rend(); ++command) {
-    script += fmt::format("      {}) words='{}' ;;\n", command->name.empty() ? "*" : command->name,
-                          fmt::join(option_names(*command), " "));
+  for (const Command& command : std::views::reverse(commands)) {
+    script += fmt::format("      {}) words='{}' ;;\n", command.name.empty() ? "*" : command.name,
+                          fmt::join(option_names(command), " "));
   }
   return script +
          "    esac\n  fi\n  COMPREPLY=($(compgen -W \"$words\" -- \"$word\"))\n}\ncomplete -o "

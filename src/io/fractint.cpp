@@ -244,7 +244,7 @@ LoadedLocation read_par_entry(const BracedBlock& block) {
   }
   view.iterations =
       parse_integer(entry.decimal("maxiter", 0, "150").text(), "maxiter", 1, max_iterations);
-  loaded.picture = {{static_cast<int>(std::lround(1080 / aspect)), 1080}};
+  loaded.picture = PictureFormat{{static_cast<int>(std::lround(1080 / aspect)), 1080}};
   read_par_colouring(entry, block.name, loaded);
   return loaded;
 }

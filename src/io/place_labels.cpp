@@ -252,7 +252,7 @@ class LabelScanner {
     const size_t end = std::min(rest_.find_first_of(" \t\n", next), rest_.size());
     const bool stray_line = is_digit(next) &&
                             rest_.substr(0, next).find('\n') != std::string_view::npos &&
-                            !is_letter(rest_.find_first_not_of(" ", end));
+                            !is_letter(rest_.find_first_not_of(' ', end));
     const bool lost_power =
         is_one_of(next, "xX*") && is_digit(rest_.find_first_not_of(' ', next + 1));
     if (stray_line || lost_power || is_one_of(0, "^") || is_letter(0) ||

@@ -55,8 +55,7 @@ TEST(WrittenPlace, EveryUsualFormIsOnePlaceTheRightWayUp) {
            R"({"centerX": "-0.743643887", "centerY": 0.131825904, "zoom": 2e+5, "julia": false})",
            "http://10.0.0.1:80/#r=-0.743643887&i=0.131825904&zoom=2e%2B5&width=1920",
            "https://example.org/?center=-0.743643887%2C0.131825904&radius=0.00001",
-           "mandelscope render --re=-0.743643887 --im=0.131825904 --zoom 2e5 --size 1920x1080 -o "
-           "a.png",
+           "render --re=-0.743643887 --im=0.131825904 --zoom 2e5 --size 1920x1080 -o a.png",
            "xmin=-0.743663887 xmax=-0.743623887 ymin=0.131815904 ymax=0.131835904",
        }) {
     expect_seahorse(text);
