@@ -53,6 +53,7 @@ def test_every_section_is_within_reach_at_double_scale(open_window):
 def test_a_click_switches_device_route_and_precision_and_keeps_the_view(open_window, fresh_render):
     window = open_window("--location", "needle", "--precision", "f32", size="640x720")
     start = window.status()
+    window.done(lambda s: not s["probing"])
     window.click("Place", "Details", "device cl:0.0", "Precision/f64")
     status = window.done(lambda s: (s["device"], s["precision"]) == ("cl:0.0", "f64"))
     assert status["view"] == start["view"] and status["kernel_ms"] > 0 < status["handover_ms"]
@@ -96,6 +97,7 @@ def test_a_precision_that_a_device_lacks_is_greyed_with_the_reason(open_window, 
     if not lacking:
         pytest.skip("every device has doubles")
     window = open_window("--iterations", 20, device=lacking[0], size="400x720")
+    window.done(lambda s: not s["probing"])
     window.click("Place", "Details", "Precision/f64")
     status = window.done(lambda s: "lacks f64" in s["widgets"])
     assert status["wish"]["precision"] == "auto" and not status["notices"]
@@ -123,6 +125,7 @@ def test_panes_follow_one_view_and_show_their_differences(open_window):
 
 def test_compare_gives_a_verdict_and_the_doctor_a_diagnosis(open_window, tmp_path):
     window = open_window(size="480x720")
+    window.done(lambda s: not s["probing"])
     window.click("Place", "Details", "Doctor", "Copy for a bug report")
     window.wait(lambda s: "Copied the diagnosis." in s["notices"])
     window.keys("Escape")

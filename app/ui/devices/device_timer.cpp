@@ -36,8 +36,10 @@ void DeviceTimer::run_report(BenchPlan plan) {
       report_size = size;
       report_is_partial = stopped;
       if (view != timed_view_ || size != timed_size_) return;
-      for (const DeviceTime& time : times_for_scene(result, current_scene, size, {}))
+      for (const DeviceTime& time : times_for_scene(result, current_scene, size, {})) {
         latest_ms[time.id] = time.milliseconds;
+        view_is_compared_ = true;
+      }
     };
   });
 }
@@ -50,13 +52,17 @@ BenchPlan DeviceTimer::current_view_plan() const {
 
 void DeviceTimer::update() {
   const Goal& request = panes_.first().request();
-  if (request.view != timed_view_ || request.size != timed_size_) latest_ms.clear();
+  if (request.view != timed_view_ || request.size != timed_size_) {
+    latest_ms.clear();
+    view_is_compared_ = false;
+  }
   timed_view_ = request.view;
   timed_size_ = request.size;
   for (const auto& pane : panes_.all()) {
     const LiveStatus& status = pane->status();
-    if (pane->has_new_time() && pane->up_to_date() && !status.reused && status.choice &&
-        pane->rect.size() == timed_size_) {
+    // A pane's time includes its rough first pictures, so it must not stand beside a comparison's.
+    if (!view_is_compared_ && pane->has_new_time() && pane->up_to_date() && !status.reused &&
+        status.choice && pane->rect.size() == timed_size_) {
       const bool alone = status.choice->helpers.empty();
       latest_ms[alone ? status.choice->device.id : "all"] = status.time.frame_ms;
     }

@@ -34,6 +34,7 @@ class DeviceTimer {
   std::unique_ptr<GlContext> context_;
   View timed_view_;
   Size timed_size_;
+  bool view_is_compared_ = false;
 };
 
 }  // namespace mscope
