@@ -59,7 +59,7 @@ typedef struct {
   long limit;
   long done;  // The sum of the budgets of the earlier launches on this tile.
   real centre_x, centre_y, across_x, across_y, down_x, down_y, first_x, first_y;
-  real c_x, c_y, cycle_tolerance, handoff;
+  real c_x, c_y, axis_x, axis_y, cycle_tolerance, padding;
   int left, top, right, bottom;
   int columns, rows;  // The number of samples: the tile's size divided by its stride.
   int level;
@@ -69,7 +69,7 @@ typedef struct {
   int shortcuts;
   int exponent, dc_exponent, first_node;
   uint unfinished_before;  // The kernel raises *unfinished above this if any pixel pauses.
-  int padding;
+  int hands_off;
 } Launch;
 
 CHECK_SIZE(Launch, sizeof(Launch) == LAUNCH_BYTES);

@@ -95,8 +95,17 @@ MS_FUNCTION long run_budget(const Launch* launch, Point* z, real2 c, float* norm
   return steps < 0 ? steps : before + steps;
 }
 
-// Stores a finished pixel, or appends an unfinished one to `paused`. A device without atomics
-// cannot append, so there each pixel keeps its `slot`, whose x becomes FINISHED when it is done.
+// Where in the list of paused pixels the next one goes. A device without atomics cannot append, so
+// there each pixel keeps its `own` slot, whose x becomes FINISHED when it is done.
+MS_FUNCTION int paused_slot(const Launch* launch, __global uint* unfinished, int own) {
+#if HAS_ATOMICS
+  return atomic_inc(unfinished) - launch->unfinished_before;
+#else
+  *unfinished = launch->unfinished_before + launch->columns * launch->rows;
+  return own;
+#endif
+}
+
 MS_FUNCTION void store_or_pause(LAUNCH_PARAMETERS, __global Paused* paused, int slot, Paused pixel,
                                 long count, float norm) {
   if (count != COUNT_PENDING) {
@@ -104,12 +113,7 @@ MS_FUNCTION void store_or_pause(LAUNCH_PARAMETERS, __global Paused* paused, int 
     if (!HAS_ATOMICS && launch.done + launch.budget < launch.limit) paused[slot].x = FINISHED;
     return;
   }
-#if HAS_ATOMICS
-  slot = atomic_inc(unfinished) - launch.unfinished_before;
-#else
-  *unfinished = launch.unfinished_before + launch.columns * launch.rows;
-#endif
-  paused[slot] = pixel;
+  paused[paused_slot(&launch, unfinished, slot)] = pixel;
 }
 
 __kernel void direct(LAUNCH_COUNTER, LAUNCH_PARAMETERS, __global Paused* paused) {

@@ -73,3 +73,9 @@ typedef struct {
   __global const WideParts* start_values;
   __global const int* roots;
 } Tables;
+
+// The parts of a node's `links`, which one load fetches. They are those of SkipNode.
+#define W_LIMIT(links) (links).x
+#define DC_LIMIT(links) (links).y
+#define LENGTH(links) (links).z
+#define NEXT(links) (links).w

@@ -10,11 +10,11 @@ MS_FUNCTION real diffabs(real value, real delta) {
 
 typedef struct {
   real4 a, along_x, along_y, b;  // Matrices, row by row.
+  int4 links;
   real2 z;
   int z_exponent, a_exponent, b_exponent;
   int bend_exponent;  // That of along_x and along_y, less a_exponent.
-  int w_limit, dc_limit, length, next;
-  int start, leaf, phase, first_value;
+  int start, orbit_end, phase, first_value;
 } Node;
 
 MS_FUNCTION int phase_of(__global const Node* node) { return PHASES == 1 ? 0 : node->phase; }
@@ -43,12 +43,11 @@ MS_FUNCTION real4 scaled_value(__global const WideParts* value, int scale, int u
 
 // A phase is homogeneous, so the step is made with the larger of Z and z scaled to about 1. The
 // difference keeps its own mantissa, in units of 2^unit_exponent.
-MS_FUNCTION Wide first_step(bool extended, const Tables* tables, __global const Node* node, Wide whole,
-                            Wide z, Wide dc) {
+MS_FUNCTION Wide first_step(bool extended, const Tables* tables, __global const Node* node, Wide whole, Wide z) {
   real2 delta = mantissa_of(z);
   if (!extended) {
-    __global const real2* values = tables->orbit + node->start * VALUES_PER_STEP;
-    return as_wide(plain_step(phase_of(node), delta, node->z, values, mantissa_of(dc)), 0);
+    __global const real2* values = tables->orbit + (long)node->start * VALUES_PER_STEP;
+    return as_wide(plain_step(phase_of(node), delta, node->z, values, (real2)(0)), 0);
   }
   __global const WideParts* values = tables->start_values + node->first_value;
   // The floor keeps the products of exponents within an int.
@@ -57,7 +56,7 @@ MS_FUNCTION Wide first_step(bool extended, const Tables* tables, __global const 
   const real unit = power_of_two(unit_exponent);
   SCALED_STEP(phase_of(node), delta)
   const int exponent = scale * phase_degrees[phase_of(node)] + unit_exponent;
-  return wide_plus(true, normalised(true, delta, exponent), dc);
+  return normalised(true, delta, exponent);
 }
 
 // matrix * 2^exponent * w
@@ -67,11 +66,11 @@ MS_FUNCTION Wide transformed(bool extended, real4 matrix, int exponent, Wide w) 
                   : as_wide(product * power_of_two(exponent), 0);
 }
 
-MS_FUNCTION Wide across_node(bool extended, __global const Node* node, Wide w, Wide dc) {
+MS_FUNCTION Wide across_node(bool extended, __global const Node* node, Wide w, Wide offset) {
   const real2 bend = mantissa_of(w) * power_of_two(node->bend_exponent + w.exponent);
   const real4 matrix = node->a + node->along_x * bend.x + node->along_y * bend.y;
   return wide_plus(extended, transformed(extended, matrix, node->a_exponent, w),
-                   transformed(extended, node->b, node->b_exponent, dc));
+                   transformed(extended, node->b, node->b_exponent, offset));
 }
 
 #endif

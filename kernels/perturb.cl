@@ -1,61 +1,86 @@
-// Perturbation: each pixel follows its difference z from a reference orbit Z. It skips along the
-// nodes of src/fractal/skip_tree.h while it can, and takes plain steps where it cannot.
+// Perturbation: each pixel follows its difference z from a reference orbit Z. While z is small, the
+// pixel walks the nodes of src/fractal/skip_tree.h: it skips where it can, and crosses a leaf in
+// plain steps where it cannot. Once z is large, the pixel is "far", and finishes in a loop that has
+// no use for the tree. A GPU's lanes all finish walking before any begins that loop, so they run
+// it together.
 
-// A pixel is taken to be on a cycle if its values at two rebases agree to this many bits.
+// A pixel is taken to be on a cycle if it returns to the same place to this many bits.
 #define CYCLE_BITS (DOUBLES ? 30 : 20)
-// While |z|^2 is above this, a skip is too unlikely to be worth searching the tree for. It is also
-// so large that a step cannot make z underflow.
-#define TOO_LARGE_TO_SKIP (1.0f / (1 << (DEGREE <= 8 ? 10 : 80 / DEGREE)))
 // What a skip costs, in plain steps.
 #define SKIP_COST 8
-#define HANDED_OFF (-1)
+#define FAR_SIZE power_of_two(FAR_EXPONENT)
+// A far pixel that rebases with |z|^2 below this walks the tree again. Steps can then neither make
+// z underflow, nor miss a long skip.
+#define NEAR_NORM (1.0f / (1 << (DEGREE <= 8 ? 16 : 96 / DEGREE)))
+// Within plain steps, a pixel rebases when its whole value is below this many times z. At degree 2
+// a late rebase costs at most two bits, and makes it so rare that a GPU's lanes stay together.
+#define LATE_REBASE_RATIO (DEGREE == 2 ? 0.25f : REBASE_RATIO)
+// The steps between a far pixel's checkpoints. It is a prime, so that they visit all of a cycle.
+#define FAR_BLOCK 61
+
+// What stands in place of a node.
+#define FAR (-1)
+#define HANDED_OFF (-2)
 
 CHECK_SIZE(Node, sizeof(Node) == NODE_BYTES);
 
 typedef struct {
   long steps;
   Wide z;  // The difference from the reference; after a hand-off, the whole value.
-  // For cycle detection: the whole value at the last rebase whose number was a power of two. After
-  // a hand-off, blocks of steps take the place of rebases.
-  Wide saved;
-  int saved_phase;
   int node;
-  uint rebases;  // How many so far; after a hand-off, it counts blocks of steps instead.
+  int index, end;  // For a far pixel: its step of the reference, and the last step of that orbit.
+  // For cycle detection: z and its step of the reference, at the last checkpoint whose number was a
+  // power of two.
+  int saved_index;
+  Wide saved;
+  uint checkpoints;
+  int x, y;
 } Pixel;
-CHECK_SIZE(Pixel, sizeof(Pixel) <= STATE_BYTES);
+CHECK_SIZE(Pixel, sizeof(Pixel) == PIXEL_BYTES);
 
 typedef struct {
   Tables tables;
   __global const Node* nodes;
+  Wide offset;  // dc in the axes of the view's stretch, where rounding cannot lose its narrow part.
   Wide dc;
   int budget;
   long count;  // COUNT_PENDING until the pixel is finished.
   float norm;
 } Walk;
 
-// Restarts the pixel at the beginning of its phase's orbit, where Z = 0, with its whole value Z + z as the
-// new difference. The difference thus never stays larger than the whole value, which prevents
-// glitches. Cycles are detected here too.
-MS_FUNCTION void rebase(bool extended, const Launch* launch, Pixel* pixel, Walk* walk, int phase, Wide whole) {
-  const Wide change =
-      wide_plus(extended, whole, as_wide(-mantissa_of(pixel->saved), pixel->saved.exponent));
+MS_FUNCTION real sum_of_parts(real2 z) { return fabs(z.x) + fabs(z.y); }
+
+MS_FUNCTION void checkpoint(bool extended, const Launch* launch, Pixel* pixel, Walk* walk, int index, Wide z) {
+  const Wide change = wide_plus(extended, z, as_wide(-mantissa_of(pixel->saved), pixel->saved.exponent));
   const bool same = larger_part(change.x, change.y) == 0 ||
-                    magnitude(extended, change) < magnitude(extended, whole) - CYCLE_BITS;
-  const bool comparable = pixel->rebases != 0 && (PHASES == 1 || phase == pixel->saved_phase);
-  if (same && comparable && launch->shortcuts) walk->count = COUNT_INSIDE;
-  if ((pixel->rebases & (pixel->rebases + 1)) == 0) {
-    pixel->saved = whole;
-    pixel->saved_phase = phase;
+                    magnitude(extended, change) < magnitude(extended, z) - CYCLE_BITS;
+  if (same && index == pixel->saved_index && launch->shortcuts) walk->count = COUNT_INSIDE;
+  if ((pixel->checkpoints & (pixel->checkpoints + 1)) == 0) {
+    pixel->saved = z;
+    pixel->saved_index = index;
   }
-  ++pixel->rebases;
-  pixel->z = whole;
-  pixel->node = PHASES == 1 ? 0 : walk->tables.roots[phase];
+  ++pixel->checkpoints;
 }
 
-MS_FUNCTION void hand_off(Pixel* pixel, real2 whole) {
-  pixel->z = pixel->saved = as_wide(whole, 0);
-  pixel->node = HANDED_OFF;
-  pixel->rebases = 0;
+MS_FUNCTION int root_of(const Walk* walk, int phase) { return PHASES == 1 ? 0 : walk->tables.roots[phase]; }
+MS_FUNCTION int start_of(const Walk* walk, int phase) {
+  return PHASES == 1 ? 0 : walk->nodes[root_of(walk, phase)].start;
+}
+
+// Restarts the pixel at the beginning of its phase's orbit, where Z = 0, with its whole value Z + z
+// as the new difference. The difference thus never stays larger than the whole value, which prevents
+// glitches.
+MS_FUNCTION void rebase(bool extended, const Launch* launch, Pixel* pixel, Walk* walk, int phase, Wide whole) {
+  checkpoint(extended, launch, pixel, walk, start_of(walk, phase), whole);
+  pixel->z = whole;
+  pixel->node = root_of(walk, phase);
+}
+
+MS_FUNCTION void become_far(Pixel* pixel, __global const Node* node, int index, real2 z) {
+  pixel->z = as_wide(z, 0);
+  pixel->node = FAR;
+  pixel->index = index;
+  pixel->end = node->orbit_end;
 }
 
 MS_FUNCTION bool has_escaped(const Pixel* pixel, Walk* walk, real2 whole) {
@@ -65,179 +90,217 @@ MS_FUNCTION bool has_escaped(const Pixel* pixel, Walk* walk, real2 whole) {
   return true;
 }
 
-MS_FUNCTION bool is_walking(const Launch* launch, const Pixel* pixel, const Walk* walk) {
-  return walk->count == COUNT_PENDING && pixel->node != HANDED_OFF && walk->budget > 0 &&
-         pixel->steps <= launch->limit;
+MS_FUNCTION bool is_running(const Launch* launch, const Pixel* pixel, const Walk* walk) {
+  return walk->count == COUNT_PENDING && walk->budget > 0 && pixel->steps <= launch->limit;
 }
 
 // Takes the longest valid node that starts at the pixel's step, unless the pixel escapes, rebases
-// or is handed off there. Returns true only if no node is valid: the pixel has then made the first
+// or becomes far there. Returns true only if no node is valid: the pixel has then made the first
 // step of a leaf, and the caller must make the rest as plain steps.
 MS_FUNCTION bool skip(bool extended, const Launch* launch, Pixel* pixel, Walk* walk) {
   __global const Node* node = walk->nodes + pixel->node;
-  const Wide reference = as_wide(node->z, node->z_exponent);
+  const Wide reference = as_wide(node->z, extended ? node->z_exponent : 0);
   const Wide whole = wide_plus(extended, reference, pixel->z);
-  const real2 plain = narrowed(extended, whole);
   walk->budget -= SKIP_COST;
-  if (has_escaped(pixel, walk, plain)) return false;
-  if (magnitude(extended, pixel->z) >= exponent_of(launch->handoff)) {
-    hand_off(pixel, plain);
+  if (has_escaped(pixel, walk, narrowed(extended, whole))) return false;
+  if (magnitude(extended, pixel->z) >= FAR_EXPONENT) {
+    become_far(pixel, node, node->start, narrowed(extended, pixel->z));
     return false;
   }
-  if (node->length == 0 || should_rebase(extended, reference, whole, pixel->z)) {
+  int4 links = node->links;
+  if (LENGTH(links) == 0 || should_rebase(extended, reference, whole, pixel->z)) {
     rebase(extended, launch, pixel, walk, phase_of(node), whole);
     return false;
   }
 
-  const Wide w = first_step(extended, &walk->tables, node, whole, pixel->z, walk->dc);
+  const Wide w = first_step(extended, &walk->tables, node, whole, pixel->z);
   const int w_size = magnitude(extended, w);
-  for (const int leaf = node->leaf; w_size >= node->w_limit || launch->dc_exponent >= node->dc_limit;
-       ++node, ++pixel->node, --walk->budget) {
-    if (pixel->node != leaf) continue;
-    pixel->z = w;
-    ++pixel->steps;
-    return true;
+  while (w_size >= W_LIMIT(links) || launch->dc_exponent >= DC_LIMIT(links)) {
+    if (NEXT(links) == pixel->node + 1) {
+      pixel->z = wide_plus(extended, w, walk->dc);
+      ++pixel->steps;
+      return true;
+    }
+    ++pixel->node;
+    --walk->budget;
+    links = (++node)->links;
   }
-  pixel->z = across_node(extended, node, w, walk->dc);
-  pixel->steps += node->length;
-  pixel->node = node->next;
+  pixel->z = across_node(extended, node, w, walk->offset);
+  pixel->steps += LENGTH(links);
+  pixel->node = NEXT(links);
   return false;
 }
 
-// Makes the rest of a leaf's steps, for jobs that use the hand-off. Under z^2 + c, a z below the
-// hand-off threshold cannot escape within four steps, so it is tested only every fourth step.
-// Doubles have enough spare bits for a rebase to wait until the leaf's end.
+// Makes the rest of a leaf's steps, or as many as leave z small and in no need of a rebase. With
+// the hand-off, doubles have enough spare bits for a rebase to wait until the leaf's end.
 MS_FUNCTION void cross_leaf(bool extended, const Launch* launch, Pixel* pixel, Walk* walk) {
   __global const Node* leaf = walk->nodes + pixel->node;
-  __global const real2* orbit = walk->tables.orbit + (leaf->start + 1) * VALUES_PER_STEP;
+  __global const real2* values = walk->tables.orbit + (long)(leaf->start + 1) * VALUES_PER_STEP;
   const real2 dc = narrowed(extended, walk->dc);
-  const int steps = leaf->length - 1;
+  const int4 links = leaf->links;
+  const int steps = LENGTH(links) - 1;
   real2 z = narrowed(extended, pixel->z);
+  int phase = phase_of(leaf);
   int step = 0;
-  while (QUADRATIC && step + 4 <= steps && larger_part(z.x, z.y) < launch->handoff) {
-    TIMES_4(z = plain_step(0, z, orbit[step], orbit, dc); ++step;)
+#define LEAF_STEP                                \
+  phase = NEXT_PHASE(phase);                     \
+  z = plain_step(phase, z, *values, values, dc); \
+  values += VALUES_PER_STEP;                     \
+  ++step;
+  // The gains behind the leaf's limits also bound |z| / |Z|. This near to the limits, it stays
+  // below a half, so nothing needs a test.
+  if (magnitude(extended, pixel->z) < W_LIMIT(links) + 9 && launch->dc_exponent < DC_LIMIT(links) + 20) {
+#if PHASES == 1
+    while (step + 4 <= steps) {
+      TIMES_4(LEAF_STEP)
+    }
+#endif
+    while (step < steps) {
+      LEAF_STEP
+    }
   }
-  for (int phase = phase_of(leaf); step < steps && larger_part(z.x, z.y) < launch->handoff; ++step) {
-    __global const real2* values = orbit + step * VALUES_PER_STEP;
-    phase = NEXT_PHASE(phase);
-    z = plain_step(phase, z, *values, values, dc);
+  const real ratio = launch->hands_off ? 0 : LATE_REBASE_RATIO;
+  while ((step < steps) & (sum_of_parts(z) < FAR_SIZE) & (sum_of_parts(*values + z) >= ratio * sum_of_parts(z))) {
+    LEAF_STEP
   }
   pixel->steps += step;
   walk->budget -= step;
   if (step < steps) {
-    const real2 whole = orbit[step * VALUES_PER_STEP] + z;
-    if (!has_escaped(pixel, walk, whole)) hand_off(pixel, whole);
+    become_far(pixel, leaf, leaf->start + 1 + step, z);
   } else {
     pixel->z = normalised(extended, z, 0);
     ++pixel->node;
   }
 }
 
-// Makes plain steps for jobs without the hand-off, testing each for an escape or a rebase. The loop
-// goes on across leaves and rebases for as long as z is too large to skip.
-MS_FUNCTION void step_with_tests(bool extended, const Launch* launch, Pixel* pixel, Walk* walk) {
+// Makes a block of a far pixel's plain steps, testing each for an escape or a rebase.
+MS_FUNCTION void step_far(bool extended, const Launch* launch, Pixel* pixel, Walk* walk) {
   const real2 dc = narrowed(extended, walk->dc);
-  real2 z = narrowed(extended, pixel->z);
-  int index = walk->nodes[pixel->node].start + 1;
-  int end = index - 1 + walk->nodes[pixel->node].length;
-  int phase = phase_of(walk->nodes + pixel->node);
-  ++pixel->node;
-  for (;; ++index, ++pixel->steps, --walk->budget) {
+  __global const real2* const orbit = walk->tables.orbit;
+  real2 z = mantissa_of(pixel->z);
+  real2 whole;
+  int phase = PHASES == 1 ? 0 : pixel->steps % PHASES;
+  int step = 0;
+  for (real ratio = REBASE_RATIO; step < FAR_BLOCK; ratio = LATE_REBASE_RATIO) {
+    __global const real2* values = orbit + (long)pixel->index * VALUES_PER_STEP;
+    real2 reference = *values;
+    whole = reference + z;
+    const real size = sum_of_parts(whole);
+    const bool rebases = (size < ratio * sum_of_parts(z)) | (pixel->index == pixel->end);
+    if (rebases | !(size <= 256)) {
+      const real norm = NORM(whole.x, whole.y);
+      if (!(norm <= ESCAPE_NORM) || (rebases && norm < NEAR_NORM)) break;
+      if (rebases) {
+        z = whole;
+        reference = (real2)(0);
+        pixel->index = start_of(walk, phase);
+        pixel->end = walk->nodes[root_of(walk, phase)].orbit_end;
+        values = orbit + (long)pixel->index * VALUES_PER_STEP;
+      }
+    }
+    z = plain_step(phase, z, reference, values, dc);
     phase = NEXT_PHASE(phase);
-    real2 reference = walk->tables.orbit[index * VALUES_PER_STEP];
-    const real2 whole = reference + z;
-    const real whole_norm = NORM(whole.x, whole.y);
-    if (has_escaped(pixel, walk, whole)) return;
-    real norm = NORM(z.x, z.y);
-    if (whole_norm < REBASE_RATIO * REBASE_RATIO * norm) {
-      rebase(extended, launch, pixel, walk, phase, normalised(extended, whole, 0));
-      z = whole;
-      norm = whole_norm;
-      reference = (real2)(0);
-      index = end = PHASES == 1 ? 0 : walk->nodes[pixel->node].start;
-    }
-    if (index == end) {
-      pixel->node = norm > TOO_LARGE_TO_SKIP ? walk->nodes[pixel->node].leaf : pixel->node;
-      const int length = walk->nodes[pixel->node].length;
-      if (norm <= TOO_LARGE_TO_SKIP || length == 0 || !is_walking(launch, pixel, walk)) break;
-      end += length;
-      ++pixel->node;
-    }
-    z = plain_step(phase, z, reference, walk->tables.orbit + index * VALUES_PER_STEP, dc);
+    ++pixel->index;
+    ++step;
   }
-  pixel->z = normalised(extended, z, 0);
+  pixel->steps += step;
+  walk->budget -= step;
+  if (step == FAR_BLOCK) {
+    pixel->z = as_wide(z, 0);
+    checkpoint(extended, launch, pixel, walk, pixel->index, normalised(extended, z, 0));
+  } else if (!has_escaped(pixel, walk, whole)) {
+    rebase(extended, launch, pixel, walk, phase, normalised(extended, whole, 0));
+  }
 }
 
+// Spends the rest of the budget in the direct loop.
 MS_FUNCTION void finish_directly(const Launch* launch, Pixel* pixel, Walk* walk, real2 c) {
   Point z = {pixel->z.x, pixel->z.y, pixel->saved.x, pixel->saved.y};
-  // Blocks begin with the first phase.
-  const int phase = PHASES == 1 ? 0 : pixel->steps % PHASES;
-  if (phase != 0) {
-    const int steps = steps_to_escape(&z, c, phase, PHASES - phase, &walk->norm);
+  if (pixel->node == FAR) {
+    const real2 whole = walk->tables.orbit[(long)pixel->index * VALUES_PER_STEP] + mantissa_of(pixel->z);
+    if (has_escaped(pixel, walk, whole)) return;
+    z.x = whole.x;
+    z.y = whole.y;
+    // Blocks begin with the first phase.
+    const int phase = PHASES == 1 ? 0 : pixel->steps % PHASES;
+    const int steps = phase == 0 ? 0 : steps_to_escape(&z, c, phase, PHASES - phase, &walk->norm);
     if (steps != 0) {
       walk->count = pixel->steps + steps;
       return;
     }
-    pixel->steps += PHASES - phase;
+    pixel->steps += (PHASES - phase) % PHASES;
+    pixel->node = HANDED_OFF;
+    pixel->checkpoints = 0;
     z.saved_x = z.x;
     z.saved_y = z.y;
   }
-  const int blocks =
-      (int)clamp(launch->limit - pixel->steps + BLOCK, 0L, 4L * max(walk->budget, 0)) / BLOCK;
-  const int steps = run_blocks(&z, c, pixel->rebases, blocks, true,
+  const int blocks = (int)clamp(launch->limit - pixel->steps + BLOCK, 0L, 4L * walk->budget) / BLOCK;
+  const int steps = run_blocks(&z, c, pixel->checkpoints, blocks, true,
                                launch->shortcuts ? launch->cycle_tolerance : 0, &walk->norm);
   walk->count = steps < 0 ? steps : pixel->steps + steps;
+  walk->budget = 0;
   pixel->steps += blocks * BLOCK;
-  pixel->rebases += blocks;
+  pixel->checkpoints += blocks;
   pixel->z = as_wide((real2)(z.x, z.y), 0);
   pixel->saved = as_wide((real2)(z.saved_x, z.saved_y), 0);
 }
 
-#define PERTURB_PARAMETERS \
-  LAUNCH_PARAMETERS, __global Pixel *states, __global const real2 *orbit, __global const Node *nodes, \
-      __global const WideParts *start_values, __global const int *roots
-#define PERTURB_ARGUMENTS LAUNCH_ARGUMENTS, states, orbit, nodes, start_values, roots
+// The first launch on a tile takes its pixels from the grid, and later ones from `resumed`.
+#define PERTURB_PARAMETERS                                                                              \
+  LAUNCH_PARAMETERS, __global Pixel *paused, __global const Pixel *resumed, const int resumed_count,    \
+      __global const real2 *orbit, __global const Node *nodes, __global const WideParts *start_values, \
+      __global const int *roots
+#define PERTURB_ARGUMENTS LAUNCH_ARGUMENTS, paused, resumed, resumed_count, orbit, nodes, start_values, roots
 
 MS_FUNCTION void perturb(bool extended, PERTURB_PARAMETERS) {
   const int column = get_global_id(0);
   const int row = get_global_id(1);
-  if (column >= launch.columns || row >= launch.rows) return;
+  const bool first = launch.done == 0;
+  int slot = row * (first ? launch.columns : (int)get_global_size(0)) + column;
+  if (first ? column >= launch.columns || row >= launch.rows : slot >= resumed_count) return;
   const int2 place = pixel_of(&launch, column, row);
-  const Wide offset = normalised(extended, point_of(&launch, place), launch.exponent);
   const Wide zero = normalised(extended, (real2)(0), 0);
+  Pixel pixel = {0, zero, launch.first_node, 0, 0, -1, zero, 0, place.x, place.y};
+  if (!first) pixel = resumed[slot];
 
-  Walk walk = {{orbit, start_values, roots}, nodes, zero, launch.budget, COUNT_PENDING, 0.0f};
-  Pixel pixel = {0, zero, zero, 0, launch.first_node, 0};
-  if (launch.julia) {
+  const Wide offset = normalised(extended, point_of(&launch, (int2)(pixel.x, pixel.y)), launch.exponent);
+  Walk walk = {{orbit, start_values, roots}, nodes, zero, zero, launch.budget, COUNT_PENDING, 0.0f};
+  if (!launch.julia) {
+    walk.offset = walk.dc = offset;
+#if !QUADRATIC
+    walk.dc = as_wide(times(mantissa_of(offset), (real2)(launch.axis_x, launch.axis_y)), offset.exponent);
+#endif
+  } else if (first) {
     pixel.z = offset;
-  } else {
-    walk.dc = offset;
   }
-  if (launch.done != 0) {
-    if (counts[index_of(&launch, place)] != COUNT_PENDING) return;
-    pixel = states[row * launch.columns + column];
-  }
+  if (pixel.x == FINISHED) walk.count = 0;
 
-  while (is_walking(&launch, &pixel, &walk)) {
-    bool in_leaf = false;
-    while (!in_leaf && is_walking(&launch, &pixel, &walk)) in_leaf = skip(extended, &launch, &pixel, &walk);
-    if (!in_leaf) break;
-    if (DOUBLES && launch.handoff < 1) {
-      cross_leaf(extended, &launch, &pixel, &walk);
-    } else {
-      step_with_tests(extended, &launch, &pixel, &walk);
+  while (is_running(&launch, &pixel, &walk)) {
+    while (pixel.node >= 0 && is_running(&launch, &pixel, &walk)) {
+      bool in_leaf = false;
+      while (!in_leaf && pixel.node >= 0 && is_running(&launch, &pixel, &walk)) {
+        in_leaf = skip(extended, &launch, &pixel, &walk);
+      }
+      if (in_leaf) cross_leaf(extended, &launch, &pixel, &walk);
     }
+#if DOUBLES
+    if (launch.hands_off) break;
+#endif
+    while (pixel.node == FAR && is_running(&launch, &pixel, &walk)) step_far(extended, &launch, &pixel, &walk);
   }
-  if (DOUBLES && pixel.node == HANDED_OFF) {
+#if DOUBLES
+  if (launch.hands_off && is_running(&launch, &pixel, &walk)) {
     finish_directly(&launch, &pixel, &walk, (real2)(launch.c_x, launch.c_y) + narrowed(extended, walk.dc));
   }
+#endif
 
   if (walk.count == COUNT_PENDING && pixel.steps > launch.limit) walk.count = COUNT_AT_LIMIT;
   if (walk.count == COUNT_PENDING) {
-    states[row * launch.columns + column] = pixel;
-    *unfinished = launch.unfinished_before + 1;
+    paused[paused_slot(&launch, unfinished, slot)] = pixel;
+  } else {
+    if (pixel.x != FINISHED) store(&launch CHANNEL_ARGUMENTS, (int2)(pixel.x, pixel.y), walk.count, walk.norm);
+    if (!HAS_ATOMICS) paused[slot].x = FINISHED;
   }
-  store(&launch CHANNEL_ARGUMENTS, place, walk.count, walk.norm);
 }
 
 // The launch is counted last, because counting it first makes the loop 8% slower on NVIDIA's GPUs.

@@ -29,8 +29,8 @@
 typedef struct {
   real2 z, a, b, c;
   int z_exponent, a_exponent, b_exponent, c_exponent;
-  int w_limit, dc_limit, length, next;
-  int start, leaf, padding[2];
+  int4 links;
+  int start, orbit_end, padding[2];
 } Node;
 
 MS_FUNCTION int phase_of(__global const Node* node) { return 0; }
@@ -46,10 +46,9 @@ MS_FUNCTION bool should_rebase(bool extended, Wide reference, Wide whole, Wide z
   return magnitude(extended, whole) < magnitude(extended, z);
 }
 
-MS_FUNCTION Wide first_step(bool extended, const Tables* tables, __global const Node* node, Wide whole,
-                            Wide z, Wide dc) {
-  const Wide sum = wide_plus(extended, as_wide(node->z, node->z_exponent), whole);
-  return wide_plus(extended, wide_times(z, sum), dc);
+MS_FUNCTION Wide first_step(bool extended, const Tables* tables, __global const Node* node, Wide whole, Wide z) {
+  const Wide w = wide_times(z, wide_plus(extended, as_wide(node->z, node->z_exponent), whole));
+  return normalised(extended, mantissa_of(w), w.exponent);
 }
 
 MS_FUNCTION Wide across_node(bool extended, __global const Node* node, Wide w, Wide dc) {

@@ -49,7 +49,7 @@ class GeneralRules {
     const GeneralSkip& rest = y.skip;
     Segment joined = x;
     joined.skip = followed_by(followed_by(x.skip, step), {rest.a, rest.along_x, rest.along_y});
-    joined.skip.b = rest.a * (step.jacobian * x.skip.b + MatrixExp::identity()) + rest.b;
+    joined.skip.b = rest.a * step.jacobian * x.skip.b + rest.b;
 
     // A phase that multiplies z by a mirror image of itself may shrink the difference that it is
     // given far more than it shrinks errors.
@@ -58,7 +58,7 @@ class GeneralRules {
         growth(joined).mantissa == 0
             ? FloatExp(1, skips::impassable)
             : x.w_gain + growth(x) * y.entry_gain * std::max(bound / growth(joined), FloatExp(1));
-    joined.dc_gain = x.dc_gain + x.skip.b.norm() * y.entry_gain + y.dc_gain + y.w_gain;
+    joined.dc_gain = x.dc_gain + x.skip.b.norm() * y.entry_gain + y.dc_gain;
     joined.entry_gain = x.first_gain + x.first_growth * joined.w_gain;
     joined.length = x.length + y.length;
     return joined;
@@ -114,7 +114,9 @@ class GeneralRules {
 
 }  // namespace
 
-ScaledSkip::ScaledSkip(const GeneralSkip& skip) {
+ScaledSkip::ScaledSkip(const GeneralSkip& skip, std::complex<double> dc_axis) {
+  const MatrixExp turned =
+      skip.b * MatrixExp(dc_axis.real(), -dc_axis.imag(), dc_axis.imag(), dc_axis.real());
   const auto entries = [](const MatrixExp& matrix, int64_t exponent) {
     const double scale = power_of_two(matrix.exponent - exponent);
     return std::array{matrix.xx * scale, matrix.xy * scale, matrix.yx * scale, matrix.yy * scale};
@@ -123,9 +125,9 @@ ScaledSkip::ScaledSkip(const GeneralSkip& skip) {
   a = entries(skip.a, skip.a.exponent);
   along_x = entries(skip.along_x, second_order);
   along_y = entries(skip.along_y, second_order);
-  b = entries(skip.b, skip.b.exponent);
+  b = entries(turned, turned.exponent);
   a_exponent = short_exponent(skip.a.exponent);
-  b_exponent = short_exponent(skip.b.exponent);
+  b_exponent = short_exponent(turned.exponent);
   bend_exponent = short_exponent(second_order - skip.a.exponent);
 }
 

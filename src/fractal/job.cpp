@@ -131,6 +131,10 @@ Job make_job(const View& view, Size size, int64_t limit, Arithmetic arithmetic,
   const FloatExp unit(1, -job.exponent);
   job.across = (pixel_step(view, size, 1, 0) * unit).to_double();
   job.down = (pixel_step(view, size, 0, 1) * unit).to_double();
+  if (arithmetic.needs_reference() && !view.julia && !view.formula.is_quadratic()) {
+    job.dc_axis = view.stretch.direction();
+    for (auto* part : {&job.centre, &job.across, &job.down}) *part *= std::conj(job.dc_axis);
+  }
   return job;
 }
 

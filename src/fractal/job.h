@@ -47,6 +47,9 @@ struct Job {
   std::complex<double> centre, across, down;
   Point first;
   int32_t exponent = 0;
+  /// The difference is that value times this. For a formula that can be skewed, it is the direction
+  /// of the stretch, so that floats keep the narrow side of the view apart from the wide one.
+  std::complex<double> dc_axis = 1;
 
   std::complex<double> c;  ///< The Julia constant, or the reference's c.
   /// An orbit that comes back to within this of where it was is taken to be inside.

@@ -16,6 +16,8 @@ namespace {
 constexpr int64_t least_places = 60;
 constexpr int64_t places_below_size = 25;
 constexpr size_t max_candidates = 16;
+/// Beyond this, the rounding in a derivative hides its narrow direction.
+constexpr double most_automatic_stretch = 1e6;
 const ComplexExp one(1, 0);
 
 int64_t bits_for(FloatExp resolution) { return std::max<int64_t>(-resolution.exponent, 0) + 64; }
@@ -34,7 +36,7 @@ Stretch stretch_that_undoes(const MatrixExp& m) {
   const double longest = std::atan2(2 * (m.xx * m.xy + m.yx * m.yy),
                                     m.xx * m.xx + m.yx * m.yx - m.xy * m.xy - m.yy * m.yy) /
                          2;
-  return {std::min(factor, Stretch::max_factor), longest * 180 / std::numbers::pi + 90};
+  return {std::min(factor, most_automatic_stretch), longest * 180 / std::numbers::pi + 90};
 }
 
 /// An orbit from z_1 on, with its derivatives. Only z is kept at full precision, because an error
@@ -253,7 +255,7 @@ View unskewed(const View& view, int64_t limit, const Progress& progress,
   if (view.julia) return result;
   const Watch watch{progress, stop};
   const FloatExp radius = view.radius.approximate();
-  ExactOrbit orbit(view.formula, view.re, view.im, bits_for(radius / Stretch::max_factor));
+  ExactOrbit orbit(view.formula, view.re, view.im, bits_for(radius / most_automatic_stretch));
   // The picture shows what the orbit does once the whole view has grown to the size of z.
   for (; !orbit.escaped() && orbit.n < limit && mean_scale(orbit.dc) * radius < orbit.z.abs();
        orbit.step()) {

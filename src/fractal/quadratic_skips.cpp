@@ -34,7 +34,7 @@ struct QuadraticRules {
 QuadraticRules::Segment QuadraticRules::make_leaf(int64_t steps, int32_t start) const {
   using skips::max_leaf, skips::max_leaf_gain, skips::min_leaf;
   struct State {
-    std::complex<double> a = 1, b, c;
+    std::complex<double> a = 1, b = 1, c;
     double w_gain = 0, dc_gain = 0;
     int32_t length = 1;
   };
@@ -72,15 +72,14 @@ QuadraticRules::Segment QuadraticRules::join(const Segment& x, const Segment& y)
   const ComplexExp unity(1.0, 0.0);
   const ComplexExp twice = y.z * FloatExp(2);
   const ComplexExp bend = y.z == ComplexExp() ? ComplexExp() : unity / twice + twice * y.skip.c;
-  return with_entry_gain(
-      {.z = x.z,
-       .skip = {.a = y.skip.a * twice * x.skip.a,
-                .b = y.skip.a * (twice * x.skip.b + unity) + y.skip.b,
-                .c = x.skip.c + x.skip.a * bend},
-       .w_gain = x.w_gain + x.skip.a.abs() * y.entry_gain,
-       .dc_gain = x.dc_gain + x.skip.b.abs() * y.entry_gain + y.dc_gain + y.w_gain,
-       .start = x.start,
-       .length = x.length + y.length});
+  return with_entry_gain({.z = x.z,
+                          .skip = {.a = y.skip.a * twice * x.skip.a,
+                                   .b = y.skip.a * twice * x.skip.b + y.skip.b,
+                                   .c = x.skip.c + x.skip.a * bend},
+                          .w_gain = x.w_gain + x.skip.a.abs() * y.entry_gain,
+                          .dc_gain = x.dc_gain + x.skip.b.abs() * y.entry_gain + y.dc_gain,
+                          .start = x.start,
+                          .length = x.length + y.length});
 }
 
 }  // namespace

@@ -9,10 +9,10 @@
 
 namespace mscope {
 
-/// Takes a pixel's difference z from the reference across `length` steps at once. The first step
-/// is an exact perturbed step, so a node can start where the orbit passes close to 0 or to a fold.
-/// Its result w then goes through the node's QuadraticSkip or GeneralSkip, provided that both parts
-/// of w are below 2^w_limit and both parts of dc below 2^dc_limit.
+/// Takes a pixel's difference z from the reference across `length` steps at once. The first step's
+/// operations are exact, so a node can start where the orbit passes close to 0 or to a fold. They
+/// give w, which is the new difference less dc. The node's QuadraticSkip or GeneralSkip does the
+/// rest, provided that both parts of w are below 2^w_limit and both parts of dc below 2^dc_limit.
 struct SkipNode {
   ComplexExp z;  ///< The reference at `start`.
   int32_t w_limit = 0;
@@ -23,6 +23,7 @@ struct SkipNode {
   /// The shortest node that starts at the same step. The nodes from this one to `leaf` all start
   /// there, each shorter than the one before.
   int32_t leaf = 0;
+  int32_t orbit_end = 0;  ///< The last step of the orbit that the node is on.
 };
 
 /// For z^2 + c: z' = a w (1 + c w) + b dc.
@@ -33,14 +34,16 @@ struct QuadraticSkip {
 /// For any formula: z' = (a + Re w along_x + Im w along_y) w + b dc.
 struct GeneralSkip {
   MatrixExp a = MatrixExp::identity();
-  MatrixExp along_x, along_y, b;
+  MatrixExp along_x, along_y;
+  MatrixExp b = MatrixExp::identity();
   int32_t phase = 0;        ///< Of the first step.
   int32_t first_value = 0;  ///< Where the first step's values are in SkipTree::start_values.
 };
 
 /// A GeneralSkip as the engines use it. The matrices are mantissas, row by row.
 struct ScaledSkip {
-  explicit ScaledSkip(const GeneralSkip& skip);
+  /// `b` is turned, so that it takes a dc which is measured along and across `dc_axis`.
+  ScaledSkip(const GeneralSkip& skip, std::complex<double> dc_axis);
 
   std::array<double, 4> a, along_x, along_y, b;
   int32_t a_exponent, b_exponent;

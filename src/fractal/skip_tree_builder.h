@@ -103,6 +103,7 @@ void append_tree(const Rules& rules, int64_t steps, int32_t first_step,
   nodes.reserve(nodes.size() + segments.size() + 1);
   skips.reserve(nodes.capacity());
 
+  const auto orbit_end = static_cast<int32_t>(steps + first_step);
   struct Visit {
     int32_t segment;
     int32_t node_to_close = -1;
@@ -123,9 +124,12 @@ void append_tree(const Rules& rules, int64_t steps, int32_t first_step,
       continue;
     }
     const auto& segment = segments[visit.segment];
-    const SkipNode node{segment.z, limit_for(segment.w_gain, w_tolerance),
-                        limit_for(segment.dc_gain, dc_tolerance), segment.start + first_step,
-                        segment.length};
+    const SkipNode node{.z = segment.z,
+                        .w_limit = limit_for(segment.w_gain, w_tolerance),
+                        .dc_limit = limit_for(segment.dc_gain, dc_tolerance),
+                        .start = segment.start + first_step,
+                        .length = segment.length,
+                        .orbit_end = orbit_end};
     // A node that no pixel would take only lengthens the search. Its limits are either impossible,
     // or no higher than those of the longer node before it.
     const bool useless = node.w_limit == -impassable ||
@@ -145,7 +149,7 @@ void append_tree(const Rules& rules, int64_t steps, int32_t first_step,
   const auto end = static_cast<int32_t>(nodes.size());
   const auto last = rules.end_of_orbit(steps);
   nodes.push_back(
-      {.z = last.z, .start = static_cast<int32_t>(steps) + first_step, .next = end, .leaf = end});
+      {.z = last.z, .start = orbit_end, .next = end, .leaf = end, .orbit_end = orbit_end});
   skips.push_back(last.skip);
 }
 

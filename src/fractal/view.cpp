@@ -55,6 +55,8 @@ void validate_size(const Decimal& number, std::string_view name) {
 
 }  // namespace
 
+std::complex<double> Stretch::direction() const { return turn(angle); }
+
 void validate(const View& view) {
   validate_size(view.re, "re");
   validate_size(view.im, "im");

@@ -29,6 +29,7 @@ struct Stretch {
 
   /// The factor or its inverse, whichever is at least 1.
   double amount() const { return std::max(factor, 1 / factor); }
+  std::complex<double> direction() const;
   bool operator==(const Stretch&) const = default;
 };
 

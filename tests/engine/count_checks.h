@@ -40,6 +40,8 @@ inline size_t expect_right_everywhere(const View& view, size_t tries = 100,
                                       bool with_opencl = true) {
   SCOPED_TRACE(describe(view));
   const std::vector<Sample> samples = stable_samples(view, tries);
+  // In a picture that is nearly all noise, the few samples that look stable do so by chance.
+  if (4 * samples.size() < tries) return 0;
   const std::array jobs{job_for(view, sampled_size, false), job_for(view, sampled_size, true)};
   for (const auto& engine : engines()) {
     if (!with_opencl && engine != engines().front()) break;

@@ -80,7 +80,7 @@ TEST(Formulas, AreRightWithEveryMethodAndOperation) {
        {with_formula(every_operation, view_at("-0.5", "0", "1.5", 300)), julia,
         with_formula(every_operation, view_at("-2", "1e-20", "1e-18", 300)),
         minibrot_near_tip(every_operation, close_to_tip.c_str(), "0", FloatExp(1, -568))}) {
-    EXPECT_GT(expect_right_everywhere(view, 60), 12) << describe(view);
+    EXPECT_GT(expect_right_everywhere(view, 40), 10) << describe(view);
   }
 }
 

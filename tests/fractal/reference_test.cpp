@@ -74,7 +74,7 @@ TEST(SkipTree, NodesMatchMpfrUpToTheirLimits) {
     if (node.length == 0 || node.start == 0) continue;
     const ComplexExp dc(part(random), part(random), node.dc_limit - 1);
     const ComplexExp z = ComplexExp(part(random), part(random), node.w_limit - 1) / twice;
-    const ComplexExp w = z * (twice + z) + dc;
+    const ComplexExp w = z * (twice + z);
     if (w.exponent >= node.w_limit) continue;
     ExactOrbit centre(*reference);
     ExactOrbit pixel(*reference);

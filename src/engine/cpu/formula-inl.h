@@ -143,13 +143,13 @@ struct FormulaSteps {
       return hn::Lt(whole.larger_part(), hn::Mul(ratio, scaled.larger_part()));
     }
 
-    HWY_INLINE W first_step(const W& /*whole*/, const W& z, const W& dc) const {
+    HWY_INLINE W first_step(const W& /*whole*/, const W& z) const {
       if constexpr (W::has_exponent) {
-        return scaled_step(z).normalised().plus(dc);
+        return scaled_step(z).normalised();
       } else {
         std::array<V, 1> x{z.x};
         std::array<V, 1> y{z.y};
-        plain_step<1>(phase, values, x, y, {dc.x}, {dc.y});
+        plain_step<1>(phase, values, x, y, {splat<T>(0)}, {splat<T>(0)});
         return {x[0], y[0], z.exponent};
       }
     }
@@ -191,7 +191,8 @@ struct FormulaSteps {
   struct Skip {
     using Matrix = std::array<V, 4>;
 
-    HWY_INLINE Skip(const SkipTree& tree, int node) : Skip(ScaledSkip(tree.general[node])) {}
+    HWY_INLINE Skip(const Job& job, int node)
+        : Skip(ScaledSkip(job.reference->tree.general[node], job.dc_axis)) {}
     explicit HWY_INLINE Skip(const ScaledSkip& skip)
         : a_exponent(splat<T>(skip.a_exponent)),
           b_exponent(splat<T>(skip.b_exponent)),

@@ -69,8 +69,14 @@ class PerturbedIterator {
     return {pool_.load(z_x, i), pool_.load(z_y, i),
             extended ? pool_.load(z_exponent, i) : splat<T>(0)};
   }
-  HWY_INLINE W dc_at(int i) const {
+  /// dc, measured along and across Job::dc_axis.
+  HWY_INLINE W offset_at(int i) const {
     return {pool_.load(dc_x, i), pool_.load(dc_y, i), splat<T>(dc_exponent_)};
+  }
+  HWY_INLINE W dc_at(int i) const {
+    if constexpr (Steps::quadratic) return offset_at(i);
+    return offset_at(i).times(
+        {splat<T>(job_->dc_axis.real()), splat<T>(job_->dc_axis.imag()), splat<T>(0)});
   }
   HWY_INLINE void set_z(int i, const W& z) {
     pool_.store(z_x, i, z.x);
@@ -152,7 +158,7 @@ class PerturbedIterator {
                         entry.should_rebase(whole, z)),
                  hn::Not(hn::Le(norm(plain.x, plain.y), splat<T>(ESCAPE_NORM))));
       // The orbit's end has no step, and no values for one.
-      const W w = node.length == 0 ? z : entry.first_step(whole, z, dc_at(i));
+      const W w = node.length == 0 ? z : entry.first_step(whole, z);
       const Mask<T> staying = hn::AndNot(leaving, pool_.held(i));
       lowest = hn::Min(lowest, hn::IfThenElse(staying, w.magnitude(), lowest));
       highest = hn::Max(highest, hn::IfThenElse(staying, w.magnitude(), highest));
@@ -178,8 +184,8 @@ class PerturbedIterator {
 
   /// Takes every active pixel across the node. Returns the pool index just past those pixels.
   int skip(int node) {
-    const typename Steps::template Skip<W> across(job_->reference->tree, node);
-    for (int i = first_; i < pool_.size(); i += lanes<T>) set_z(i, across(z_at(i), dc_at(i)));
+    const typename Steps::template Skip<W> across(*job_, node);
+    for (int i = first_; i < pool_.size(); i += lanes<T>) set_z(i, across(z_at(i), offset_at(i)));
     return pool_.size();
   }
 
@@ -203,9 +209,10 @@ class PerturbedIterator {
   }
 
   /// Makes the leaf's steps after the first, without the extended exponent. It corresponds to
-  /// cross_leaf and step_with_tests in kernels/perturb.cl.
+  /// cross_leaf in kernels/perturb.cl.
   void cross_leaf(const SkipNode& leaf, int phase) {
-    for (int i = first_; extended && i < pool_.size(); i += lanes<T>) set_z(i, z_at(i).narrowed());
+    for (int i = first_; i < pool_.size(); i += lanes<T>)
+      set_z(i, z_at(i).plus(dc_at(i)).narrowed());
     const int end = leaf.start + leaf.length;
     for (int index = leaf.start + 1; index < end && first_ < pool_.size();) {
       phase = phase + 1 == job_->formula.cycle_length() ? 0 : phase + 1;
@@ -239,8 +246,9 @@ class PerturbedIterator {
       for (size_t k = 0, i = first; k < width; ++k, i += lanes<T>) {
         x[k] = pool_.load(z_x, i);
         y[k] = pool_.load(z_y, i);
-        dx[k] = extended ? hn::Mul(pool_.load(dc_x, i), dc_scale) : pool_.load(dc_x, i);
-        dy[k] = extended ? hn::Mul(pool_.load(dc_y, i), dc_scale) : pool_.load(dc_y, i);
+        const W dc = dc_at(i);
+        dx[k] = extended ? hn::Mul(dc.x, dc_scale) : dc.x;
+        dy[k] = extended ? hn::Mul(dc.y, dc_scale) : dc.y;
       }
       step(x, y, dx, dy);
       HWY_UNROLL(4)
@@ -281,8 +289,8 @@ class PerturbedIterator {
     }
     if (!far || !job_->hands_off) return false;
     const double scale = power_of_two(static_cast<int64_t>(dc_exponent_));
-    const std::complex c(job_->c.real() + scale * pool_.at(dc_x, i),
-                         job_->c.imag() + scale * pool_.at(dc_y, i));
+    const std::complex<double> offset(scale * pool_.at(dc_x, i), scale * pool_.at(dc_y, i));
+    const std::complex c = job_->c + (Steps::quadratic ? offset : offset * job_->dc_axis);
     // The direct loop begins with the first phase.
     for (; !Steps::quadratic && phase != 0 && phase < job_->formula.cycle_length(); ++phase) {
       whole = plain_step(job_->formula.phases()[phase], whole, c);

@@ -65,8 +65,8 @@ struct QuadraticSteps {
     static HWY_INLINE Mask<T> should_rebase(const W& whole, const W& z) {
       return hn::Lt(whole.magnitude(), z.magnitude());
     }
-    HWY_INLINE W first_step(const W& whole, const W& z, const W& dc) const {
-      return z.times(reference.plus(whole)).plus(dc);
+    HWY_INLINE W first_step(const W& whole, const W& z) const {
+      return z.times(reference.plus(whole)).normalised();
     }
 
     W reference;
@@ -74,10 +74,9 @@ struct QuadraticSteps {
 
   template <class W>
   struct Skip {
-    HWY_INLINE Skip(const SkipTree& tree, int node)
-        : a(W::all(tree.quadratic[node].a)),
-          b(W::all(tree.quadratic[node].b)),
-          c(W::all(tree.quadratic[node].c)) {}
+    HWY_INLINE Skip(const Job& job, int node) : Skip(job.reference->tree.quadratic[node]) {}
+    explicit HWY_INLINE Skip(const QuadraticSkip& skip)
+        : a(W::all(skip.a)), b(W::all(skip.b)), c(W::all(skip.c)) {}
 
     HWY_INLINE W operator()(const W& w, const W& dc) const {
       W bend = c.times(w).narrowed();

@@ -12,7 +12,8 @@ namespace {
 using kernel::Launch;
 using kernel::state_bytes;
 
-constexpr size_t most_state_bytes = size_t{512} << 20;
+/// Enough for a 4K picture to be one slice, so that it waits for its slowest pixels only once.
+constexpr size_t most_state_bytes = size_t{768} << 20;
 
 Size samples_of(const Tile& tile) {
   return {divide_up(tile.rect.width, tile.stride), divide_up(tile.rect.height, tile.stride)};
@@ -28,8 +29,8 @@ Launch<Real> describe(const Job& job, const Tile& tile) {
           .down = Complex(job.down),
           .first = {static_cast<Real>(job.first.x), static_cast<Real>(job.first.y)},
           .c = Complex(job.c),
+          .axis = Complex(job.dc_axis),
           .cycle_tolerance = static_cast<Real>(job.cycle_tolerance),
-          .handoff = static_cast<Real>(power_of_two(job.hands_off ? handoff_exponent : 64)),
           .left = rect.x,
           .top = rect.y,
           .right = rect.x + rect.width,
@@ -41,7 +42,8 @@ Launch<Real> describe(const Job& job, const Tile& tile) {
           .shortcuts = job.shortcuts,
           .exponent = job.exponent,
           .dc_exponent = job.dc_exponent,
-          .first_node = job.reference ? job.reference->first_node : 0};
+          .first_node = job.reference ? job.reference->first_node : 0,
+          .hands_off = job.hands_off};
 }
 
 }  // namespace
@@ -79,9 +81,13 @@ double Iterator::launch(const Job& job, const Pass& pass, const DeviceFrame& fra
   if (method == Method::textbook) {
     start("textbook", group, samples);
   } else if (method != Method::direct) {
-    start(method == Method::extended ? "perturbed_extended" : "perturbed", group, samples,
-          states(state_bytes * padded), reference_.orbit, reference_.nodes, reference_.start_values,
-          reference_.roots);
+    const bool first = pass.number == 0;
+    const cl::Buffer paused =
+        states(kernel::pixel_bytes<Real> * (first ? samples.area() : pass.paused), pass.number % 2);
+    start(method == Method::extended ? "perturbed_extended" : "perturbed", group,
+          first ? samples : Size{group.width, divide_up(pass.paused, group.width)}, paused,
+          states(kernel::pixel_bytes<Real>, 1 - pass.number % 2), pass.paused, reference_.orbit,
+          reference_.nodes, reference_.start_values, reference_.roots);
   } else if (!packs_pixels(job)) {
     start("direct_vector", {4, 2}, {divide_up(samples.width, 16), samples.height},
           states(state_bytes * (is_last && pass.number == 0 ? 16 : padded)));
@@ -96,7 +102,7 @@ double Iterator::launch(const Job& job, const Pass& pass, const DeviceFrame& fra
 }
 
 bool Iterator::packs_pixels(const Job& job) const {
-  return job.arithmetic.method == Method::direct && launcher_.programs.lanes() == 1;
+  return job.arithmetic.needs_reference() || launcher_.programs.lanes() == 1;
 }
 
 int Iterator::count_paused(const Job& job, const Pass& pass) {
@@ -135,6 +141,9 @@ void Iterator::compute(const Job& job, const Tile& tile, const DeviceFrame& fram
           arithmetic.doubles ? launch<double>(job, pass, frame) : launch<float>(job, pass, frame);
       if (pass.done == 0) sizer.note_first_launch(milliseconds);
       pass.paused = count_paused(job, pass);
+      if (getenv("TRACE"))
+        fprintf(stderr, "[%d:%.2f %d]%s", pass.budget, milliseconds, pass.paused,
+                pass.paused ? " " : "\n");  // TUNE
       if (pass.paused == 0) break;
       ++pass.number;
       pass.done += pass.budget;

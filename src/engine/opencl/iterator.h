@@ -33,7 +33,8 @@ class Iterator {
 
   Launcher& launcher_;
   ReferenceBuffers reference_;
-  /// Pixels' states between launches. direct_resumed reads one buffer and fills the other.
+  /// Pixels' states between launches. A kernel that packs them reads one buffer and fills the
+  /// other.
   std::array<GrowingBuffer, 2> states_;
   cl::Buffer unfinished_;
   uint32_t unfinished_before_ = 0;

@@ -13,11 +13,12 @@ namespace mscope::kernel {
 template <class Real>
 struct Launch {
   int64_t limit, done;
-  std::complex<Real> centre, across, down, first, c;
-  Real cycle_tolerance, handoff;
+  std::complex<Real> centre, across, down, first, c, axis;
+  Real cycle_tolerance, padding;
   int32_t left, top, right, bottom, columns, rows, level, frame_width, budget, julia, shortcuts;
   int32_t exponent, dc_exponent, first_node;
-  uint32_t unfinished_before, padding;
+  uint32_t unfinished_before;
+  int32_t hands_off;
 };
 
 /// Node in kernels/quadratic.cl.
@@ -26,7 +27,7 @@ struct QuadraticNode {
   std::array<std::complex<Real>, 4> mantissas;
   std::array<int32_t, 4> exponents;
   int32_t w_limit, dc_limit, length, next;
-  int32_t start, leaf;
+  int32_t start, orbit_end;
   std::array<int32_t, 2> padding;
 };
 
@@ -34,10 +35,10 @@ struct QuadraticNode {
 template <class Real>
 struct alignas(4 * sizeof(Real)) GeneralNode {
   std::array<Real, 4> a, along_x, along_y, b;
+  int32_t w_limit, dc_limit, length, next;
   std::complex<Real> z;
   int32_t z_exponent, a_exponent, b_exponent, bend_exponent;
-  int32_t w_limit, dc_limit, length, next;
-  int32_t start, leaf, phase, first_value;
+  int32_t start, orbit_end, phase, first_value;
 };
 
 /// WideParts in kernels/extended_exponent.cl.
@@ -51,7 +52,11 @@ struct WideParts {
 template <class Real>
 constexpr size_t paused_bytes = 4 * sizeof(Real) + 2 * sizeof(int32_t);
 
-/// The bytes for each sample's state between launches, in kernels that do not use Paused.
-constexpr size_t state_bytes = 72;
+/// The size of Pixel in kernels/perturb.cl.
+template <class Real>
+constexpr size_t pixel_bytes = sizeof(Real) == sizeof(double) ? 88 : 64;
+
+/// The most bytes that any kernel keeps for a sample between launches.
+constexpr size_t state_bytes = pixel_bytes<double>;
 
 }  // namespace mscope::kernel

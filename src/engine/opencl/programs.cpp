@@ -8,6 +8,7 @@
 #include "embedded/iteration_source.h"
 #include "engine/opencl/formula_source.h"
 #include "engine/opencl/kernel_structs.h"
+#include "fractal/reference.h"
 
 namespace mscope {
 
@@ -21,12 +22,13 @@ template <class Real>
 std::string struct_sizes(const Formula& formula) {
   return fmt::format(
       " -DLAUNCH_BYTES={} -DNODE_BYTES={} -DPAUSED_BYTES={} -DSTATE_BYTES={}"
+      " -DPIXEL_BYTES={} -DFAR_EXPONENT={}"
       " -DSHADE_PARAMETERS_BYTES={} -DSHADE_TABLES_BYTES={}",
       sizeof(kernel::Launch<Real>),
       formula.is_quadratic() ? sizeof(kernel::QuadraticNode<Real>)
                              : sizeof(kernel::GeneralNode<Real>),
-      kernel::paused_bytes<Real>, kernel::state_bytes, sizeof(kernel::ShadeParameters),
-      sizeof(kernel::ShadeTables));
+      kernel::paused_bytes<Real>, kernel::state_bytes, kernel::pixel_bytes<Real>, handoff_exponent,
+      sizeof(kernel::ShadeParameters), sizeof(kernel::ShadeTables));
 }
 
 }  // namespace
@@ -106,7 +108,11 @@ const cl::Program& Programs::program(Built& built, bool doubles) {
   if (program() != nullptr) return program;
   std::string source = formula_source(built.formula).append(embedded::iteration_source());
   if (built.formula.is_quadratic()) source.append(embedded::frame_source());
-  const std::string flags = options(built.formula, doubles);
+  if (const char* s = getenv("KERNELS"))
+    source = formula_source(built.formula) + read_file(s, 1 << 22) +
+             (built.formula.is_quadratic() ? std::string(embedded::frame_source()) : "");  // TUNE
+  const std::string flags =
+      options(built.formula, doubles) + (getenv("CLOPT") ? getenv("CLOPT") : "");  // TUNE
   const DriverCall call(session_.facts, DriverCall::Activity::compiling);
   // CPU drivers bypass our cache. They compile each kernel for its work-group shape at launch,
   // and cache that themselves; asking them for a binary would compile every kernel once more.
@@ -133,6 +139,7 @@ ShapedKernel& Programs::kernel(const std::string& name, bool doubles, Size group
   if (known != built.kernels.end()) return known->second;
 
   const cl::Kernel kernel(program(built, doubles), name.c_str());
+  if (getenv("GW") && name[1] == 'e') group = {8, atoi(getenv("GW"))};  // TUNE
   const size_t most = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(session_.device);
   const std::vector<size_t> sides = session_.device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
   while (group.height > 1 &&

@@ -24,9 +24,10 @@ void convert(ComplexExp number, bool extended, std::complex<Real>& mantissa, int
 
 template <class Real>
 kernel::QuadraticNode<Real> to_device(const SkipNode& node, const QuadraticSkip& skip,
-                                      bool extended) {
+                                      const Job& job) {
+  const bool extended = job.arithmetic.method == Method::extended;
   kernel::QuadraticNode<Real> result{
-      {}, {}, node.w_limit, node.dc_limit, node.length, node.next, node.start, node.leaf, {}};
+      {}, {}, node.w_limit, node.dc_limit, node.length, node.next, node.start, node.orbit_end, {}};
   const std::array numbers{node.z, skip.a, skip.b, skip.c};
   for (size_t i = 0; i < numbers.size(); ++i) {
     convert(numbers[i], extended, result.mantissas[i], result.exponents[i]);
@@ -35,28 +36,29 @@ kernel::QuadraticNode<Real> to_device(const SkipNode& node, const QuadraticSkip&
 }
 
 template <class Real>
-kernel::GeneralNode<Real> to_device(const SkipNode& node, const GeneralSkip& skip, bool extended) {
+kernel::GeneralNode<Real> to_device(const SkipNode& node, const GeneralSkip& skip, const Job& job) {
+  const bool extended = job.arithmetic.method == Method::extended;
   const auto matrix = [](const std::array<double, 4>& entries) {
     std::array<Real, 4> result{};
     std::ranges::transform(entries, result.begin(), [](double x) { return static_cast<Real>(x); });
     return result;
   };
-  const ScaledSkip scaled(skip);
+  const ScaledSkip scaled(skip, job.dc_axis);
   kernel::GeneralNode<Real> result{matrix(scaled.a),
                                    matrix(scaled.along_x),
                                    matrix(scaled.along_y),
                                    matrix(scaled.b),
+                                   node.w_limit,
+                                   node.dc_limit,
+                                   node.length,
+                                   node.next,
                                    {},
                                    0,
                                    scaled.a_exponent,
                                    scaled.b_exponent,
                                    scaled.bend_exponent,
-                                   node.w_limit,
-                                   node.dc_limit,
-                                   node.length,
-                                   node.next,
                                    node.start,
-                                   node.leaf,
+                                   node.orbit_end,
                                    skip.phase,
                                    skip.first_value};
   convert(node.z, extended, result.z, result.z_exponent);
@@ -94,36 +96,41 @@ cl::Buffer upload_each(Launcher& launcher, size_t count, const ValueAt& value_at
 }  // namespace
 
 template <class Real>
-void ReferenceBuffers::upload(Launcher& launcher, const Reference& reference, bool extended) {
+void ReferenceBuffers::upload(Launcher& launcher, const Job& job) {
+  const Reference& reference = *job.reference;
   const SkipTree& tree = reference.tree;
   orbit = upload_each(launcher, reference.orbit.size(),
                       [&](size_t i) { return std::complex<Real>(reference.orbit[i]); });
   const auto upload_nodes = [&](const auto& skips) {
-    return upload_each(launcher, tree.nodes.size(), [&](size_t i) {
-      return to_device<Real>(tree.nodes[i], skips[i], extended);
-    });
+    return upload_each(launcher, tree.nodes.size(),
+                       [&](size_t i) { return to_device<Real>(tree.nodes[i], skips[i], job); });
   };
   nodes = tree.general.empty() ? upload_nodes(tree.quadratic) : upload_nodes(tree.general);
-  start_values = upload_each(launcher, extended ? tree.start_values.size() : 0, [&](size_t i) {
-    const auto& [re, im] = tree.start_values[i];
-    return kernel::WideParts<Real>{static_cast<Real>(re.mantissa), static_cast<Real>(im.mantissa),
-                                   short_exponent(re.exponent), short_exponent(im.exponent)};
-  });
+  start_values = upload_each(
+      launcher, job.arithmetic.method == Method::extended ? tree.start_values.size() : 0,
+      [&](size_t i) {
+        const auto& [re, im] = tree.start_values[i];
+        return kernel::WideParts<Real>{static_cast<Real>(re.mantissa),
+                                       static_cast<Real>(im.mantissa), short_exponent(re.exponent),
+                                       short_exponent(im.exponent)};
+      });
   roots =
       upload_each(launcher, reference.roots.size(), [&](size_t i) { return reference.roots[i]; });
 }
 
 void ReferenceBuffers::update(Launcher& launcher, const Job& job) {
-  if (reference_.lock() == job.reference && arithmetic_ == job.arithmetic) return;
+  if (reference_.lock() == job.reference && arithmetic_ == job.arithmetic &&
+      dc_axis_ == job.dc_axis)
+    return;
   let_go(*this);
-  const bool extended = job.arithmetic.method == Method::extended;
   if (job.arithmetic.doubles) {
-    upload<double>(launcher, *job.reference, extended);
+    upload<double>(launcher, job);
   } else {
-    upload<float>(launcher, *job.reference, extended);
+    upload<float>(launcher, job);
   }
   reference_ = job.reference;
   arithmetic_ = job.arithmetic;
+  dc_axis_ = job.dc_axis;
 }
 
 }  // namespace mscope

@@ -8,8 +8,8 @@ namespace mscope {
 // NOLINTNEXTLINE(bugprone-exception-escape): the OpenCL bindings' move assignment may throw
 class ReferenceBuffers {
  public:
-  /// Uploads only when the reference or the arithmetic has changed. Throws TooLargeForDevice when
-  /// the reference does not fit.
+  /// Uploads only when the reference, the arithmetic or the stretch's axis has changed. Throws
+  /// TooLargeForDevice when the reference does not fit.
   void update(Launcher& launcher, const Job& job);
 
   cl::Buffer orbit;
@@ -19,10 +19,11 @@ class ReferenceBuffers {
 
  private:
   template <class Real>
-  void upload(Launcher& launcher, const Reference& reference, bool extended);
+  void upload(Launcher& launcher, const Job& job);
 
   std::weak_ptr<const Reference> reference_;
   Arithmetic arithmetic_;
+  std::complex<double> dc_axis_;
 };
 
 }  // namespace mscope
