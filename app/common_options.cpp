@@ -6,6 +6,7 @@
 #include "app/console.h"
 #include "app/input_files.h"
 #include "base/error.h"
+#include "base/system.h"
 #include "fractal/whole_set.h"
 #include "io/bookmarks.h"
 #include "io/gallery.h"
@@ -315,6 +316,10 @@ void DeviceOptions::add_to(std::vector<Option>& options) {
                        gl_api = parse_choice<GlApi>(
                            text, "--gl-api",
                            {{"auto", GlApi::automatic}, {"glx", GlApi::glx}, {"egl", GlApi::egl}});
+                     }});
+  options.push_back({"--threads", "N", "The most cores that Mandelscope's own threads use",
+                     [](const std::string& text) {
+                       limit_threads(static_cast<int>(parse_integer(text, "--threads", 1, 65536)));
                      }});
   options.push_back(switch_option("--keep-display-free",
                                   "Compute on another GPU than the display's, where there is one",

@@ -73,7 +73,7 @@ Progress ConsoleJob::progress() {
       stage_start_ = Clock::now();
       done_at_start_ = done;
     }
-    done_ = std::clamp(done, 0.0, 1.0);
+    done_ = done == unknown_share ? done : std::clamp(done, 0.0, 1.0);
   };
 }
 
@@ -112,8 +112,11 @@ void ConsoleJob::watch(const std::stop_token& finished) {
 
 void ConsoleJob::draw() {
   constexpr size_t bar_width = 30;
-  const std::string bar(static_cast<size_t>(done_ * bar_width), '#');
-  std::string line = fmt::format("{} [{:.<{}}] {:3.0f}%", stage_, bar, bar_width, 100 * done_);
+  std::string line = stage_;
+  if (done_ != unknown_share) {
+    const std::string bar(static_cast<size_t>(done_ * bar_width), '#');
+    line += fmt::format(" [{:.<{}}] {:3.0f}%", bar, bar_width, 100 * done_);
+  }
   if (const double gained = done_ - done_at_start_; gained > 0) {
     const double left = milliseconds_since(stage_start_) / 1000 * (1 - done_) / gained;
     line += fmt::format(", {} left", duration_text(std::ceil(left)));

@@ -17,6 +17,8 @@ typedef struct {
   int start, orbit_end, phase, first_value;
 } Node;
 
+#define W_MARGIN 9
+
 MS_FUNCTION int phase_of(__global const Node* node) { return PHASES == 1 ? 0 : node->phase; }
 
 // `reference` is values[0], which the caller has loaded already.

@@ -149,7 +149,7 @@ MS_FUNCTION void cross_leaf(bool extended, const Launch* launch, Pixel* pixel, W
   ++step;
   // The gains behind the leaf's limits also bound |z| / |Z|. This near to the limits, it stays
   // below a half, so nothing needs a test.
-  if (magnitude(extended, pixel->z) < W_LIMIT(links) + 9 && launch->dc_exponent < DC_LIMIT(links) + 20) {
+  if (magnitude(extended, pixel->z) < W_LIMIT(links) + W_MARGIN && launch->dc_exponent < DC_LIMIT(links) + 20) {
 #if PHASES == 1
     while (step + 4 <= steps) {
       TIMES_4(LEAF_STEP)

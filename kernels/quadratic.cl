@@ -27,11 +27,15 @@
 #define BULB(x, y) (NORM(x + 1.0f, y) - 0.0625f)
 
 typedef struct {
-  real2 z, a, b, c;
-  int z_exponent, a_exponent, b_exponent, c_exponent;
   int4 links;
-  int start, orbit_end, padding[2];
+  real2 z, a, b;
+  real2 c, d;  // For a w in units of its limit.
+  int z_exponent, a_exponent, b_exponent;
+  int start, orbit_end;
 } Node;
+
+// A node's limit on w is this many bits below where |z| / |Z| could reach a half.
+#define W_MARGIN 5
 
 MS_FUNCTION int phase_of(__global const Node* node) { return 0; }
 
@@ -52,7 +56,8 @@ MS_FUNCTION Wide first_step(bool extended, const Tables* tables, __global const 
 }
 
 MS_FUNCTION Wide across_node(bool extended, __global const Node* node, Wide w, Wide dc) {
-  real2 bend = narrowed(extended, wide_times(as_wide(node->c, node->c_exponent), w));
+  const real2 share = mantissa_of(w) * power_of_two(w.exponent - W_LIMIT(node->links));
+  real2 bend = times(share, node->c + times(share, node->d));
   bend.x += 1;
   const Wide bent = as_wide(times(mantissa_of(w), bend), w.exponent);
   return wide_plus(extended, wide_times(as_wide(node->a, node->a_exponent), bent),

@@ -18,6 +18,7 @@ constexpr double milliseconds_between_wakes = 100;
 struct BackgroundJob::State {
   /// Returns whether it is time to show the progress.
   bool note(std::string_view stage, double done) {
+    if (done == unknown_share) done = 0;
     const std::scoped_lock lock(mutex);
     if (stage != report.stage && done < report.done) {
       stage_began = Clock::now();

@@ -10,6 +10,9 @@ namespace mscope {
 /// stage that is done, from 0 to 1. It may be empty.
 using Progress = std::function<void(std::string_view stage, double done)>;
 
+/// Given as `done` when the stage's end is not known. Its text then tells how far it has come.
+constexpr double unknown_share = -1;
+
 using Clock = std::chrono::steady_clock;
 
 inline double steady_milliseconds() {

@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <ctime>
 #include <fstream>
+#include <limits>
 #include <system_error>
 #include <thread>
 #include <utility>
@@ -175,7 +176,7 @@ std::string processor_name() {
   return "CPU";
 }
 
-int processor_threads() {
+static int available_threads() {
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
   return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
@@ -194,13 +195,19 @@ void prefer_large_pages(void* memory, size_t bytes) {
 
 #else
 
-int processor_threads() {
+static int available_threads() {
   return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
 }
 
 void prefer_large_pages(void* /*memory*/, size_t /*bytes*/) {}
 
 #endif
+
+static int thread_limit = std::numeric_limits<int>::max();
+
+void limit_threads(int most) { thread_limit = most; }
+
+int processor_threads() { return std::min(available_threads(), thread_limit); }
 
 double milliseconds_worked() {
 #if defined(_WIN32)

@@ -23,8 +23,10 @@ void show_fatal_error(const std::string& message);
 
 std::string processor_name();
 
-/// The number of hardware threads that this process may run on.
+/// The number of hardware threads that this process may run on, up to limit_threads().
 int processor_threads();
+/// Call it before any thread starts.
+void limit_threads(int most);
 
 /// The processor time that this process has used.
 double milliseconds_worked();

@@ -77,7 +77,8 @@ FixedPointProgram::FixedPointProgram(const OrbitStart& start)
 
 std::unique_ptr<FixedPointIterator> make_iterator(const OrbitStart& start, double size) {
   std::unique_ptr<FixedPointIterator> iterator;
-  if (size < ifma_max_size) iterator = make_ifma_iterator(start);
+  if (size < narrow_iterator_limit) iterator = make_short_iterator(start);
+  if (size < narrow_iterator_limit && !iterator) iterator = make_ifma_iterator(start);
   return iterator ? std::move(iterator) : make_gmp_iterator(start);
 }
 

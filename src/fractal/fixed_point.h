@@ -14,7 +14,8 @@ struct OrbitStart {
   Decimal c_re, c_im;
   int64_t fraction_bits = 0;
   Formula formula;
-  int phase = 0;  ///< Of the first step.
+  int phase = 0;    ///< Of the first step.
+  int threads = 1;  ///< The most that may share a long multiplication.
 };
 
 /// Iterates a formula in fixed point, with no allocation or rounding. The parts of the start must
@@ -24,16 +25,21 @@ class FixedPointIterator {
   virtual ~FixedPointIterator() = default;
 
   /// Makes a step and returns the new z. `inner` receives the values that the step's
-  /// Phase::value_degrees lists after the first.
-  virtual PartsExp step(std::span<PartsExp> inner) = 0;
+  /// Phase::value_degrees lists after the first. The step keeps at least `bits` after the point,
+  /// which may be fewer than the start's.
+  virtual PartsExp step(std::span<PartsExp> inner, int64_t bits) = 0;
 };
 
 /// Uses GMP's low-level mpn functions.
 std::unique_ptr<FixedPointIterator> make_gmp_iterator(const OrbitStart& start);
 
-/// The IFMA iterator has fewer bits before the point. It needs c, and every value within a step, to
-/// be smaller than this.
-constexpr double ifma_max_size = 256;
+/// The next two iterators have fewer bits before the point. They need c, and every value within a
+/// step, to be smaller than this.
+constexpr double narrow_iterator_limit = 256;
+
+/// Keeps numbers of a few words in the processor's registers. Null if they are longer, or the
+/// compiler lacks 128-bit integers.
+std::unique_ptr<FixedPointIterator> make_short_iterator(const OrbitStart& start);
 
 /// Uses AVX-512's 52-bit multipliers, and computes only the upper half of each product. Null if the
 /// processor lacks IFMA, or the numbers are too long for it.

@@ -7,6 +7,7 @@
 #include <array>
 #include <vector>
 
+#include "base/crew.h"
 #include "fractal/big_float.h"
 
 #define WITH_IFMA __attribute__((target("avx512f,avx512dq,avx512ifma")))
@@ -23,6 +24,13 @@ constexpr __mmask8 all_lanes = 0xff;
 constexpr ptrdiff_t most_digits = 4096;
 /// Extra precision that absorbs the error from leaving out the lower half of each product.
 constexpr int guard_bits = 16;
+
+/// A thread takes at least this many products of digits, or sharing would cost more than it saves.
+constexpr ptrdiff_t least_shared_products = 100'000;
+
+ptrdiff_t digits_for(int64_t bits) {
+  return ((bits + guard_bits) / (digit_bits * lanes) + 1) * lanes;
+}
 
 /// Digits from the most significant on, with a vector of zeros before and after.
 class Digits {
@@ -60,7 +68,14 @@ class IfmaArithmetic {
     Digits fraction;
   };
 
-  explicit IfmaArithmetic(ptrdiff_t count) : count_(count), low_(count), high_(count) {}
+  explicit IfmaArithmetic(const OrbitStart& start)
+      : count_(digits_for(start.fraction_bits)),
+        low_(count_),
+        high_(count_),
+        crew_(start.threads) {}
+
+  /// The digits beyond these keep old values, which are no larger than the error that is allowed.
+  void set_bits(int64_t bits) { count_ = digits_for(bits); }
 
   Number from(const Decimal& decimal) const {
     BigFloat rest(decimal, digit_bits * (count_ + 2));
@@ -86,11 +101,23 @@ class IfmaArithmetic {
   }
   WITH_IFMA void absolute(Number& out, const Number& a) const {
     if (a.whole < 0) return negate(out, a);
-    out = a;
+    assign(out, a.whole, [&](ptrdiff_t i) WITH_IFMA { return at(a, i); });
   }
 
   WITH_IFMA void multiply(Number& out, const Number& a, const Number& b) {
-    sum_columns(a.fraction.data(), b.fraction.data());
+    const auto parts = static_cast<int>(
+        std::min<ptrdiff_t>(count_ * count_ / 2 / least_shared_products, crew_.threads()));
+    if (parts < 2) {
+      sum_columns(a.fraction.data(), b.fraction.data(), 0, count_);
+    } else {
+      // A column's work grows with its number, so these shares are equal.
+      const auto border = [&](int part) {
+        return lanes * std::lround(std::sqrt(1.0 * part / parts) * count_ / lanes);
+      };
+      crew_.run(parts, [&](int part) {
+        sum_columns(a.fraction.data(), b.fraction.data(), border(part), border(part + 1));
+      });
+    }
     const __m512i mask = _mm512_set1_epi64(digit_mask);
     assign(out, a.whole * b.whole, [&](ptrdiff_t i) WITH_IFMA {
       return (load(high_.data() + i) & mask) + (load(low_.data() + i - 1) & mask) +
@@ -148,10 +175,10 @@ class IfmaArithmetic {
 
   /// The upper half of a product of two fractions. Column k sums the products of digits i and j
   /// with i + j = k.
-  WITH_IFMA void sum_columns(const int64_t* a, const int64_t* b) {
+  WITH_IFMA void sum_columns(const int64_t* a, const int64_t* b, ptrdiff_t first, ptrdiff_t last) {
     ptrdiff_t length = count_;
     while (length > 0 && a[length - 1] == 0) --length;
-    for (ptrdiff_t column = 0; column < count_; column += lanes) {
+    for (ptrdiff_t column = first; column < last; column += lanes) {
       // Eight sums in flight hide the multipliers' latency.
       std::array<ColumnSums, 4> sums{};
       for (ptrdiff_t i = 0, end = std::min(column + lanes, length); i < end; i += 4) {
@@ -171,14 +198,15 @@ class IfmaArithmetic {
 
   ptrdiff_t count_;
   Digits low_, high_;
+  Crew crew_;
 };
 
 }  // namespace
 
 std::unique_ptr<FixedPointIterator> make_ifma_iterator(const OrbitStart& start) {
-  const ptrdiff_t count = ((start.fraction_bits + guard_bits) / (digit_bits * lanes) + 1) * lanes;
-  if (count > most_digits || !__builtin_cpu_supports("avx512ifma")) return nullptr;
-  return std::make_unique<ProgramIterator<IfmaArithmetic>>(start, IfmaArithmetic(count));
+  if (digits_for(start.fraction_bits) > most_digits || !__builtin_cpu_supports("avx512ifma"))
+    return nullptr;
+  return std::make_unique<ProgramIterator<IfmaArithmetic>>(start);
 }
 
 }  // namespace mscope

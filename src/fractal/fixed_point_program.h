@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <utility>
 #include <vector>
 
 #include "fractal/fixed_point.h"
@@ -29,17 +28,18 @@ struct FixedPointProgram {
   std::vector<Decimal> registers;
 };
 
-/// Runs the program with an `Arithmetic`, which has a type Number and a function for each kind of
-/// instruction. Only the result of `add` may be one of its own operands.
+/// Runs the program with an `Arithmetic`, which has a type Number, set_bits(), and a function for
+/// each kind of instruction. Only the result of `add` may be one of its own operands.
 template <class Arithmetic>
 class ProgramIterator final : public FixedPointIterator {
  public:
-  ProgramIterator(const OrbitStart& start, Arithmetic arithmetic)
-      : program_(start), arithmetic_(std::move(arithmetic)), phase_(start.phase) {
+  explicit ProgramIterator(const OrbitStart& start)
+      : program_(start), arithmetic_(start), phase_(start.phase) {
     for (const Decimal& value : program_.registers) registers_.push_back(arithmetic_.from(value));
   }
 
-  PartsExp step(std::span<PartsExp> inner) override {
+  PartsExp step(std::span<PartsExp> inner, int64_t bits) override {
+    arithmetic_.set_bits(bits);
     using Kind = FixedPointProgram::Instruction::Kind;
     const FixedPointProgram::Step& step = program_.steps[phase_];
     if (++phase_ == program_.steps.size()) phase_ = 0;

@@ -5,40 +5,42 @@ namespace mscope {
 
 namespace {
 
-/// A skip holds w_gain |w| below 2^w_tolerance. Adding this share of the inverse distance to a fold
-/// to the gain thus keeps every difference within a quarter of that distance.
-constexpr double fold_weight = 4.0 / (1 << -skips::w_tolerance);
+/// A skip holds w_gain |w| below 2^-12. Adding this share of the inverse distance to a fold to the
+/// gain thus keeps every difference within a quarter of that distance.
+constexpr double fold_weight = 4 * 0x1p-12;
 
 /// The most that a leaf may shrink differences, so that plain steps do not underflow in floats.
 constexpr double least_leaf_growth = 0x1p-32;
 
 class GeneralRules {
  public:
+  static constexpr int order = 2;
+
   struct Segment : skips::Segment<GeneralSkip> {
     /// The first step's own growth and entry gain.
     FloatExp first_growth, first_gain;
   };
 
-  explicit GeneralRules(const Orbit& orbit) : orbit_(orbit) {}
+  GeneralRules(const Orbit& orbit, int64_t /*first*/, int64_t /*end*/) : orbit_(orbit) {}
 
   /// The leaf that starts at `start`. It ends where the orbit comes nearest to 0, or before a step
   /// that needs an extended exponent.
-  Segment make_leaf(int64_t steps, int32_t start) const {
+  Segment make_leaf(int32_t start, int64_t end) const {
     Segment leaf = one_step(start);
     Segment best = leaf;
     FloatExp nearest;
     for (;;) {
-      if (start + leaf.length == steps) return leaf;
+      if (start + leaf.length == end) return leaf;
       const Segment next = one_step(start + leaf.length);
       if (next.entry_gain > skips::max_leaf_gain ||
           growth(leaf) * next.first_growth < least_leaf_growth) {
         return leaf;
       }
-      if (leaf.length <= skips::min_leaf || next.z.abs() <= nearest) {
+      if (leaf.length <= skips::min_leaf(start) || next.z.abs() <= nearest) {
         best = leaf;
         nearest = next.z.abs();
       }
-      if (leaf.length == skips::max_leaf) return best;
+      if (leaf.length == skips::max_leaf(start)) return best;
       leaf = join(leaf, next);
       if (leaf.w_gain > skips::max_leaf_gain) return best;
     }
@@ -134,8 +136,8 @@ ScaledSkip::ScaledSkip(const GeneralSkip& skip, std::complex<double> dc_axis) {
 void append_general_skips(const Orbit& orbit, int64_t steps, int32_t first_step, SkipTree& tree,
                           const std::stop_token& stop) {
   const size_t first = tree.nodes.size();
-  const GeneralRules rules(orbit);
-  skips::append_tree(rules, steps, first_step, tree.nodes, tree.general, stop);
+  const GeneralRules rules(orbit, 0, steps);
+  skips::append_tree<GeneralRules>(orbit, steps, first_step, tree.nodes, tree.general, stop);
   for (size_t i = first; i < tree.nodes.size(); ++i) {
     tree.general[i].first_value = static_cast<int32_t>(tree.start_values.size());
     const SkipNode& node = tree.nodes[i];

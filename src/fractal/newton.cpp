@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "base/system.h"
 #include "fractal/fixed_point.h"
 #include "fractal/step_derivatives.h"
 
@@ -45,15 +46,16 @@ class ExactOrbit {
  public:
   ExactOrbit(const Formula& formula, const Decimal& re, const Decimal& im, int64_t bits)
       : formula_(formula),
-        iterator_(make_gmp_iterator({{}, {}, re, im, bits, formula})),
+        bits_(bits),
+        iterator_(make_gmp_iterator({{}, {}, re, im, bits, formula, 0, processor_threads()})),
         values_(formula.values_per_step()) {
-    values_.front() = iterator_->step(std::span(values_).subspan(1));
+    values_.front() = iterator_->step(std::span(values_).subspan(1), bits_);
     z = values_.front().joined();
   }
 
   /// Needs can_step().
   void step() {
-    const PartsExp next = iterator_->step(std::span(values_).subspan(1));
+    const PartsExp next = iterator_->step(std::span(values_).subspan(1), bits_);
     const MatrixExp jacobian = derivatives_of(phase(), values_).jacobian;
     if (formula_.is_quadratic()) {
       dcdc_ = (z * dcdc_ + (dc * one) * (dc * one)) * 2.0;
@@ -112,6 +114,7 @@ class ExactOrbit {
   }
 
   const Formula& formula_;
+  int64_t bits_;
   std::unique_ptr<FixedPointIterator> iterator_;
   std::vector<PartsExp> values_;
   MatrixExp dz_ = MatrixExp::identity();

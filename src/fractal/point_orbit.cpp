@@ -29,7 +29,8 @@ PointOrbit follow_point(const View& view, Size size, Point point, int64_t limit,
   const int64_t bits = bits_to_resolve(view, size) + 64;
   const Julia c = view.julia.value_or(Julia{there.re, there.im});
   const Julia z = view.julia ? Julia{there.re, there.im} : Julia{};
-  Orbit orbit({z.re, z.im, c.re, c.im, bits, view.formula}, view.julia ? 3 * bits : 64);
+  Orbit orbit({z.re, z.im, c.re, c.im, bits, view.formula},
+              view.julia ? Orbit::Varying::z : Orbit::Varying::c, view.julia ? 3 * bits : 64);
   orbit.extend({std::clamp(limit, least_steps, PointOrbit::max_steps)}, {}, stop);
 
   PointOrbit result;

@@ -20,8 +20,8 @@ struct ReferenceRequest {
   Size size;
   int64_t limit = 0;
   /// The point that the user is zooming towards. With a focus, any suitable orbit is reused, and a
-  /// new orbit starts at the focus with spare precision for zooming further. Without a focus, the
-  /// result depends only on the request.
+  /// new orbit has spare precision for zooming further. It starts at the focus, or after a jump at
+  /// the centre. Without a focus, the result depends only on the request.
   std::optional<Point> focus;
   /// The least precision for the orbit. All frames of a video pass the precision of the deepest
   /// frame, so that they share one orbit.
@@ -34,7 +34,13 @@ int64_t reference_bits(const View& view, Size size);
 /// Keeps the last reference orbit, for any number of threads to share.
 class ReferenceCache {
  public:
+  enum class Storage {
+    memory,
+    disk,  ///< Costly orbits are also kept between runs, unless MANDELSCOPE_NO_ORBIT_CACHE is set.
+  };
+
   ReferenceCache();
+  explicit ReferenceCache(Storage storage);
   ~ReferenceCache();
 
   /// Reuses, lengthens or replaces the orbit. Throws Cancelled, and keeps the steps made so far.
@@ -51,6 +57,7 @@ class ReferenceCache {
   void update(const ReferenceRequest& request, const Progress& progress,
               const std::stop_token& stop);
 
+  const bool uses_disk_;
   std::mutex mutex_;
   std::condition_variable_any freed_;
   bool busy_ = false;  // Only the thread that set this may use the members below.
@@ -58,6 +65,8 @@ class ReferenceCache {
   View origin_;  // The orbits were computed for this view's centre and Julia constant.
   int64_t bits_ = 0;
   std::vector<Orbit> orbits_;
+  bool may_save_ = false;
+  double unsaved_ms_ = 0;  // The time spent on steps that are not on the disk.
   int orbits_started_ = 0;
   std::shared_ptr<const Reference> reference_;
 };

@@ -26,9 +26,14 @@ struct SkipNode {
   int32_t orbit_end = 0;  ///< The last step of the orbit that the node is on.
 };
 
-/// For z^2 + c: z' = a w (1 + c w) + b dc.
+/// For z^2 + c: z' = a w (1 + c w + d w^2) + b dc.
 struct QuadraticSkip {
-  ComplexExp a, b, c;
+  ComplexExp a, b, c, d;
+
+  /// c and d for a w that is measured in units of 2^w_limit. They are then small plain numbers.
+  std::array<std::complex<double>, 2> bends(int64_t w_limit) const {
+    return {(c * FloatExp(1, w_limit)).to_double(), (d * FloatExp(1, 2 * w_limit)).to_double()};
+  }
 };
 
 /// For any formula: z' = (a + Re w along_x + Im w along_y) w + b dc.
@@ -64,6 +69,9 @@ struct SkipTree {
   /// With `general`, the reference's values within the first step of each leaf.
   std::vector<PartsExp> start_values;
 };
+
+/// How many steps of an orbit a thread takes at a time.
+constexpr int64_t piece_steps = int64_t{1} << 17;
 
 /// These append the nodes for the orbit's first `steps`. `first_step` is added to every start. They
 /// throw Cancelled.

@@ -4,19 +4,24 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/geometry.h"
+#include "base/parallel.h"
 #include "fractal/skip_tree.h"
 
 // How a skip tree gets its shape, for either kind of skip. docs/deep-zoom.md has the mathematics.
 
 namespace mscope::skips {
 
-/// A skip's relative error is about (w_gain |w|)^2 + dc_gain |dc|. Each term is held to 2^-24,
-/// which moves a pixel at the edge of a 4K picture by a ten-thousandth of its width.
-constexpr int w_tolerance = -12;
-constexpr int dc_tolerance = -24;
+/// A skip of order k has a relative error of about (w_gain |w|)^k + dc_gain |dc|. Each term is held
+/// to 2^-24, which moves a pixel at the edge of a 4K picture by a ten-thousandth of its width.
+constexpr int tolerance = -24;
 
-constexpr int min_leaf = 16;
-constexpr int max_leaf = 48;
+/// The usual bounds on a leaf's length. Pixels seldom need the leaves far along an orbit, so those
+/// grow longer, and a long orbit's tree stays small.
+inline int min_leaf(int64_t start) {
+  return 16 * static_cast<int>(std::min<int64_t>(1 + (start >> 21), 64));
+}
+inline int max_leaf(int64_t start) { return 3 * min_leaf(start); }
 /// The most that a leaf may magnify differences; its orbit also stays about 1 / max_leaf_gain away
 /// from 0. That makes it safe for plain steps to cross a leaf without an extended exponent, and to
 /// put off a rebase until its end.
@@ -39,15 +44,36 @@ struct Segment {
   int32_t right = -1;
 };
 
+/// Cuts the orbit into leaves. Each thread takes a piece of it at a time.
+template <class Rules>
+auto make_leaves(const Orbit& orbit, int64_t steps, const std::stop_token& stop) {
+  std::vector<std::vector<typename Rules::Segment>> pieces(divide_up(steps, piece_steps));
+  parallel_for(pieces.size(), [&](size_t piece) {
+    const int64_t first = static_cast<int64_t>(piece) * piece_steps;
+    const int64_t end = std::min(first + piece_steps, steps);
+    const Rules rules(orbit, first, end);
+    for (int64_t start = first; start < end; start += pieces[piece].back().length) {
+      throw_if_stopped(stop);
+      pieces[piece].push_back(rules.make_leaf(static_cast<int32_t>(start), end));
+    }
+  });
+  std::vector<typename Rules::Segment> leaves;
+  size_t count = 0;
+  for (const auto& piece : pieces) count += piece.size();
+  leaves.reserve(2 * count);  // Their parents will follow them.
+  for (auto& piece : pieces)
+    std::ranges::copy(std::exchange(piece, {}), std::back_inserter(leaves));
+  return leaves;
+}
+
 /// Builds the tree by joining neighbouring segments, first the pairs whose union has the smallest
 /// w_gain and so is valid for the largest differences. Crossing a close pass by 0 makes the gain
 /// large, so whole periods form before any two are joined. The tree's levels thus follow the
-/// orbit's nested periods, with no search for them.
-template <class Rules>
-auto build_segments(const Rules& rules, int64_t steps, const std::stop_token& stop) {
-  using Segment = typename Rules::Segment;
-  std::vector<Segment> segments;
-  segments.reserve(steps / 8 + 1);
+/// orbit's nested periods, with no search for them. `segments` holds the leaves at first, and the
+/// root comes last.
+template <class Rules, class Segment>
+void join_segments(const Rules& rules, std::vector<Segment>& segments,
+                   const std::stop_token& stop) {
   std::list<int32_t> open;  // The segments that have no parent yet.
   using Place = std::list<int32_t>::iterator;
   const auto gain_at = [&](Place place) {
@@ -63,10 +89,9 @@ auto build_segments(const Rules& rules, int64_t steps, const std::stop_token& st
     return open.erase(place);
   };
 
-  for (int32_t start = 0; start < steps; start += segments[open.back()].length) {
+  for (int32_t leaf = 0, leaves = static_cast<int32_t>(segments.size()); leaf < leaves; ++leaf) {
     throw_if_stopped(stop);
-    open.push_back(static_cast<int32_t>(segments.size()));
-    segments.push_back(rules.make_leaf(steps, start));
+    open.push_back(leaf);
     while (open.size() >= 3) {
       auto place = std::prev(open.end(), 3);
       if (gain_at(place) > gain_at(std::next(place))) break;
@@ -85,21 +110,24 @@ auto build_segments(const Rules& rules, int64_t steps, const std::stop_token& st
     while (place != open.begin() && gain_at(std::prev(place)) <= gain_at(place)) --place;
     place = std::next(join_at(place));
   }
-  return segments;
 }
 
-inline int32_t limit_for(FloatExp gain, int tolerance) {
+inline int32_t limit_for(FloatExp gain, int product_exponent) {
   // No skip starts from a difference above 1/16, so none can pass over an escape.
-  return static_cast<int32_t>(std::clamp<int64_t>(tolerance - gain.exponent - 1, -impassable, -4));
+  return static_cast<int32_t>(
+      std::clamp<int64_t>(product_exponent - gain.exponent - 1, -impassable, -4));
 }
 
 /// Appends a node and a skip for each segment that is worth keeping, and then the orbit's end.
-/// `Rules` has a type Segment, and the functions make_leaf(), join(), growth() and end_of_orbit().
+/// `Rules` is made for a range of steps. It has a type Segment, its skips' order, and the functions
+/// make_leaf(), join(), growth() and end_of_orbit().
 template <class Rules, class Skip>
-void append_tree(const Rules& rules, int64_t steps, int32_t first_step,
+void append_tree(const Orbit& orbit, int64_t steps, int32_t first_step,
                  std::vector<SkipNode>& nodes, std::vector<Skip>& skips,
                  const std::stop_token& stop) {
-  const auto segments = build_segments(rules, steps, stop);
+  auto segments = make_leaves<Rules>(orbit, steps, stop);
+  const Rules rules(orbit, steps, steps);
+  join_segments(rules, segments, stop);
   nodes.reserve(nodes.size() + segments.size() + 1);
   skips.reserve(nodes.capacity());
 
@@ -125,8 +153,8 @@ void append_tree(const Rules& rules, int64_t steps, int32_t first_step,
     }
     const auto& segment = segments[visit.segment];
     const SkipNode node{.z = segment.z,
-                        .w_limit = limit_for(segment.w_gain, w_tolerance),
-                        .dc_limit = limit_for(segment.dc_gain, dc_tolerance),
+                        .w_limit = limit_for(segment.w_gain, tolerance / Rules::order),
+                        .dc_limit = limit_for(segment.dc_gain, tolerance),
                         .start = segment.start + first_step,
                         .length = segment.length,
                         .orbit_end = orbit_end};

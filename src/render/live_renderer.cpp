@@ -178,9 +178,10 @@ class LiveRenderer::Worker final : private PlannerOutput {
   void draw(const Goal& request, const std::stop_token& stop) {
     using State = Planner::State;
     bool computed_orbit = false;
-    const Progress on_orbit = [&](std::string_view, double done) {
+    const Progress on_orbit = [&](std::string_view stage, double) {
       computed_orbit = true;
-      report_phase(LivePhase::reference, done);
+      report([&](LiveStatus& status) { status.orbit_progress = stage; });
+      report_phase(LivePhase::reference, 0);
     };
     try {
       for (planner_.aim(request); planner_.state() != State::done; planner_.step(on_orbit, stop)) {

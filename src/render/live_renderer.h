@@ -30,11 +30,12 @@ struct LivePicture {
 enum class LivePhase { starting, reference, computing, smoothing, done, stopped, failed };
 
 struct LiveStatus {
-  LivePhase phase = LivePhase::starting;       ///< Of the latest request.
-  double progress = 0;                         ///< Of the phase, from 0 to 1.
-  std::string problem;                         ///< Why the phase is `failed`.
-  std::optional<Choice> choice;                ///< What is in use.
-  std::vector<Fallback> fallbacks;             ///< Since the last use() or retry.
+  LivePhase phase = LivePhase::starting;  ///< Of the latest request.
+  double progress = 0;                    ///< Of the phase, from 0 to 1.
+  std::string orbit_progress;             ///< In words, since the end of that phase is not known.
+  std::string problem;                    ///< Why the phase is `failed`.
+  std::optional<Choice> choice;           ///< What is in use.
+  std::vector<Fallback> fallbacks;        ///< Since the last use() or retry.
   Precision precision = Precision::automatic;  ///< f32 or f64, once a picture has started.
   std::string method;  ///< "direct", "perturbation" or "perturbation, extended exponent".
   int64_t limit = 0;

@@ -18,6 +18,13 @@ double double_slowness(const DeviceFacts& device) {
   return std::max(device.f32_rate / device.f64_rate, 1.01);
 }
 
+/// A stretch of f spends 2 log2(f) bits in plain steps, until the derivative has grown to f^2. In a
+/// deep view those steps are skipped, and nothing is lost.
+bool is_too_skewed_for_floats(const View& view) {
+  const double f = view.stretch.amount();
+  return f > 32 && view.radius.approximate() * (f * f * f) > 0x1p-32;
+}
+
 }  // namespace
 
 Arithmetic choose_arithmetic(const DeviceFacts& device, Precision precision, const View& view,
@@ -25,7 +32,7 @@ Arithmetic choose_arithmetic(const DeviceFacts& device, Precision precision, con
   const Arithmetic floats = arithmetic_for(view, size, false);
   const Arithmetic doubles = arithmetic_for(view, size, true);
   if (precision == Precision::f32 || !device.fp64) return floats;
-  if (precision == Precision::f64) return doubles;
+  if (precision == Precision::f64 || is_too_skewed_for_floats(view)) return doubles;
   return step_cost(floats) < step_cost(doubles) * double_slowness(device) ? floats : doubles;
 }
 

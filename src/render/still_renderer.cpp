@@ -22,7 +22,13 @@ StillReport StillRenderer::render(const Goal& goal, const StillSink& sink, const
   stop_ = stop;
   const auto run_until = [&](Planner::State state) {
     try {
-      while (planner_.state() != state) planner_.step(progress, stop);
+      while (planner_.state() != state) {
+        const bool preparing = planner_.state() == Planner::State::preparing;
+        planner_.step(progress, stop);
+        // This replaces the orbit's progress, since the first rows may be a long time coming.
+        if (preparing && progress)
+          progress("picture", 1.0 * planner_.picture().first_row / goal.size.height);
+      }
     } catch (const DeviceError& error) {
       const DeviceFacts& device = planner_.choice().device;
       throw DeviceError(fmt::format("{} ({}): {}", device.id, device.name, error.what()),

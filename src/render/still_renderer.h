@@ -62,7 +62,7 @@ class StillRenderer final : private PlannerOutput {
 
   std::function<void(const Fallback&)> on_fallback_;
   std::set<std::string> reported_devices_;
-  ReferenceCache references_;
+  ReferenceCache references_{ReferenceCache::Storage::disk};
   std::unique_ptr<Engine> engine_;
   Planner planner_;
   EscapeData data_;

@@ -84,6 +84,11 @@ TEST(Counts, AreRightAtAnyDepth) {
   EXPECT_GT(expect_right_everywhere(view_at("3e-5001", "1", "1e-5000", 20'000), 2), 1);
 }
 
+// Beside the neck, pixels escape along the compressed part of the orbit, whose leaves are long.
+TEST(Counts, AreRightFarAlongALongOrbit) {
+  EXPECT_GT(expect_right_everywhere(view_at("-0.75", "7e-7", "1e-12", 6'000'000), 2), 0);
+}
+
 TEST(Counts, AreRightFromAReferenceInsideADeepMinibrot) {
   const Minibrot minibrot =
       find_minibrot({Decimal::parse("1e-30"), Decimal::parse("1"), 1e-31, 1e-29}).value();

@@ -88,19 +88,20 @@ void expect_every_bit(FixedPointIterator& fixed, const OrbitStart& start) {
     mpfr_fma(y.get(), x.get(), y.get(), cy.get(), MPFR_RNDN);
     mpfr_add(x.get(), next.get(), cx.get(), MPFR_RNDN);
     z = {x.approximate(), y.approximate()};
-    const ComplexExp error = fixed.step({}).joined() - z;
+    const ComplexExp error = fixed.step({}, bits).joined() - z;
     const int64_t allowed = std::max<int64_t>(derivative.exponent, 8) + 8 - bits;
     ASSERT_LE(error.exponent, std::max(z.exponent - 50, allowed)) << bits << " bits";
   }
 }
 
 TEST_F(Numbers, FixedPointKeepsEveryBitThatItPromises) {
-  for (const auto make : {make_gmp_iterator, make_ifma_iterator}) {
+  for (const auto make : {make_gmp_iterator, make_short_iterator, make_ifma_iterator}) {
     for (const int bits : {64, 128, 320, 384, 448, 832, 1024, 1664, 3328, 4096, 9024}) {
       const Decimal im = Decimal::from(FloatExp(between(-2, 2), 24 - bits));
       const OrbitStart start{{}, {}, digits("-1.9999", bits / 3), im, bits};
       const std::unique_ptr<FixedPointIterator> fixed = make(start);
-      if (!fixed) GTEST_SKIP() << "GMP's passed, and this processor has no AVX-512 IFMA";
+      if (!fixed && make == make_short_iterator) break;
+      if (!fixed) GTEST_SKIP() << "The others passed, and this processor has no AVX-512 IFMA";
       expect_every_bit(*fixed, start);
     }
   }
@@ -112,7 +113,7 @@ TEST_F(Numbers, TheLongestIfmaNumbersDoNotOverflow) {
   const OrbitStart start{nearly_one, nearly_one, {}, Decimal::parse("-2"), 212'900};
   const std::unique_ptr<FixedPointIterator> fixed = make_ifma_iterator(start);
   if (!fixed) GTEST_SKIP() << "this processor has no AVX-512 IFMA";
-  EXPECT_NEAR(fixed->step({}).im.log10(), std::log10(4.0) - 64'000, 1e-6);
+  EXPECT_NEAR(fixed->step({}, start.fraction_bits).im.log10(), std::log10(4.0) - 64'000, 1e-6);
 }
 
 TEST_F(Numbers, DecimalKeepsItsSpellingAndRefusesOtherText) {

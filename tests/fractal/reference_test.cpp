@@ -24,6 +24,12 @@ View seahorse_minibrot() {
   return view_of(minibrot_near("-0.743643887037158704752", "0.131825904205311970493", 1e-11), {});
 }
 
+std::vector<std::complex<double>> values_of(const Reference& reference) {
+  std::vector<std::complex<double>> values(reference.value_count());
+  reference.read_values(0, values);
+  return values;
+}
+
 /// A point's orbit in MPFR.
 struct ExactOrbit {
   explicit ExactOrbit(const Reference& reference)
@@ -69,7 +75,7 @@ TEST(SkipTree, NodesMatchMpfrUpToTheirLimits) {
   int tried = 0;
   for (size_t i = 0; i < reference->tree.nodes.size(); ++i) {
     const SkipNode& node = reference->tree.nodes[i];
-    const auto& [a, b, c] = reference->tree.quadratic[i];
+    const auto& [a, b, c, d] = reference->tree.quadratic[i];
     const ComplexExp twice = node.z * FloatExp(2);
     if (node.length == 0 || node.start == 0) continue;
     const ComplexExp dc(part(random), part(random), node.dc_limit - 1);
@@ -82,7 +88,7 @@ TEST(SkipTree, NodesMatchMpfrUpToTheirLimits) {
     pixel.run(node.start);
     pixel.displace(z, dc);
     pixel.run(node.length);
-    const ComplexExp skipped = a * w * (ComplexExp(1.0, 0.0) + c * w) + b * dc;
+    const ComplexExp skipped = a * w * (ComplexExp(1.0, 0.0) + c * w + d * w * w) + b * dc;
     const ComplexExp exact = pixel.minus(centre);
     // The error is measured relative to the sizes of the two linear terms, which may cancel.
     const FloatExp scale = (a * w).abs() + (b * dc).abs();
@@ -98,7 +104,7 @@ TEST(SkipTree, NodesMatchMpfrUpToTheirLimits) {
 TEST(Reference, IsCutAtThePeriodOfAMinibrotInView) {
   const Minibrot minibrot = minibrot_near("-1.7497219297", "0.0000290166", 1e-9);
   const auto reference = ReferenceCache().get({view_of(minibrot, {}), size, 1'000'000'000'000});
-  EXPECT_EQ(reference->orbit.size(), minibrot.period + 1);
+  EXPECT_EQ(reference->value_count(), minibrot.period + 1);
 }
 
 TEST(Reference, InsideTheSetEndsNearZeroLongBeforeTheLimit) {
@@ -106,8 +112,8 @@ TEST(Reference, InsideTheSetEndsNearZeroLongBeforeTheLimit) {
   View view = moved(view_of(minibrot, {}), minibrot.size * ComplexExp(-0.3, 0.3));
   view.radius = Decimal::from(minibrot.size.abs() * 1e-3);
   const auto reference = ReferenceCache().get({view, size, 1'000'000'000'000});
-  EXPECT_EQ((reference->orbit.size() - 1) % minibrot.period, 0);
-  EXPECT_LT(reference->orbit.size(), 1000 * minibrot.period);
+  EXPECT_EQ((reference->value_count() - 1) % minibrot.period, 0);
+  EXPECT_LT(reference->value_count(), 1000 * minibrot.period);
 }
 
 TEST(Reference, DoesNotDependOnEarlierRequests) {
@@ -119,7 +125,7 @@ TEST(Reference, DoesNotDependOnEarlierRequests) {
     View view = deep;
     view.radius = Decimal::parse(radius);
     const ReferenceRequest request{view, size, 500, {}, least_bits};
-    EXPECT_EQ(used.get(request)->orbit, ReferenceCache().get(request)->orbit) << radius;
+    EXPECT_EQ(values_of(*used.get(request)), values_of(*ReferenceCache().get(request))) << radius;
   }
   EXPECT_EQ(used.orbits_started(), 1);
 }
@@ -128,7 +134,7 @@ TEST(Reference, DoesNotDependOnEarlierRequests) {
 TEST(SkipTree, IsBalancedWhereTheOrbitCrawls) {
   const View view{.re = Decimal::parse("0.2500000001"), .radius = Decimal::parse("1e-40")};
   const auto reference = ReferenceCache().get({view, size, 1'000'000});
-  ASSERT_GT(reference->orbit.size(), 300'000);
+  ASSERT_GT(reference->value_count(), 300'000);
   std::vector<int32_t> ancestors;  // Each ancestor's `next`: the index at which its subtree ends.
   size_t depth = 0;
   for (int32_t index = 0; index < std::ssize(reference->tree.nodes); ++index) {
@@ -147,8 +153,8 @@ TEST(Reference, ThatEndedAtAnOldLimitGrowsWithTheLimit) {
   const Point focus{320, 180};
   ReferenceCache cache;
   const int64_t limit = minibrot.period + 3;
-  ASSERT_EQ(cache.get({view, size, limit, focus})->orbit.size(), limit + 1);
-  EXPECT_GT(cache.get({view, size, 100 * limit, focus})->orbit.size(), limit + 1);
+  ASSERT_EQ(cache.get({view, size, limit, focus})->value_count(), limit + 1);
+  EXPECT_GT(cache.get({view, size, 100 * limit, focus})->value_count(), limit + 1);
 }
 
 TEST(Reference, LastsThroughADiveAndAPan) {

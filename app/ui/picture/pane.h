@@ -21,7 +21,8 @@ class RendererPool {
 
  private:
   GlContext& context_;
-  std::shared_ptr<ReferenceCache> references_ = std::make_shared<ReferenceCache>();
+  std::shared_ptr<ReferenceCache> references_ =
+      std::make_shared<ReferenceCache>(ReferenceCache::Storage::disk);
   std::vector<std::unique_ptr<LiveRenderer>> idle_;
 };
 

@@ -21,7 +21,7 @@ std::string work_text(const Pane& pane) {
     case LivePhase::starting:
       return "starting the device";
     case LivePhase::reference:
-      return doing("following the centre");
+      return status.orbit_progress;
     // Percentages that restart with every frame would only flicker.
     case LivePhase::computing:
       return pane.request().moving ? "moving" : doing("computing");

@@ -93,16 +93,21 @@ struct FormulaSteps {
     return reference.tree.general[node].phase;
   }
 
-  template <size_t width>
-  static HWY_INLINE void plain_step(const Phase& phase, const std::complex<double>* values,
+  static HWY_INLINE std::complex<double> narrowed(std::complex<double> value) { return value; }
+  static HWY_INLINE std::complex<double> narrowed(const PartsExp& value) {
+    return {value.re.to_double(), value.im.to_double()};
+  }
+
+  template <size_t width, class Value>
+  static HWY_INLINE void plain_step(const Phase& phase, const Value* values,
                                     std::array<V, width>& x, std::array<V, width>& y,
                                     const std::array<V, width>& dx,
                                     const std::array<V, width>& dy) {
     using Delta = Bundle<T, width>;
     using Part = Perturbed<T, Delta, One>;
     const auto take_value = [&](Part& re, Part& im) HWY_ATTR {
-      re.value = re.value_in_units = static_cast<T>(values->real());
-      im.value = im.value_in_units = static_cast<T>(values->imag());
+      re.value = re.value_in_units = static_cast<T>(narrowed(*values).real());
+      im.value = im.value_in_units = static_cast<T>(narrowed(*values).imag());
       ++values;
     };
     Part re{.delta = {x}};
@@ -134,8 +139,6 @@ struct FormulaSteps {
         : reference(W::all(node.z)),
           ratio(splat<T>(node.z == ComplexExp() ? 0 : rebase_ratio(job.formula))),
           phase(job.formula.phases()[skip.phase]),
-          values(&job.reference
-                      ->orbit[static_cast<size_t>(node.start) * job.formula.values_per_step()]),
           wide_values(job.reference->tree.start_values.data() + skip.first_value) {}
 
     HWY_INLINE Mask<T> should_rebase(const W& whole, const W& z) const {
@@ -149,7 +152,7 @@ struct FormulaSteps {
       } else {
         std::array<V, 1> x{z.x};
         std::array<V, 1> y{z.y};
-        plain_step<1>(phase, values, x, y, {splat<T>(0)}, {splat<T>(0)});
+        plain_step<1>(phase, wide_values, x, y, {splat<T>(0)}, {splat<T>(0)});
         return {x[0], y[0], z.exponent};
       }
     }
@@ -183,7 +186,6 @@ struct FormulaSteps {
     W reference;
     V ratio;
     const Phase& phase;
-    const std::complex<double>* values;
     const PartsExp* wide_values;
   };
 

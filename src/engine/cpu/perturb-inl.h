@@ -214,6 +214,10 @@ class PerturbedIterator {
     for (int i = first_; i < pool_.size(); i += lanes<T>)
       set_z(i, z_at(i).plus(dc_at(i)).narrowed());
     const int end = leaf.start + leaf.length;
+    const size_t stride = job_->formula.values_per_step();
+    leaf_start_ = leaf.start;
+    leaf_values_.resize(leaf.length * stride);
+    job_->reference->read_values(leaf.start * stride, leaf_values_);
     for (int index = leaf.start + 1; index < end && first_ < pool_.size();) {
       phase = phase + 1 == job_->formula.cycle_length() ? 0 : phase + 1;
       if (!job_->hands_off) {
@@ -235,7 +239,7 @@ class PerturbedIterator {
   HWY_INLINE void plain_steps(int& index, int phase) {
     constexpr size_t width = Steps::plain_width;
     const std::complex<double>* values =
-        &job_->reference->orbit[static_cast<size_t>(index) * job_->formula.values_per_step()];
+        &leaf_values_[static_cast<size_t>(index - leaf_start_) * job_->formula.values_per_step()];
     const typename Steps::template PlainSteps<count> step{job_->formula.phases()[phase], values};
     const V dc_scale = splat<T>(extended ? power_of_two(static_cast<int64_t>(dc_exponent_)) : 1);
     const V reference_x = splat<T>(values->real());
@@ -335,6 +339,8 @@ class PerturbedIterator {
   std::array<Saved, block_samples> saved_;
   std::array<uint32_t, block_samples> rebases_{};
   std::vector<Waiting> waiting_;
+  std::vector<std::complex<double>> leaf_values_;
+  int leaf_start_ = 0;
   const Job* job_ = nullptr;
   Outcomes* outcomes_ = nullptr;
   T dc_exponent_ = 0;

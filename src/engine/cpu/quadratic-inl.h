@@ -74,17 +74,27 @@ struct QuadraticSteps {
 
   template <class W>
   struct Skip {
-    HWY_INLINE Skip(const Job& job, int node) : Skip(job.reference->tree.quadratic[node]) {}
-    explicit HWY_INLINE Skip(const QuadraticSkip& skip)
-        : a(W::all(skip.a)), b(W::all(skip.b)), c(W::all(skip.c)) {}
-
-    HWY_INLINE W operator()(const W& w, const W& dc) const {
-      W bend = c.times(w).narrowed();
-      bend.x = hn::Add(bend.x, splat<T>(1));
-      return a.times(w.times(bend)).plus(b.times(dc));
+    HWY_INLINE Skip(const Job& job, int node)
+        : Skip(job.reference->tree.quadratic[node], job.reference->tree.nodes[node].w_limit) {}
+    HWY_INLINE Skip(const QuadraticSkip& skip, int w_limit)
+        : a(W::all(skip.a)), b(W::all(skip.b)), unit_exponent(splat<T>(-w_limit)) {
+      const auto [first, second] = skip.bends(w_limit);
+      c = {splat<T>(first.real()), splat<T>(first.imag()), splat<T>(0)};
+      d = {splat<T>(second.real()), splat<T>(second.imag()), splat<T>(0)};
     }
 
-    W a, b, c;
+    HWY_INLINE W operator()(const W& w, const W& dc) const {
+      const V scale =
+          W::two_to(W::has_exponent ? hn::Add(w.exponent, unit_exponent) : unit_exponent);
+      const Wide<T, false> share{hn::Mul(w.x, scale), hn::Mul(w.y, scale), splat<T>(0)};
+      const Wide<T, false> bend = share.times(c.plus(share.times(d)));
+      return a.times(w.times({hn::Add(bend.x, splat<T>(1)), bend.y, splat<T>(0)}))
+          .plus(b.times(dc));
+    }
+
+    W a, b;
+    Wide<T, false> c, d;
+    V unit_exponent;
   };
 };
 

@@ -141,9 +141,6 @@ void Iterator::compute(const Job& job, const Tile& tile, const DeviceFrame& fram
           arithmetic.doubles ? launch<double>(job, pass, frame) : launch<float>(job, pass, frame);
       if (pass.done == 0) sizer.note_first_launch(milliseconds);
       pass.paused = count_paused(job, pass);
-      if (getenv("TRACE"))
-        fprintf(stderr, "[%d:%.2f %d]%s", pass.budget, milliseconds, pass.paused,
-                pass.paused ? " " : "\n");  // TUNE
       if (pass.paused == 0) break;
       ++pass.number;
       pass.done += pass.budget;

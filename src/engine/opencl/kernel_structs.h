@@ -23,12 +23,12 @@ struct Launch {
 
 /// Node in kernels/quadratic.cl.
 template <class Real>
-struct QuadraticNode {
-  std::array<std::complex<Real>, 4> mantissas;
-  std::array<int32_t, 4> exponents;
+struct alignas(16) QuadraticNode {
   int32_t w_limit, dc_limit, length, next;
+  std::array<std::complex<Real>, 3> mantissas;
+  std::complex<Real> c, d;
+  std::array<int32_t, 3> exponents;
   int32_t start, orbit_end;
-  std::array<int32_t, 2> padding;
 };
 
 /// Node in kernels/general.cl.

@@ -7,10 +7,6 @@
 namespace mscope {
 
 namespace {
-int tune(const char* name, int value) {
-  const char* s = getenv(name);
-  return s ? atoi(s) : value;
-}  // TUNE
 
 /// The multiply-adds a second assumed for an unmeasured device: about those of a slow laptop.
 constexpr double assumed_fma_rate = 1e10;
@@ -65,8 +61,7 @@ LaunchSizer::Slice LaunchSizer::first_launch(Size remaining, int64_t limit,
   const double most = std::min(most_budget_, direct_ ? 1 << 18 : 1 << 15);
   double budget =
       std::clamp<double>(steps / static_cast<double>(remaining.area()), least_budget_, most);
-  if (packs_ && limit > least_budget_)
-    budget = direct_ ? budget_before_packing : tune("FIRST", least_budget_);
+  if (packs_ && limit > least_budget_) budget = direct_ ? budget_before_packing : least_budget_;
   if (direct_) budget = std::min(budget, static_cast<double>(limit));
   const int rounded = divide_up(static_cast<int>(budget), block_) * block_;
 
@@ -85,8 +80,7 @@ void LaunchSizer::note_first_launch(double milliseconds) {
 }
 
 int LaunchSizer::next_budget(int budget, double milliseconds) const {
-  const double wanted =
-      budget * std::clamp(target_ms_ / milliseconds, 0.5, tune("GROW", 40) / 10.0);
+  const double wanted = budget * std::clamp(target_ms_ / milliseconds, 0.5, 4.0);
   return static_cast<int>(std::clamp<double>(wanted, 8 * block_, most_budget_)) / block_ * block_;
 }
 

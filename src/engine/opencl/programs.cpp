@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "base/files.h"
-#include "base/system.h"
+#include "base/cache_files.h"
 #include "embedded/frame_source.h"
 #include "embedded/iteration_source.h"
 #include "engine/opencl/formula_source.h"
@@ -13,10 +12,6 @@
 namespace mscope {
 
 namespace {
-
-std::string checksum(std::string_view bytes) {
-  return fmt::format("{:016x}", std::hash<std::string_view>()(bytes));
-}
 
 template <class Real>
 std::string struct_sizes(const Formula& formula) {
@@ -70,35 +65,26 @@ cl::Program Programs::build_from_source(const std::string& source,
 cl::Program Programs::build_through_cache(const std::string& source,
                                           const std::string& options) const {
   const cl::Device& device = session_.device;
-  const std::filesystem::path path =
-      cache_folder() / "kernels" /
-      checksum(fmt::format("{}\n{}\n{}\n{}\n{}", device.getInfo<CL_DEVICE_NAME>(),
-                           device.getInfo<CL_DEVICE_VERSION>(), device.getInfo<CL_DRIVER_VERSION>(),
-                           options, source));
-  // If the cache is missing, damaged, refused by the driver or read-only, the program is compiled.
+  const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}", device.getInfo<CL_DEVICE_NAME>(),
+                                      device.getInfo<CL_DEVICE_VERSION>(),
+                                      device.getInfo<CL_DRIVER_VERSION>(), options, source);
+  // If the driver refuses a binary, or gives none, the program is compiled each time.
   try {
-    // Drivers crash on damaged binaries, so each file starts with a checksum of the binary.
-    const std::string file = read_file(path, 1 << 28);
-    const std::string_view binary =
-        std::string_view(file).substr(std::min<size_t>(16, file.size()));
-    if (file.starts_with(checksum(binary))) {
-      const cl::Program program(session_.context, {device}, {{binary.begin(), binary.end()}});
+    if (const std::optional<std::string> binary = read_cache_file("kernels", key)) {
+      const cl::Program program(session_.context, {device}, {{binary->begin(), binary->end()}});
       program.build({device}, options.c_str());
       return program;
     }
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+  } catch (const cl::Error&) {  // NOLINT(bugprone-empty-catch)
   }
   const cl::Program program = build_from_source(source, options);
   try {
     // A context from Apple's share group may have several devices. Only the device that the program
     // was built for has a binary.
     for (const auto& bytes : program.getInfo<CL_PROGRAM_BINARIES>()) {
-      if (bytes.empty()) continue;
-      const std::string binary(bytes.begin(), bytes.end());
-      std::filesystem::create_directories(path.parent_path());
-      write_file_atomically(path, checksum(binary) + binary);
+      if (!bytes.empty()) write_cache_file("kernels", key, std::string(bytes.begin(), bytes.end()));
     }
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+  } catch (const cl::Error&) {  // NOLINT(bugprone-empty-catch)
   }
   return program;
 }
@@ -108,11 +94,7 @@ const cl::Program& Programs::program(Built& built, bool doubles) {
   if (program() != nullptr) return program;
   std::string source = formula_source(built.formula).append(embedded::iteration_source());
   if (built.formula.is_quadratic()) source.append(embedded::frame_source());
-  if (const char* s = getenv("KERNELS"))
-    source = formula_source(built.formula) + read_file(s, 1 << 22) +
-             (built.formula.is_quadratic() ? std::string(embedded::frame_source()) : "");  // TUNE
-  const std::string flags =
-      options(built.formula, doubles) + (getenv("CLOPT") ? getenv("CLOPT") : "");  // TUNE
+  const std::string flags = options(built.formula, doubles);
   const DriverCall call(session_.facts, DriverCall::Activity::compiling);
   // CPU drivers bypass our cache. They compile each kernel for its work-group shape at launch,
   // and cache that themselves; asking them for a binary would compile every kernel once more.
@@ -139,7 +121,6 @@ ShapedKernel& Programs::kernel(const std::string& name, bool doubles, Size group
   if (known != built.kernels.end()) return known->second;
 
   const cl::Kernel kernel(program(built, doubles), name.c_str());
-  if (getenv("GW") && name[1] == 'e') group = {8, atoi(getenv("GW"))};  // TUNE
   const size_t most = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(session_.device);
   const std::vector<size_t> sides = session_.device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
   while (group.height > 1 &&

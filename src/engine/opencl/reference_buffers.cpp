@@ -26,9 +26,11 @@ template <class Real>
 kernel::QuadraticNode<Real> to_device(const SkipNode& node, const QuadraticSkip& skip,
                                       const Job& job) {
   const bool extended = job.arithmetic.method == Method::extended;
+  const auto [c, d] = skip.bends(node.w_limit);
   kernel::QuadraticNode<Real> result{
-      {}, {}, node.w_limit, node.dc_limit, node.length, node.next, node.start, node.orbit_end, {}};
-  const std::array numbers{node.z, skip.a, skip.b, skip.c};
+      node.w_limit,          node.dc_limit,         node.length, node.next,  {},
+      std::complex<Real>(c), std::complex<Real>(d), {},          node.start, node.orbit_end};
+  const std::array numbers{node.z, skip.a, skip.b};
   for (size_t i = 0; i < numbers.size(); ++i) {
     convert(numbers[i], extended, result.mantissas[i], result.exponents[i]);
   }
@@ -65,8 +67,8 @@ kernel::GeneralNode<Real> to_device(const SkipNode& node, const GeneralSkip& ski
   return result;
 }
 
-/// A buffer of `count` values, each made by `value_at`. They are sent in pieces, so that a long
-/// orbit needs no second copy on the host.
+/// A buffer of `count` values, each made by `value_at` in turn. They are sent in pieces, so that a
+/// long orbit needs no second copy on the host.
 template <class ValueAt>
 cl::Buffer upload_each(Launcher& launcher, size_t count, const ValueAt& value_at) {
   using Value = decltype(value_at(0));
@@ -99,8 +101,11 @@ template <class Real>
 void ReferenceBuffers::upload(Launcher& launcher, const Job& job) {
   const Reference& reference = *job.reference;
   const SkipTree& tree = reference.tree;
-  orbit = upload_each(launcher, reference.orbit.size(),
-                      [&](size_t i) { return std::complex<Real>(reference.orbit[i]); });
+  std::array<std::complex<double>, 4096> values;
+  orbit = upload_each(launcher, reference.value_count(), [&](size_t i) {
+    if (i % values.size() == 0) reference.read_values(i, values);
+    return std::complex<Real>(values[i % values.size()]);
+  });
   const auto upload_nodes = [&](const auto& skips) {
     return upload_each(launcher, tree.nodes.size(),
                        [&](size_t i) { return to_device<Real>(tree.nodes[i], skips[i], job); });

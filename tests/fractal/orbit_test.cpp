@@ -1,0 +1,159 @@
+// Orbits that are computed with fewer bits, shared among threads, compressed or cached, against
+// MPFR.
+#include "fractal/orbit.h"
+
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <fstream>
+#include <random>
+
+#include "base/system.h"
+#include "fractal/big_float.h"
+
+namespace mscope {
+namespace {
+
+/// A decimal that begins with `start`, and has that many seeded digits after it.
+Decimal seeded_decimal(std::string start, int digits, unsigned seed) {
+  std::mt19937 random(seed);
+  while (digits-- > 0) start += static_cast<char>('0' + random() % 10);
+  return Decimal::parse(start);
+}
+
+/// Compares each value with MPFR's, for as long as dz/dc leaves the start's bits any meaning.
+/// Returns how many it compared.
+int64_t expect_exact(const Orbit& orbit, const OrbitStart& start, double tolerance) {
+  const int64_t bits = start.fraction_bits + 64;
+  const BigFloat cx(start.c_re, bits);
+  const BigFloat cy(start.c_im, bits);
+  BigFloat x(bits), y(bits), next(bits);
+  std::vector<std::complex<double>> values(orbit.steps() + 1);
+  orbit.values().read(0, values);
+  ComplexExp derivative;
+  for (int64_t n = 0; n <= orbit.steps(); ++n) {
+    if (derivative.exponent > start.fraction_bits - 90) return n;
+    const ComplexExp z(x.approximate(), y.approximate());
+    const double error = std::abs(values[n] - z.to_double());
+    if (error > tolerance * z.abs().to_double()) {
+      ADD_FAILURE() << "an error of " << error << " at step " << n << " with " << bits << " bits";
+      return n;
+    }
+    derivative = z * derivative * FloatExp(2) + ComplexExp(1.0, 0.0);
+    mpfr_fmms(next.get(), x.get(), x.get(), y.get(), y.get(), MPFR_RNDN);
+    mpfr_mul_2ui(y.get(), y.get(), 1, MPFR_RNDN);
+    mpfr_fma(y.get(), x.get(), y.get(), cy.get(), MPFR_RNDN);
+    mpfr_add(x.get(), next.get(), cx.get(), MPFR_RNDN);
+  }
+  return orbit.steps() + 1;
+}
+
+Orbit orbit_of(const OrbitStart& start, int64_t steps) {
+  Orbit orbit(start, Orbit::Varying::c, 64);
+  orbit.extend({steps}, {}, {});
+  return orbit;
+}
+
+// Near the tip, a chaotic orbit uses up a bit at each step, so the precision falls all the way.
+TEST(Orbit, IsRightWhileItDropsBits) {
+  for (const int bits : {192, 448, 1024, 5000}) {
+    const OrbitStart start{{},
+                           {},
+                           seeded_decimal("-1.999", bits / 3, bits),
+                           Decimal::from(FloatExp(1.3, -bits)),
+                           bits};
+    EXPECT_GT(expect_exact(orbit_of(start, 2 * int64_t{bits}), start, 0x1p-50), bits - 120);
+  }
+}
+
+// The last digits of a start near 0 reach the leading digits only through every part of a product.
+TEST(FixedPoint, SharesLongProductsAmongThreads) {
+  constexpr int bits = 60'000;
+  const Decimal x = seeded_decimal("0.7", bits / 4, 1);
+  const Decimal y = seeded_decimal("-0.4", bits / 4, 2);
+  BigFloat re(x, bits + 64), im(y, bits + 64), square(bits + 64);
+  mpfr_fmms(square.get(), im.get(), im.get(), re.get(), re.get(), MPFR_RNDN);
+  mpfr_add(square.get(), square.get(), BigFloat(FloatExp(1.25, 80 - bits), 53).get(), MPFR_RNDN);
+  for (const auto make : {make_gmp_iterator, make_ifma_iterator}) {
+    const auto iterator = make({x, y, square.to_decimal(bits / 3), {}, bits, {}, 0, 3});
+    if (!iterator) GTEST_SKIP() << "GMP's passed, and this processor has no AVX-512 IFMA";
+    EXPECT_NEAR((iterator->step({}, bits).re * FloatExp(1, bits - 80)).to_double(), 1.25, 1e-14);
+  }
+}
+
+TEST(FixedPoint, IteratorsAgreeOnEveryOperation) {
+  const Formula formula = Formula::parse("absx negy store sqr rot{-33} mul absy add, negx sqr add");
+  for (const int bits : {100, 160, 230, 300, 360, 420, 480}) {
+    const OrbitStart start{
+        {}, {}, seeded_decimal("-0.1", 150, bits), seeded_decimal("0.1", 150, 1), bits, formula};
+    for (const auto make : {make_short_iterator, make_ifma_iterator}) {
+      const auto expected = make_gmp_iterator(start);
+      const auto iterator = make(start);
+      if (!iterator) GTEST_SKIP() << "this processor or compiler lacks one of the iterators";
+      std::array<PartsExp, 3> inner{};
+      std::array<PartsExp, 3> expected_inner{};
+      for (int n = 0; n < 40; ++n) {
+        const ComplexExp z = iterator->step(inner, bits).joined();
+        ASSERT_LT((z - expected->step(expected_inner, bits).joined()).exponent, -50) << bits;
+        ASSERT_LT((inner[2].joined() - expected_inner[2].joined()).exponent, -50) << bits;
+      }
+    }
+  }
+}
+
+/// Just outside the neck of the set, where the orbit takes three million steps to escape.
+OrbitStart long_start(unsigned seed) {
+  return {{},
+          {},
+          seeded_decimal("-0.75000000000000", 20, seed),
+          seeded_decimal("0.0000010", 20, seed),
+          192};
+}
+
+TEST(Orbit, IsRightWhereItIsCompressed) {
+  const OrbitStart start = long_start(1);
+  const Orbit orbit = orbit_of(start, 10'000'000);
+  EXPECT_GT(expect_exact(orbit, start, 2 * OrbitValues::tolerance), 2 * OrbitValues::uncompressed);
+  ByteWriter saved;
+  orbit.values().save(saved);
+  EXPECT_LT(saved.bytes.size(), 1.2 * OrbitValues::uncompressed * sizeof(OrbitValues::Value));
+
+  // A read may begin anywhere, and cross from one chunk to the next.
+  std::vector<OrbitValues::Value> all(orbit.steps() + 1);
+  orbit.values().read(0, all);
+  std::mt19937 random(1);
+  for (int n = 0; n < 1000; ++n) {
+    std::vector<OrbitValues::Value> some(random() % 3000);
+    const size_t first = random() % (all.size() - some.size());
+    orbit.values().read(first, some);
+    ASSERT_TRUE(std::ranges::equal(some, std::span(all).subspan(first, some.size()))) << first;
+  }
+}
+
+TEST(Orbit, ComesBackFromTheDiskUnlessItsFileIsDamaged) {
+  const OrbitStart start = long_start(2);
+  const auto loaded = [&](const OrbitStart& wanted) {
+    Orbit orbit(wanted, Orbit::Varying::c, 64);
+    orbit.load();
+    return orbit;
+  };
+  orbit_of(start, 1'500'000).save();
+  Orbit orbit = loaded(start);
+  ASSERT_EQ(orbit.steps(), 1'500'000);
+  EXPECT_EQ(expect_exact(orbit, start, 2 * OrbitValues::tolerance), 1'500'001);
+  orbit.extend({1'600'000}, {}, {});
+  EXPECT_EQ(orbit.values().back(), orbit_of(start, 1'600'000).values().back());
+  EXPECT_EQ(loaded(long_start(3)).steps(), 0);
+
+  const auto by_time = [](const auto& file) { return file.last_write_time(); };
+  const std::filesystem::path file = std::ranges::max(
+      std::vector(std::filesystem::directory_iterator(cache_folder() / "orbits"), {}), {}, by_time);
+  std::fstream(file, std::ios::in | std::ios::out | std::ios::binary).seekp(9000) << "damage";
+  EXPECT_EQ(loaded(start).steps(), 0);
+  std::filesystem::resize_file(file, 5);
+  EXPECT_EQ(loaded(start).steps(), 0);
+  std::filesystem::remove(file);
+}
+
+}  // namespace
+}  // namespace mscope
