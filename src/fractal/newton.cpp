@@ -220,14 +220,34 @@ std::optional<Minibrot> converge(const MinibrotSearch& search, int64_t period, b
   return std::nullopt;
 }
 
+std::optional<Minibrot> first_minibrot(const MinibrotSearch& search, const Watch& watch) {
+  for (const Candidate& candidate : likely_periods(search, watch)) {
+    std::optional<Minibrot> found = converge(search, candidate.period, false, watch);
+    if (found && found->period > search.formula.cycle_length()) return found;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Minibrot> find_minibrot(const MinibrotSearch& search, const Progress& progress,
                                       const std::stop_token& stop) {
   const Watch watch{progress, stop};
-  for (const Candidate& candidate : likely_periods(search, watch)) {
-    const std::optional<Minibrot> found = converge(search, candidate.period, false, watch);
-    if (found && found->period > search.formula.cycle_length()) return found;
+  if (auto found = first_minibrot(search, watch)) return found;
+  if (!std::ranges::any_of(search.formula.cycle(), &Phase::has_fold)) return std::nullopt;
+  // A fold often hides the nucleus that an orbit points to, so the orbits of points around it are
+  // tried too. They lie on a spiral, which reaches half of the way to `far`.
+  constexpr int more_points = 24;
+  for (int i = 1; i <= more_points; ++i) {
+    const std::complex<double> place = std::polar(std::sqrt(0.25 * i / more_points), 2.4 * i);
+    const Stretch inverse{1 / search.stretch.factor, search.stretch.angle};
+    const ComplexExp move =
+        unstretched(inverse, ComplexExp(place.real(), place.imag()) * search.far);
+    MinibrotSearch nearby = search;
+    nearby.re = search.re.plus(move.real(), search.near * 1e-12);
+    nearby.im = search.im.plus(move.imag(), search.near * 1e-12);
+    nearby.far = search.far * 0.75;
+    if (auto found = first_minibrot(nearby, watch)) return found;
   }
   return std::nullopt;
 }

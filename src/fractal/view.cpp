@@ -72,7 +72,8 @@ void validate(const View& view) {
   }
   if (!std::isfinite(view.rotation))
     throw InputError("rotation must be a finite number of degrees");
-  if (!(view.stretch.factor > 0 && view.stretch.amount() <= Stretch::max_factor)) {
+  if (std::isnan(view.stretch.factor) || view.stretch.factor <= 0 ||
+      view.stretch.amount() > Stretch::max_factor) {
     throw InputError(fmt::format("the stretch factor {} must be from {} to {}", view.stretch.factor,
                                  1 / Stretch::max_factor, Stretch::max_factor));
   }

@@ -85,6 +85,23 @@ TEST(Newton, FindsAMinibrotBeyondThreeHundredDigits) {
   EXPECT_GT(count_at(-1, 1), found->period);
 }
 
+// Folds hide many of the nuclei that an orbit points to.
+TEST(Newton, FindsMinibrotsAmongFolds) {
+  for (const char* name : {"quintic-ship", "ship-six-layers"}) {
+    const View view = find_location(name)->location.view;
+    const FloatExp radius = view.radius.approximate();
+    for (const Point point : {Point{50, 50}, Point{30, 62}, Point{71, 44}, Point{55, 20}}) {
+      const View at = moved(view, offset_of(view, {100, 100}, point));
+      const std::optional<Minibrot> found =
+          find_minibrot({at.re, at.im, radius / 16.0, radius, 100'000, view.formula, view.stretch});
+      EXPECT_TRUE(found) << name << " at " << point.x << "," << point.y;
+      if (found) {
+        EXPECT_EQ(exact_count(view_of(*found, view), {2, 2}, {1, 1}, 20 * found->period), -1);
+      }
+    }
+  }
+}
+
 TEST(Newton, PassesOverBulbsAndEmptySpace) {
   EXPECT_FALSE(find_minibrot(search_at("-1.01", "0.01", 0.002)));
   EXPECT_FALSE(find_minibrot(search_at("0", "0", 0.001)));
