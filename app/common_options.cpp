@@ -7,6 +7,7 @@
 #include "app/input_files.h"
 #include "base/error.h"
 #include "base/system.h"
+#include "colour/looks.h"
 #include "fractal/whole_set.h"
 #include "io/bookmarks.h"
 #include "io/gallery.h"
@@ -180,20 +181,32 @@ void PictureOptions::add_colour_options(std::vector<Option>& options) {
   const auto add = [&](const auto&... details) {
     options.push_back(change_option(colour_changes_, details...));
   };
+  std::vector<const char*> looks;
+  for (const Look& look : built_in_looks()) looks.push_back(look.name.c_str());
+  options.push_back(
+      {"--look", "NAME",
+       fmt::format("Finished colours, which the options below change: {}", fmt::join(looks, ", ")),
+       [this, looks](const std::string& text) {
+         const Look& look = built_in_looks()[index_among(looks, text, "--look")];
+         colour_changes_.emplace(colour_changes_.begin(),
+                                 [&look](Colouring& colouring) { colouring = look.colouring; });
+       }});
   add(&Colouring::palette, "--palette", "P",
       "A file, FILE:ENTRY, one that you have saved, random:SEED, or one of " + palette_names(),
       [this](const std::string& text, const char*) { return parse_palette(text, palette_notes_); });
-  add(&Colouring::mapping, "--mapping", "M", "From counts to colours: smooth, log or histogram",
-      parse_mapping);
+  add(&Colouring::mapping, "--mapping", "M",
+      "From counts to colours: smooth, log, histogram or kalles", parse_mapping);
   options.push_back({"--refit", "", "Fit the palette to the view, even if FILE locks it",
                      [this](const std::string&) {
                        colour_changes_.emplace_back(
-                           [](Colouring& colouring) { colouring.locked_fit.reset(); });
+                           [](Colouring& colouring) { colouring.refit(); });
                      }});
   add(&Colouring::density, "--density", "D", "Above 1 repeats the palette more often",
       number_from(1e-6, 1e6));
   add(&Colouring::offset, "--offset", "T", "Shift the palette, in turns", number_from(-1e6, 1e6));
   add(&Colouring::edges, "--edges", "A", "Darken near the set, from 0 to 1", number_from(0, 1));
+  add(&Colouring::edge_width, "--edge-width", "W", "The edges' width, in 1080ths of the height",
+      number_from(1 / Colouring::max_edge_width, Colouring::max_edge_width));
   add(&Colouring::lighting, "--lighting", "A", "Shade the slopes, from 0 to 1", number_from(0, 1));
   add(&Colouring::light_angle, "--light-angle", "DEG",
       "Where the light is, anticlockwise from the right", number_from(-1e6, 1e6));
@@ -342,6 +355,13 @@ std::vector<Choice> DeviceOptions::choices_without_display() const {
 
 Option switch_option(std::string names, std::string help, bool& value) {
   return {std::move(names), "", std::move(help), [&value](const std::string&) { value = true; }};
+}
+
+Option depth_option(int& depth) {
+  return {"--depth", "BITS", "8 (the default) or 16 bits a channel, for a .png or a .tif",
+          [&depth](const std::string& text) {
+            depth = parse_choice<int>(text, "--depth", {{"8", 8}, {"16", 16}});
+          }};
 }
 
 Stretch parse_stretch(const std::string& text) {

@@ -80,6 +80,9 @@ struct DeviceOptions {
 /// A switch that sets `value`.
 Option switch_option(std::string names, std::string help, bool& value);
 
+/// --depth, which sets `depth`.
+Option depth_option(int& depth);
+
 /// Reads "2.5,30". Throws InputError.
 Stretch parse_stretch(const std::string& text);
 

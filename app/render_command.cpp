@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 
@@ -7,7 +8,9 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/temporary_files.h"
+#include "export/paper.h"
 #include "export/picture.h"
+#include "io/text.h"
 #include "supervisor/worker.h"
 
 namespace mscope {
@@ -18,9 +21,39 @@ struct RenderOptions {
   PictureOptions picture;
   DeviceOptions device;
   std::filesystem::path output;
+  int depth = 8;
+  std::optional<int> dpi;
+  std::optional<Paper> paper;
+  bool portrait = false;
   bool quiet = false;
   bool json = false;
 };
+
+std::string paper_names() {
+  std::vector<std::string_view> names;
+  names.reserve(papers.size());
+  for (const Paper& paper : papers) names.emplace_back(paper.name);
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+Paper parse_paper(const std::string& text) {
+  for (const Paper& paper : papers) {
+    if (lower_case(paper.name) == lower_case(text)) return paper;
+  }
+  throw InputError(fmt::format("--paper {} must be one of {}", in_quotes(text), paper_names()));
+}
+
+PictureJob picture_job(const RenderOptions& options, const LoadedLocation& loaded,
+                       const std::filesystem::path& output) {
+  if (options.paper && options.picture.size)
+    throw InputError("give either --paper or --size, not both");
+  if (options.portrait && !options.paper) throw InputError("--portrait needs --paper");
+  auto [size, supersample] = options.picture.format(loaded);
+  const int dpi = options.dpi.value_or(options.paper ? usual_dpi : 0);
+  if (options.paper) size = options.paper->pixels(dpi);
+  if (options.portrait) std::swap(size.width, size.height);
+  return {loaded.location, size, supersample, options.device.precision, output, options.depth, dpi};
+}
 
 /// Says why a picture is black where it may not be inside the set.
 std::optional<std::string> note_on_black(const StillPlan& plan) {
@@ -46,8 +79,8 @@ class PictureMaker {
 
   std::string make(GivenPlace place, const std::filesystem::path& output) {
     const Clock::time_point start = Clock::now();
-    const auto [size, supersample] = options_.picture.format(place.loaded);
-    PictureJob job{place.loaded.location, size, supersample, options_.device.precision, output};
+    PictureJob job = picture_job(options_, place.loaded, output);
+    const Size size = job.size;
     // The writers seek and rename, so a picture for standard output goes through a file.
     if (output == "-")
       job.output = new_temporary_name(std::filesystem::temp_directory_path()) += ".png";
@@ -76,7 +109,7 @@ class PictureMaker {
     json.update({{"output", output.string()},
                  {"width", size.width},
                  {"height", size.height},
-                 {"supersample", supersample},
+                 {"supersample", job.supersample},
                  {"limit", report.plan.limit},
                  {"device", report.device.id},
                  {"device_name", report.device.name},
@@ -92,7 +125,8 @@ class PictureMaker {
 };
 
 int render(const RenderOptions& options) {
-  if (options.output.empty()) throw InputError("render needs -o OUT: a .png, .exr or .npy file");
+  if (options.output.empty())
+    throw InputError("render needs -o OUT: a .png, .jpg, .tif, .exr or .npy file");
   if (options.output == "-" && options.json)
     throw InputError("-o - and --json cannot both use standard output");
   PictureMaker maker(options);
@@ -116,15 +150,26 @@ Command render_command() {
           "a.png\n"
           "mandelscope render place.kfr --size 7680x4320 --supersample 3 -o poster.png\n"
           "mandelscope render old.par --entry all --size 640x480 -o \"{name}.png\"\n"
+          "mandelscope render place.toml --paper A3 --depth 16 -o print.tif\n"
           "mandelscope render --location 5e113 --device cpu -o counts.npy",
       .run = [options] { return render(*options); },
       .uses_drivers = [options] { return options->device.requested.device != "cpu"; }};
   command.options.push_back(
       {"-o,--output", "OUT",
-       "A picture (.png), escape counts (.npy), or both with distances (.exr). {name} stands for "
-       "each place's name, and - writes a PNG to standard output",
+       "A picture (.png, .jpg, .tif), escape counts (.npy), or both with distances (.exr). "
+       "{name} stands for each place's name, and - writes a PNG to standard output",
        [options](const std::string& text) { options->output = text; }});
   options->picture.add_to(command.options);
+  command.options.insert(
+      command.options.end(),
+      {depth_option(options->depth),
+       {"--dpi", "N", "The dots an inch at which the picture prints",
+        [options](const std::string& text) {
+          options->dpi = parse_integer(text, "--dpi", 1, max_dpi);
+        }},
+       {"--paper", "NAME", "In place of --size, at 300 dpi or --dpi: " + paper_names(),
+        [options](const std::string& text) { options->paper = parse_paper(text); }},
+       switch_option("--portrait", "Stand the paper upright", options->portrait)});
   options->device.add_to(command.options);
   command.options.push_back(
       switch_option("-q,--quiet", "Print only notes and errors", options->quiet));

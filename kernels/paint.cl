@@ -11,13 +11,15 @@
   const int y = get_global_id(1); \
   if (x >= size.x || y >= size.y) return
 
-MS_FUNCTION uint painted(PAINT_PARAMETERS, __global const ulong* sums, int x, int y) {
+MS_FUNCTION uint painted(PAINT_PARAMETERS, __global const Light* sums, int x, int y) {
   if (parameters.pattern != 0) return pattern_colour(x, y, parameters.pattern);
-  if (parameters.samples != 0) return mean_colour(&parameters, tables, sums[y * size.x + x]);
-  return shade(&parameters, tables, counts, fractions, x, y, size.x, size.y);
+  const int here = y * size.x + x;
+  if (parameters.samples != 0) return mean_bytes(&parameters, sums[here], x, y);
+  const Colour colour = shade(&parameters, tables, counts, fractions, x, y, size.x, size.y);
+  return with_alpha(to_bytes(colour, x, parameters.first_row + y), counts[here], fractions[here]);
 }
 
-__kernel void paint_buffer(LAUNCH_COUNTER, PAINT_PARAMETERS, __global const ulong* sums, __global uint* pixels) {
+__kernel void paint_buffer(LAUNCH_COUNTER, PAINT_PARAMETERS, __global const Light* sums, __global uint* pixels) {
   COUNT_LAUNCH;
   PIXEL_OR_RETURN;
   pixels[y * size.x + x] = painted(size CHANNEL_ARGUMENTS, parameters, tables, sums, x, y);
@@ -34,9 +36,11 @@ __kernel void paint_flat_rows(LAUNCH_COUNTER, const int2 size FOR_EACH_CHANNEL(A
   if (y >= size.y) return;
   const ShadeParameters p = parameters;
 #define PAINT_ROW(with_histogram)                                                             \
-  for (int i = y * size.x; i < (y + 1) * size.x; ++i) {                                       \
-    const uint colour = mapped_colour(&p, tables, counts[i], fractions[i], with_histogram);   \
-    pixels[i] = with_alpha(colour, counts[i], fractions[i]);                                  \
+  for (int x = 0, i = y * size.x; x < size.x; ++x, ++i) {                                     \
+    const float turns = mapped_position(&p, tables, counts[i], fractions[i], with_histogram); \
+    const Colour colour = palette_colour(&p, tables, turns);                                  \
+    const uint bytes = to_bytes(or_interior(&p, colour, counts[i]), x, p.first_row + y);      \
+    pixels[i] = with_alpha(bytes, counts[i], fractions[i]);                                   \
   }
   if (p.histogram_weight == 0.0f) {
     PAINT_ROW(false)
@@ -47,7 +51,7 @@ __kernel void paint_flat_rows(LAUNCH_COUNTER, const int2 size FOR_EACH_CHANNEL(A
 
 #if HAS_IMAGES
 // A driver may hold the texture as BGRA; write_imagef is right either way.
-__kernel void paint_image(LAUNCH_COUNTER, PAINT_PARAMETERS, __global const ulong* sums, __write_only image2d_t image) {
+__kernel void paint_image(LAUNCH_COUNTER, PAINT_PARAMETERS, __global const Light* sums, __write_only image2d_t image) {
   COUNT_LAUNCH;
   PIXEL_OR_RETURN;
   const uint colour = painted(size CHANNEL_ARGUMENTS, parameters, tables, sums, x, y);
@@ -56,12 +60,17 @@ __kernel void paint_image(LAUNCH_COUNTER, PAINT_PARAMETERS, __global const ulong
 }
 #endif
 
-__kernel void accumulate(LAUNCH_COUNTER, PAINT_PARAMETERS, __global ulong* sums, const int first) {
+__kernel void accumulate(LAUNCH_COUNTER, PAINT_PARAMETERS, __global Light* sums, const int first) {
   COUNT_LAUNCH;
   PIXEL_OR_RETURN;
-  const uint colour = shade(&parameters, tables, counts, fractions, x, y, size.x, size.y);
+  Light sum = to_light(shade(&parameters, tables, counts, fractions, x, y, size.x, size.y));
   const int here = y * size.x + x;
-  sums[here] = (first ? 0 : sums[here]) + to_light(tables, colour);
+  if (!first) {
+    sum.r += sums[here].r;
+    sum.g += sums[here].g;
+    sum.b += sums[here].b;
+  }
+  sums[here] = sum;
 }
 
 // Fills a frame of `size` from another frame: pixel (x, y) is copied from origin + step * (x, y),

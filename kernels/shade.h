@@ -1,4 +1,5 @@
-// From escape data to colour, written once: this file is both OpenCL C and C++.
+// From escape data to colour, written once: this file is both OpenCL C and C++. kalles.h adds
+// Kalles Fraktaler's methods, and pixel.h puts the parts together.
 // Nothing here branches on a pixel's data, so that compilers for CPUs can vectorise it.
 #ifndef MANDELSCOPE_SHADE_H
 #define MANDELSCOPE_SHADE_H
@@ -34,8 +35,49 @@ MS_FUNCTION float as_float(int x) { return std::bit_cast<float>(x); }
 
 #define PALETTE_SIZE 1024
 #define HISTOGRAM_BINS 32
-#define LINEAR_BITS 15       // A sum has 21 bits a channel, so it holds 64 samples.
-#define FROM_LINEAR_SHIFT 3  // Fine enough to tell the darkest sRGB values apart.
+// A palette entry has 10 bits a channel. White is 4 x 255, so that 8-bit colours are held exactly.
+#define PALETTE_WHITE 1020
+#define MAX_WAVES 32
+
+// Encoded as sRGB, from 0 to 1. Palettes are defined in this form.
+typedef struct {
+  float r, g, b;
+} Colour;
+
+// Linear light, with sRGB's primaries. Every average is taken in this form.
+typedef struct {
+  float r, g, b;
+} Light;
+
+// Turns a value into a phase, in turns: rate * value + offset. Counts can be too large for a float,
+// so they are measured from ShadeParameters::low, and the phase there is `at_low`.
+typedef struct {
+  float rate;
+  float offset;
+  float at_low;
+} Cycle;
+
+typedef struct {
+  Cycle cycle;
+  Colour weights;  // This wave's shares of the hue, the saturation and the value.
+} Wave;
+
+typedef struct {
+  int method;  // ColorMethod, or -1 for a mapping of our own.
+  int differences;
+  int flat;
+  int waves;
+  float count_shift;  // From our smooth count to Kalles Fraktaler's.
+  float low_count;    // ShadeParameters::low as a float.
+  float divisor;
+  Cycle cycle;
+  Colour wave_base;  // The hue, saturation and value that constant waves add.
+  float wave_share;  // The rest of the colour is the palette's.
+  float slope_x;
+  float slope_y;
+  float slope_ratio;
+  float slope_scale;  // The picture's width in pixels, over 640.
+} KallesParameters;
 
 typedef struct {
   i64 low;  // A count's distance is (count - low + fraction - low_fraction) * inverse_spread.
@@ -49,22 +91,32 @@ typedef struct {
   float offset;
   float first_level;
   float bins_per_level;
+  float blend;  // 1 to interpolate between the palette's entries, or 0.
   float edges;
+  float edge_scale;   // The width of an edge, in pixels.
+  float inside_rise;  // Stands for the rise to a neighbour that never escapes.
   float lighting;
   float light_x;
   float light_y;
-  u32 interior;
-  u32 samples;  // When not 0, the mean of this many samples is painted, not Layer::picture.
-  u32 pattern;  // When not 0, the test pattern with this seed is painted instead.
-  u32 relief;   // Whether edges or lighting need the neighbours.
+  Colour interior;
+  KallesParameters kalles;
+  int first_row;  // The frame's place in the picture, so that dither runs on across bands.
+  u32 samples;    // When not 0, the mean of this many samples is painted, not Layer::picture.
+  u32 pattern;    // When not 0, the test pattern with this seed is painted instead.
+  u32 relief;     // Whether the colours need the neighbours.
 } ShadeParameters;
 
 typedef struct {
-  u32 palette[PALETTE_SIZE];
+  u64 palette[PALETTE_SIZE];  // Each holds an entry and the next, so that one load fetches both.
   float histogram[HISTOGRAM_BINS + 2];
-  u32 to_linear[256];
-  u32 from_linear[1 << (LINEAR_BITS - FROM_LINEAR_SHIFT)];
+  Wave waves[MAX_WAVES];
 } ShadeTables;
+
+// How many steps later each neighbour escapes, for each pixel of distance.
+typedef struct {
+  float left, right, up, down;
+  float diagonal;  // The length of the pair of differences across a 2 x 2 block.
+} Rises;
 
 MS_FUNCTION float bounded(float x, float low, float high) {
   const float above = x > low ? x : low;
@@ -95,8 +147,45 @@ MS_FUNCTION float count_difference(i64 a, i64 b) {
   return (float)(int)(bits >> 24) * 16777216.0f + (float)(int)(bits & 0xffffff);
 }
 
-MS_FUNCTION u32 with_alpha(u32 colour, i64 count, float stored) {
-  return colour | (count == COUNT_PENDING ? 0 : (u32)(255 - 32 * (int)stored) << 24);
+MS_FUNCTION float without_level(float stored) { return stored - (float)(int)stored; }
+
+// The library's floor does not vectorise on every processor.
+MS_FUNCTION int rounded_down(float x) { return (int)x - (x < (float)(int)x ? 1 : 0); }
+
+MS_FUNCTION Colour mixed_colour(Colour a, Colour b, float share) {
+  const Colour result = {a.r + (b.r - a.r) * share, a.g + (b.g - a.g) * share,
+                         a.b + (b.b - a.b) * share};
+  return result;
+}
+
+MS_FUNCTION Colour palette_entry(u32 bits) {
+  const Colour entry = {(float)(int)(bits & 1023), (float)(int)(bits >> 10 & 1023),
+                        (float)(int)(bits >> 20)};
+  return entry;
+}
+
+// From turns of the palette to its entries.
+MS_FUNCTION float palette_place(float position) {
+  return bounded(position, -1e6f, 1e6f) * PALETTE_SIZE;
+}
+
+// GCC vectorises a 64-bit load only when its index has 64 bits too.
+MS_FUNCTION u64 entries_around(MS_GLOBAL const ShadeTables* tables, float place) {
+  return tables->palette[(i64)rounded_down(place) & (PALETTE_SIZE - 1)];
+}
+
+MS_FUNCTION Colour between_entries(const ShadeParameters* p, u64 pair, float place) {
+  const Colour sum = mixed_colour(palette_entry((u32)pair), palette_entry((u32)(pair >> 32)),
+                                  (place - (float)rounded_down(place)) * p->blend);
+  const float scale = 1.0f / PALETTE_WHITE;
+  const Colour result = {sum.r * scale, sum.g * scale, sum.b * scale};
+  return result;
+}
+
+MS_FUNCTION Colour palette_colour(const ShadeParameters* p, MS_GLOBAL const ShadeTables* tables,
+                                  float position) {
+  const float place = palette_place(position);
+  return between_entries(p, entries_around(tables, place), place);
 }
 
 MS_FUNCTION float share_below(const ShadeParameters* p, MS_GLOBAL const ShadeTables* tables,
@@ -109,99 +198,62 @@ MS_FUNCTION float share_below(const ShadeParameters* p, MS_GLOBAL const ShadeTab
 
 // When the histogram has no weight, a vectorised loop saves two gathers by passing a constant false
 // for `with_histogram`.
-MS_FUNCTION u32 mapped_colour(const ShadeParameters* p, MS_GLOBAL const ShadeTables* tables,
-                              i64 count, float stored, bool with_histogram) {
-  const float fraction = stored - (float)(int)stored;
+MS_FUNCTION float mapped_position(const ShadeParameters* p, MS_GLOBAL const ShadeTables* tables,
+                                  i64 count, float stored, bool with_histogram) {
   const float distance =
-      (count_difference(count, p->low) + (fraction - p->low_fraction)) * p->inverse_spread;
+      (count_difference(count, p->low) + (without_level(stored) - p->low_fraction)) *
+      p->inverse_spread;
   const float sign = distance < 0.0f ? -1.0f : 1.0f;
   const float level = sign * quick_log2(1.0f + sign * distance);
   const float share = with_histogram ? share_below(p, tables, level) : 0.0f;
-
-  const float position =
-      p->offset + p->smooth_weight * distance + p->log_weight * level + p->histogram_weight * share;
-  const int index = (int)(bounded(position, -1e6f, 1e6f) * PALETTE_SIZE) & (PALETTE_SIZE - 1);
-  const u32 colour = tables->palette[index];
-  return (u64)count > (u64)p->limit ? p->interior : colour;
+  return p->offset + p->smooth_weight * distance + p->log_weight * level +
+         p->histogram_weight * share;
 }
 
-MS_FUNCTION u32 flat_colour(const ShadeParameters* p, MS_GLOBAL const ShadeTables* tables,
-                            i64 count, float stored) {
-  return mapped_colour(p, tables, count, stored, true);
+// Given `?:` in its place, GCC moves the work for `a` or `b` into a branch, and cannot vectorise.
+MS_FUNCTION float either(bool first, float a, float b) {
+  const int mask = -(int)first;
+  return as_float((as_int(a) & mask) | (as_int(b) & ~mask));
+}
+
+MS_FUNCTION bool is_interior(const ShadeParameters* p, i64 count) {
+  return (u64)count > (u64)p->limit;
+}
+
+MS_FUNCTION Colour or_interior(const ShadeParameters* p, Colour colour, i64 count) {
+  const bool inside = is_interior(p, count);
+  const Colour result = {either(inside, p->interior.r, colour.r),
+                         either(inside, p->interior.g, colour.g),
+                         either(inside, p->interior.b, colour.b)};
+  return result;
 }
 
 // How many steps later a neighbour escapes. A neighbour that never escapes gives a fixed steep
 // rise, so that it is drawn as an edge; a pending neighbour gives 0.
 MS_FUNCTION float rise_to(const ShadeParameters* p, i64 count, float stored, i64 other_count,
                           float other_stored) {
-  const float rise = count_difference(other_count, count) +
-                     (other_stored - (float)(int)other_stored) - (stored - (float)(int)stored);
-  const float edge = other_count == COUNT_PENDING ? 0.0f : 8.0f;
-  // Given `?:` here, GCC moves the neighbour's loads into a branch, which it cannot vectorise.
-  const int is_edge = -(int)((u64)other_count > (u64)p->limit);
-  return as_float((as_int(edge) & is_edge) | (as_int(rise) & ~is_edge));
-}
-
-MS_FUNCTION u32 scaled_channel(u32 colour, int shift, float scale, float add) {
-  return (u32)(int)((float)(int)((colour >> shift) & 255) * scale + add + 0.5f) << shift;
+  const float rise =
+      count_difference(other_count, count) + without_level(other_stored) - without_level(stored);
+  return either(is_interior(p, other_count),
+                either(other_count == COUNT_PENDING, 0.0f, p->inside_rise), rise);
 }
 
 // The distance to the set, in pixels, is 1 / (ln 2 times the slope of the smooth count), and the
 // slope comes from the neighbours' counts. So changing the relief needs only a repaint.
-MS_FUNCTION u32 with_relief(const ShadeParameters* p, u32 colour, i64 count, float left,
-                            float right, float up, float down) {
-  const float slope_squared = 0.5f * (left * left + right * right + up * up + down * down);
-  const float nearness = 1.0f - 1.0f / MS_SQRT(MS_SQRT(1.0f + slope_squared));
-  const float facing = ((left - right) * p->light_x + (down - up) * p->light_y) /
-                       (2.0f * MS_SQRT(slope_squared) + 1e-4f);
+MS_FUNCTION Colour with_relief(const ShadeParameters* p, Colour colour, Rises to) {
+  const float slope_squared =
+      0.5f * (to.left * to.left + to.right * to.right + to.up * to.up + to.down * to.down);
+  const float nearness =
+      1.0f - 1.0f / MS_SQRT(MS_SQRT(1.0f + slope_squared * (p->edge_scale * p->edge_scale)));
+  const float facing = ((to.left - to.right) * p->light_x + (to.down - to.up) * p->light_y) /
+                       (2.0f * MS_SQRT(slope_squared) + 1e-4f / p->edge_scale);
   const float light = p->lighting * facing;
   const float highlight = light > 0.0f ? 0.45f * light : 0.0f;
   const float shadow = (light < 0.0f ? 1.0f + 0.7f * light : 1.0f) * (1.0f - p->edges * nearness);
   const float scale = shadow * (1.0f - highlight);
-  const float add = shadow * 255.0f * highlight;
-  const u32 shaded = scaled_channel(colour, 0, scale, add) | scaled_channel(colour, 8, scale, add) |
-                     scaled_channel(colour, 16, scale, add);
-  return (u64)count > (u64)p->limit ? colour : shaded;
-}
-
-// The colour of one pixel, with relief. A coarse pixel's neighbours are a whole block away.
-MS_FUNCTION u32 shade(const ShadeParameters* p, MS_GLOBAL const ShadeTables* tables,
-                      MS_GLOBAL const i64* counts, MS_GLOBAL const float* fractions, int x, int y,
-                      int width, int height) {
-  const int here = y * width + x;
-  const i64 count = counts[here];
-  const float stored = fractions[here];
-  u32 colour = flat_colour(p, tables, count, stored);
-  if (p->relief != 0) {
-    const int reach = 1 << (int)stored;
-    const int left = x >= reach ? here - reach : here;
-    const int right = x + reach < width ? here + reach : here;
-    const int up = y >= reach ? here - reach * width : here;
-    const int down = y + reach < height ? here + reach * width : here;
-    const float per_pixel = 1.0f / (float)reach;
-    colour = with_relief(p, colour, count,
-                         per_pixel * rise_to(p, count, stored, counts[left], fractions[left]),
-                         per_pixel * rise_to(p, count, stored, counts[right], fractions[right]),
-                         per_pixel * rise_to(p, count, stored, counts[up], fractions[up]),
-                         per_pixel * rise_to(p, count, stored, counts[down], fractions[down]));
-  }
-  return with_alpha(colour, count, stored);
-}
-
-MS_FUNCTION u64 to_light(MS_GLOBAL const ShadeTables* tables, u32 colour) {
-  return (u64)tables->to_linear[colour & 255] | (u64)tables->to_linear[(colour >> 8) & 255] << 21 |
-         (u64)tables->to_linear[(colour >> 16) & 255] << 42;
-}
-
-MS_FUNCTION u32 mean_channel(MS_GLOBAL const ShadeTables* tables, u64 sum, float per_sample) {
-  return tables->from_linear[(int)((float)(int)(sum & 0x1fffff) * per_sample) >> FROM_LINEAR_SHIFT];
-}
-
-MS_FUNCTION u32 mean_colour(const ShadeParameters* p, MS_GLOBAL const ShadeTables* tables,
-                            u64 sum) {
-  const float per_sample = 1.0f / (float)p->samples;
-  return mean_channel(tables, sum, per_sample) | mean_channel(tables, sum >> 21, per_sample) << 8 |
-         mean_channel(tables, sum >> 42, per_sample) << 16 | 0xff000000u;
+  const float add = shadow * highlight;
+  const Colour result = {colour.r * scale + add, colour.g * scale + add, colour.b * scale + add};
+  return result;
 }
 
 // The test pattern. Nearby pixels and channels all differ, so that a route which tiles or flips the

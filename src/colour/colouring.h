@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "colour/fit.h"
@@ -8,9 +9,43 @@
 namespace mscope {
 
 /// How a count becomes a position in the palette.
-enum class Mapping { smooth, log, histogram };
+enum class Mapping { smooth, log, histogram, kalles };
+constexpr std::array<const char*, 4> mapping_names{"smooth", "log", "histogram", "kalles"};
+
+/// One of Kalles Fraktaler's MultiColors.
+struct KallesWave {
+  int period = 100;  ///< In entries of the palette. A negative one is the constant -period / 100.
+  int channel = 0;   ///< Hue, saturation or value.
+
+  bool operator==(const KallesWave&) const = default;
+};
+
+/// The settings of Mapping::kalles. The comments give their keys in a .kfr file.
+struct KallesColouring {
+  static constexpr int methods = 12;
+  static constexpr size_t max_waves = 32;
+
+  int method = 7;        ///< ColorMethod.
+  int differences = 3;   ///< Differences: how the slope is measured, from 0 to 7.
+  double divisor = 0.1;  ///< IterDiv.
+  /// Added to our smooth count, to give that of the file's escape radius.
+  double count_shift = -0.268;
+  bool flat = false;              ///< Flat.
+  bool smooth = true;             ///< Smooth.
+  float slope_power = 50;         ///< SlopePower.
+  float slope_ratio = 0;          ///< SlopeRatio, in per cent. It is 0 without Slopes.
+  float slope_angle = 45;         ///< SlopeAngle.
+  std::vector<KallesWave> waves;  ///< MultiColors. It is empty without MultiColor.
+  bool blend_waves = false;       ///< BlendMC.
+
+  bool operator==(const KallesColouring&) const = default;
+};
 
 struct Colouring {
+  /// An edge of width 1 is one pixel wide in a picture of this height.
+  static constexpr int edge_reference_height = 1080;
+  static constexpr double max_edge_width = 1e4;
+
   Palette palette = built_in_palettes().front().palette;
   Mapping mapping = Mapping::log;
   float density = 1;        ///< Above 1 repeats the palette more often.
@@ -20,6 +55,16 @@ struct Colouring {
   float light_angle = 135;  ///< Degrees, anticlockwise from the right.
   Rgb interior;
   std::optional<Fit> locked_fit;  ///< When absent, the palette fits itself to each view.
+  float edge_width = 1;
+  KallesColouring kalles;
+
+  /// Makes the palette fit itself to each view. Kalles Fraktaler's methods that go by the count
+  /// cannot, so one of our mappings takes their place.
+  void refit() {
+    locked_fit.reset();
+    if (mapping != Mapping::kalles || (kalles.method >= 4 && kalles.method <= 8)) return;
+    mapping = kalles.method == 0 ? Mapping::smooth : Mapping::log;
+  }
 
   bool operator==(const Colouring&) const = default;
 };

@@ -32,6 +32,8 @@ Fit fit_to(const EscapeData& samples) {
   Fit fit;
   if (values.empty()) return fit;
 
+  fit.least = std::ranges::min(values);
+  fit.most = std::ranges::max(values);
   const double middle = mean_between(values, 0.3, 0.8);
   fit.low = mean_between(values, 0, 0.05);
   // The spread is at least 3, so that an almost flat picture's rounding errors do not become bands.
@@ -61,6 +63,8 @@ Fit blend(const Fit& a, const Fit& b, double t) {
   for (size_t i = 0; i < fit.share_below.size(); ++i) {
     fit.share_below[i] = std::lerp(a.share_below[i], b.share_below[i], static_cast<float>(t));
   }
+  fit.least = std::lerp(a.least, b.least, t);
+  fit.most = std::lerp(a.most, b.most, t);
   return fit;
 }
 

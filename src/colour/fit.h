@@ -17,6 +17,9 @@ struct Fit {
   double spread = 1;
   /// The share of the escaped pixels below the level first_level + i / bins_per_level.
   std::array<float, bins + 1> share_below{};
+  /// The least and greatest counts, for the one method of Kalles Fraktaler's that uses them.
+  double least = 0;
+  double most = 0;
 
   bool operator==(const Fit&) const = default;
 };

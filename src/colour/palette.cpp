@@ -34,6 +34,11 @@ size_t insert(Palette& palette, float position, Rgb colour) {
 }  // namespace
 
 Rgb Palette::at(double position) const {
+  const auto [r, g, b] = unrounded_at(position);
+  return {to_byte(r), to_byte(g), to_byte(b)};
+}
+
+std::array<double, 3> Palette::unrounded_at(double position) const {
   position -= std::floor(position);
   const auto after = std::ranges::upper_bound(stops, position, {}, &ColourStop::position);
   const ColourStop& from = after == stops.begin() ? stops.back() : *(after - 1);
@@ -42,7 +47,7 @@ Rgb Palette::at(double position) const {
   const double end = to.position + (after == stops.end() ? 1.0 : 0.0);
   const double t = end > start ? (position - start) / (end - start) : 0;
   const double eased = 0.5 - 0.5 * std::cos(t * std::numbers::pi);
-  const auto mix = [&](uint8_t a, uint8_t b) { return to_byte(a + (b - a) * eased); };
+  const auto mix = [&](uint8_t a, uint8_t b) { return a + (b - a) * eased; };
   return {mix(from.colour.r, to.colour.r), mix(from.colour.g, to.colour.g),
           mix(from.colour.b, to.colour.b)};
 }

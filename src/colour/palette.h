@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -30,6 +31,8 @@ struct Palette {
 
   /// Blends the neighbouring stops with sine easing. Any position is allowed.
   Rgb at(double position) const;
+  /// The same before rounding: red, green and blue from 0 to 255.
+  std::array<double, 3> unrounded_at(double position) const;
 
   static Palette evenly_spaced(std::string name, const std::vector<Rgb>& colours);
 

@@ -10,30 +10,10 @@ namespace {
 static_assert(Fit::bins == HISTOGRAM_BINS && count_inside == COUNT_INSIDE &&
               count_at_limit == COUNT_AT_LIMIT && count_pending == COUNT_PENDING);
 
-uint32_t packed(Rgb colour) { return colour.r | colour.g << 8U | colour.b << 16U; }
+static_assert(KallesColouring::max_waves == MAX_WAVES);
 
 /// Makes the seed odd, since the kernel takes 0 to mean that there is no test pattern.
 uint32_t pattern_seed(uint32_t seed) { return 2 * seed + 1; }
-
-kernel::ShadeTables light_tables() {
-  kernel::ShadeTables tables{};
-  constexpr double white = (1 << LINEAR_BITS) - 1;
-  for (int i = 0; i < 256; ++i) {
-    const double value = i / 255.0;
-    const double light = value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
-    tables.to_linear[i] = static_cast<uint32_t>(std::lround(light * white));
-  }
-  uint32_t nearest = 0;
-  for (uint32_t i = 0; i < std::size(tables.from_linear); ++i) {
-    const uint32_t twice_middle = ((2 * i + 1) << FROM_LINEAR_SHIFT) - 1;
-    while (nearest < 255 &&
-           tables.to_linear[nearest] + tables.to_linear[nearest + 1] < twice_middle) {
-      ++nearest;
-    }
-    tables.from_linear[i] = nearest;
-  }
-  return tables;
-}
 
 /// Deep pictures often have no rare high counts, and would use only the palette's darkest part.
 /// This stretches them until their highest fifth lies about half way round.
@@ -52,20 +32,87 @@ float stretch_for(const Fit& fit) {
 
 /// Sampling a palette takes a large share of a GPU's frame time, so the last result is cached.
 const kernel::ShadeTables& tables_for(const Palette& palette) {
-  thread_local kernel::ShadeTables tables = light_tables();
+  thread_local kernel::ShadeTables tables{};
   thread_local std::optional<Palette> sampled;
   if (sampled == palette) return tables;
+  const auto bits = [](double value) {
+    return static_cast<uint32_t>(std::lround(value * PALETTE_WHITE / 255));
+  };
+  const auto entry = [&](int index) -> uint64_t {
+    const auto [r, g, b] = palette.unrounded_at(static_cast<double>(index) / PALETTE_SIZE);
+    return bits(r) | bits(g) << 10U | bits(b) << 20U;
+  };
+  uint64_t next = entry(0);
   for (int i = 0; i < PALETTE_SIZE; ++i) {
-    tables.palette[i] = packed(palette.at(static_cast<double>(i) / PALETTE_SIZE));
+    const uint64_t own = next;
+    next = entry(i + 1);
+    tables.palette[i] = own | next << 32U;
   }
   sampled = palette;
   return tables;
 }
 
+/// The phase of a wave that repeats every `period` entries of Kalles Fraktaler's palette.
+kernel::Cycle kalles_cycle(const Colouring& colouring, const Fit& fit, int64_t low, double period) {
+  const KallesColouring& kalles = colouring.kalles;
+  double rate = colouring.density / (kalles.divisor * period);
+  double origin = 0;
+  if (kalles.method == 4) {
+    rate *= PALETTE_SIZE / std::max(fit.most - fit.least, 1.0);
+    origin = fit.least + kalles.count_shift;
+  }
+  const double offset = static_cast<double>(colouring.offset) * PALETTE_SIZE / period;
+  const auto wrapped = [](double turns) { return static_cast<float>(turns - std::floor(turns)); };
+  return {static_cast<float>(rate), wrapped(offset),
+          wrapped(offset + rate * (static_cast<double>(low) - origin))};
+}
+
+void add_kalles_waves(const Colouring& colouring, const Fit& fit, Shading& shading) {
+  const std::vector<KallesWave>& waves = colouring.kalles.waves;
+  kernel::KallesParameters& k = shading.parameters.kalles;
+  if (!waves.empty()) k.wave_share = colouring.kalles.blend_waves ? 0.5F : 1;
+  for (const auto& [period, channel] : waves) {
+    const float share =
+        1 / static_cast<float>(std::ranges::count(waves, channel, &KallesWave::channel));
+    const auto part = [&, own = channel](int of) { return of == own ? share : 0; };
+    if (period > 0) {
+      shading.tables.waves[k.waves++] = {
+          kalles_cycle(colouring, fit, shading.parameters.low, 2.0 * period),
+          {part(0), part(1), part(2)}};
+      continue;
+    }
+    const float level = std::min(static_cast<float>(-period) / 100, 1.F);
+    k.wave_base = {k.wave_base.r + level * part(0), k.wave_base.g + level * part(1),
+                   k.wave_base.b + level * part(2)};
+  }
+}
+
+void use_kalles(const Colouring& colouring, const Fit& fit, Size picture, Shading& shading) {
+  const KallesColouring& kalles = colouring.kalles;
+  kernel::ShadeParameters& p = shading.parameters;
+  const float angle = kalles.slope_angle * std::numbers::pi_v<float> / 180;
+  p.kalles = {.method = kalles.method,
+              .differences = kalles.differences,
+              .flat = kalles.flat ? 1 : 0,
+              .count_shift = static_cast<float>(kalles.count_shift),
+              .low_count = static_cast<float>(p.low),
+              .divisor = static_cast<float>(kalles.divisor),
+              .cycle = kalles_cycle(colouring, fit, p.low, PALETTE_SIZE),
+              .slope_x = kalles.slope_power * std::cos(angle),
+              .slope_y = kalles.slope_power * std::sin(angle),
+              .slope_ratio = std::clamp(kalles.slope_ratio / 100, 0.F, 1.F),
+              .slope_scale = static_cast<float>(picture.width) / 640};
+  p.blend = kalles.smooth ? 1 : 0;
+  // That program gives a pixel inside the set the limit as its count.
+  p.inside_rise = static_cast<float>(std::clamp<int64_t>(p.limit - p.low, 8, 1'000'000'000));
+  add_kalles_waves(colouring, fit, shading);
+}
+
 }  // namespace
 
-Shading Shading::of(const Colouring& colouring, const Fit& fit, int64_t limit) {
-  Shading shading{.tables = tables_for(colouring.palette)};
+Shading Shading::of(const Colouring& colouring, const Fit& fit, int64_t limit, Size picture) {
+  Shading shading{.parameters = {.blend = 1, .inside_rise = 8, .kalles = {.method = -1}},
+                  .tables = tables_for(colouring.palette)};
 
   kernel::ShadeParameters& p = shading.parameters;
   const double low = std::clamp(fit.low, 0.0, static_cast<double>(max_iterations));
@@ -91,14 +138,32 @@ Shading Shading::of(const Colouring& colouring, const Fit& fit, int64_t limit) {
       std::ranges::copy(fit.share_below, shading.tables.histogram);
       shading.tables.histogram[Fit::bins + 1] = fit.share_below.back();
       break;
+    case Mapping::kalles:
+      use_kalles(colouring, fit, picture, shading);
+      break;
   }
   p.edges = std::clamp(colouring.edges, 0.F, 1.F);
+  p.edge_scale =
+      colouring.edge_width * static_cast<float>(picture.height) / Colouring::edge_reference_height;
   p.lighting = std::clamp(colouring.lighting, 0.F, 1.F);
   p.light_x = std::cos(colouring.light_angle * std::numbers::pi_v<float> / 180);
   p.light_y = std::sin(colouring.light_angle * std::numbers::pi_v<float> / 180);
-  p.relief = p.edges > 0 || p.lighting > 0 ? 1 : 0;
-  p.interior = packed(colouring.interior);
+  p.relief = p.edges > 0 || p.lighting > 0 || colouring.mapping == Mapping::kalles ? 1 : 0;
+  const auto level = [](uint8_t byte) { return static_cast<float>(byte) / 255; };
+  p.interior = {level(colouring.interior.r), level(colouring.interior.g),
+                level(colouring.interior.b)};
   return shading;
+}
+
+Shading Shading::magnified(double factor) const {
+  Shading result = *this;
+  result.parameters.edge_scale *= static_cast<float>(factor);
+  result.parameters.kalles.slope_scale *= static_cast<float>(factor);
+  return result;
+}
+
+kernel::Colour Shading::flat_colour(int64_t count, float fraction) const {
+  return kernel::shade(&parameters, &tables, &count, &fraction, 0, 0, 1, 1);
 }
 
 Shading Shading::test_pattern(uint32_t seed) {

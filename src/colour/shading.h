@@ -4,18 +4,28 @@
 
 #include "colour/colouring.h"
 #include "fractal/view.h"
-#include "kernels/shade.h"
+#include "kernels/pixel.h"
 
 namespace mscope {
 
+using kernel::Light;
+
 /// A Colouring and a Fit in the form that both engines paint from. The mathematics is in
-/// kernels/shade.h.
+/// kernels/pixel.h and the files that it includes.
 struct Shading {
   kernel::ShadeParameters parameters{};
   kernel::ShadeTables tables{};
 
-  /// Counts above `limit` are painted as inside.
-  static Shading of(const Colouring& colouring, const Fit& fit, int64_t limit = max_iterations);
+  /// Counts above `limit` are painted as inside. Widths and slopes are shares of `picture`, so
+  /// that a look does not depend on the size.
+  static Shading of(const Colouring& colouring, const Fit& fit, int64_t limit = max_iterations,
+                    Size picture = {1920, 1080});
+
+  /// The same look, for escape data with `factor` samples across each pixel of the picture.
+  Shading magnified(double factor) const;
+
+  /// The colour of a count with no neighbours, and so with no relief.
+  kernel::Colour flat_colour(int64_t count, float fraction) const;
 
   /// Ignores the escape data and paints pattern_pixel(x, y, seed), to test a route.
   static Shading test_pattern(uint32_t seed);

@@ -4,12 +4,16 @@ set(kernels channels.h shade.h common.cl extended_exponent.cl quadratic.cl gener
             direct.cl direct_vector.cl perturb.cl)
 list(TRANSFORM kernels PREPEND ${PROJECT_SOURCE_DIR}/kernels/)
 mandelscope_embed(ms_engine iteration_source ${kernels})
-mandelscope_embed(ms_engine frame_source ${PROJECT_SOURCE_DIR}/kernels/paint.cl
-                  ${PROJECT_SOURCE_DIR}/kernels/measure.cl)
+set(frame_kernels kalles.h pixel.h paint.cl measure.cl)
+list(TRANSFORM frame_kernels PREPEND ${PROJECT_SOURCE_DIR}/kernels/)
+mandelscope_embed(ms_engine frame_source ${frame_kernels})
 
 if(NOT MSVC)
-  # These let the compiler vectorise the colouring; they change no result. The last one fuses
+  # These let the compiler vectorise plain loops; they change no result. The last one fuses
   # the products and sums of a formula's operations.
-  set_source_files_properties(cpu/paint.cpp cpu/iterate.cpp PROPERTIES COMPILE_OPTIONS
+  set_source_files_properties(cpu/iterate.cpp PROPERTIES COMPILE_OPTIONS
     "-O3;-fno-math-errno;-fno-trapping-math;-ffp-contract=fast")
+  # Colours must round alike on every node of a cluster, so their products and sums are not fused.
+  set_source_files_properties(cpu/paint.cpp PROPERTIES COMPILE_OPTIONS
+    "-O3;-fno-math-errno;-fno-trapping-math;-ffp-contract=off")
 endif()

@@ -64,6 +64,8 @@ class Engine {
   /// Colours a layer and adds it, in linear light, to the sum that paint() shows when its Shading
   /// has `samples` set. Layer::picture starts the sum afresh.
   virtual void accumulate(const Shading& shading, Layer layer) = 0;
+  /// Copies that sum, for the whole frame.
+  virtual void read_sums(Light* sums) = 0;
 
   virtual void paint(const Shading& shading, const RowSink& sink) = 0;
   /// Fills a whole frame of `pixels` and never reads them, so they may be uncached memory.

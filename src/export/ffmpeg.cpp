@@ -24,7 +24,7 @@ std::string quoted_for_list(const std::string& name) {
 }
 
 /// Each of `options` is split at its spaces, and is followed by the file beside it, if any.
-std::unique_ptr<Process> start(std::initializer_list<std::pair<std::string, fs::path>> options) {
+std::unique_ptr<Process> start(const std::vector<std::pair<std::string, fs::path>>& options) {
   ProcessPlan plan{"ffmpeg", {"-nostdin", "-loglevel", "error", "-xerror", "-y"}};
   for (const auto& [words, file] : options) {
     for (const std::string_view word : split(words, " ")) plan.arguments.emplace_back(word);
@@ -59,7 +59,16 @@ void require_ffmpeg(const fs::path& output) {
   finish(*start({{"-version", {}}}), "start", {});
 }
 
-Mp4Encoder::Mp4Encoder(const fs::path& path, Size size, int fps, std::stop_token stop)
+void require_sound(const fs::path& path) {
+  const auto ffmpeg = start({{"-i", path}, {"-map 0:a:0 -t 0.1 -f null -", {}}});
+  try {
+    finish(*ffmpeg, "read sound from " + path.string(), {});
+  } catch (const std::runtime_error& failure) {
+    throw InputError(failure.what());
+  }
+}
+
+Mp4Encoder::Mp4Encoder(const fs::path& path, Size size, FrameRate fps, std::stop_token stop)
     : path_(path), stop_(std::move(stop)), pending_(path) {
   // From version 7 on, ffmpeg converts frames unless the input is labelled as the output is.
   constexpr std::string_view colours =
@@ -69,7 +78,7 @@ Mp4Encoder::Mp4Encoder(const fs::path& path, Size size, int fps, std::stop_token
   ffmpeg_ =
       start({{fmt::format("-f rawvideo -pixel_format yuv420p -video_size {}x{} -framerate {} "
                           "{} -i pipe:0 -c:v libx264 -preset fast -crf 18 -threads 12 {} -f mp4",
-                          size.width, size.height, fps, colours, colours),
+                          size.width, size.height, fps.text(), colours, colours),
               pending_.path()}});
 }
 
@@ -84,13 +93,13 @@ void Mp4Encoder::commit() {
   pending_.commit(true);
 }
 
-void join_mp4(const std::vector<Clip>& clips, int fps, const fs::path& output,
-              const std::stop_token& stop) {
+void join_mp4(const std::vector<Clip>& clips, FrameRate fps, const fs::path& sound,
+              const fs::path& output, const std::stop_token& stop) {
   // Names are absolute, because ffmpeg resolves others as URLs, and cuts a folder's name at # or ?.
   // Lengths are given, because an .mp4 rounds its own to milliseconds, and playback would stutter.
   std::string text = "ffconcat version 1.0\n";
   int frames = 0;
-  const auto microseconds = [&] { return std::llround(1e6 * frames / fps); };
+  const auto microseconds = [&] { return std::llround(1e6 * frames / fps.per_second()); };
   for (const Clip& clip : clips) {
     const auto begin = microseconds();
     frames += clip.frames;
@@ -101,9 +110,16 @@ void join_mp4(const std::vector<Clip>& clips, int fps, const fs::path& output,
   write_file_atomically(list.path(), text);
 
   PendingFile pending(output);
-  finish(*start({{"-f concat -safe 0 -i", list.path()},
-                 {"-c copy -movflags +faststart -f mp4", pending.path()}}),
-         "write " + output.string(), stop);
+  std::vector<std::pair<std::string, fs::path>> options{{"-f concat -safe 0 -i", list.path()}};
+  if (!sound.empty()) {
+    options.emplace_back("-i", sound);
+    options.emplace_back(
+        fmt::format("-map 0:v -map 1:a:0 -af apad,atrim=end={}us -c:a aac -b:a 256k",
+                    microseconds()),
+        "");
+  }
+  options.emplace_back("-c:v copy -movflags +faststart -f mp4", pending.path());
+  finish(*start(options), "write " + output.string(), stop);
   pending.commit(true);
 }
 

@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/geometry.h"
 #include "base/process.h"
+#include "io/film.h"
 
 namespace mscope {
 
@@ -14,10 +15,13 @@ namespace mscope {
 /// Checks, before any frame is made, that ffmpeg starts and accepts this file name.
 void require_ffmpeg(const std::filesystem::path& output);
 
+/// Throws InputError unless ffmpeg can read sound from the file.
+void require_sound(const std::filesystem::path& path);
+
 /// Encodes 4:2:0 frames to H.264. The destination changes only on commit().
 class Mp4Encoder {
  public:
-  Mp4Encoder(const std::filesystem::path& path, Size size, int fps, std::stop_token stop);
+  Mp4Encoder(const std::filesystem::path& path, Size size, FrameRate fps, std::stop_token stop);
 
   void write(std::string_view frame);
   void commit();
@@ -34,8 +38,9 @@ struct Clip {
   int frames = 0;
 };
 
-/// Joins what Mp4Encoder wrote, without encoding it again.
-void join_mp4(const std::vector<Clip>& clips, int fps, const std::filesystem::path& output,
-              const std::stop_token& stop);
+/// Joins what Mp4Encoder wrote, without encoding it again. `sound`, unless empty, is cut or padded
+/// with silence to the same length.
+void join_mp4(const std::vector<Clip>& clips, FrameRate fps, const std::filesystem::path& sound,
+              const std::filesystem::path& output, const std::stop_token& stop);
 
 }  // namespace mscope

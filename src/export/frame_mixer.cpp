@@ -1,6 +1,7 @@
 #include "export/frame_mixer.h"
 
 #include <algorithm>
+#include <numbers>
 
 #include "base/parallel.h"
 #include "export/row_loops.h"
@@ -19,53 +20,73 @@ float fade_at(int pixel, int pixels, double height) {
 
 }  // namespace
 
-FrameMixer::FrameMixer(Size size)
-    : size_(size),
-      outer_(size),
-      inner_(size),
-      fade_across_(size.width),
-      frame_(size.area() * 3 / 2) {}
-
-std::string_view FrameMixer::mix(const Keyframe& outer, const Keyframe& inner, double height) {
-  outer_.place(outer, std::exp2(1 - height));
-  inner_.place(inner, std::exp2(-height));
-  for (int x = 0; x < size_.width; ++x) fade_across_[x] = fade_at(x, size_.width, height);
+std::span<const Light> FrameMixer::mix(const EscapeData& outer, const EscapeData& inner,
+                                       double height, const Shading& shading, Size canvas,
+                                       double degrees) {
+  canvas_size_ = canvas;
+  canvas_.resize(canvas.area() + 1);
+  outer_.place(outer, shading, canvas, std::exp2(1 - height));
+  inner_.place(inner, shading, canvas, std::exp2(-height));
+  fade_across_.resize(canvas.width);
+  for (int x = 0; x < canvas.width; ++x) fade_across_[x] = fade_at(x, canvas.width, height);
   margin_ = static_cast<int>(std::ranges::count(fade_across_, 0.F) / 2);
 
   // Neighbouring rows read the same texels, so each thread takes several.
-  constexpr size_t pairs_per_item = 4;
-  const size_t pairs = size_.height / 2;
-  parallel_for(divide_up(pairs, pairs_per_item), [&](size_t item) {
-    thread_local Scratch scratch;
-    scratch.inner.resize(row_loops::lanes * size_.width);
-    scratch.pair.resize(2 * scratch.inner.size());
-    const size_t end = std::min((item + 1) * pairs_per_item, pairs);
-    for (size_t pair = item * pairs_per_item; pair < end; ++pair) mix_pair(pair, height, scratch);
+  constexpr int rows_per_item = 24;
+  parallel_for(divide_up(canvas.height, rows_per_item), [&](size_t item) {
+    const int begin = static_cast<int>(item) * rows_per_item;
+    mix_rows(begin, std::min(begin + rows_per_item, canvas.height), height);
   });
-  return {reinterpret_cast<const char*>(frame_.data()), frame_.size()};
-}
-
-void FrameMixer::mix_pair(size_t pair, double height, Scratch& scratch) {
-  const size_t width = size_.width;
-  for (size_t i = 0; i < 2; ++i) {
-    mix_row(static_cast<int>(2 * pair + i), height, scratch,
-            &scratch.pair[i * row_loops::lanes * width]);
-  }
-  uint8_t* blue = &frame_[size_.area() + pair * width / 2];
-  row_loops::to_video(scratch.pair.data(), width, &frame_[2 * pair * width], blue,
-                      blue + size_.area() / 4);
+  if (canvas == size_) return std::span(canvas_).first(size_.area());
+  cut_out_turned(degrees);
+  return turned_;
 }
 
 // The inner keyframe fades in as the zoom nears it, so that its finer detail does not pop up.
-void FrameMixer::mix_row(int y, double height, Scratch& scratch, float* light) const {
-  outer_.row(y, 0, size_.width, scratch.columns, light);
-  const float strength = static_cast<float>(1 - height) * fade_at(y, size_.height, height);
-  const int end = size_.width - margin_;
-  if (strength == 0 || margin_ >= end) return;
-  inner_.row(y, margin_, end, scratch.columns, scratch.inner.data());
-  const size_t skipped = row_loops::lanes * margin_;
-  row_loops::blend(&scratch.inner[skipped], &fade_across_[margin_], strength, end - margin_,
-                   light + skipped);
+void FrameMixer::mix_rows(int begin, int end, double height) {
+  thread_local Resampler::Scratch outer_scratch;
+  thread_local Resampler::Scratch inner_scratch;
+  outer_scratch.next_row = inner_scratch.next_row = 0;
+  const int width = canvas_size_.width;
+  std::vector<Light> inner(width);
+  for (int y = begin; y < end; ++y) {
+    Light* light = &canvas_[Size{width, y}.area()];
+    if (height == 0) {
+      inner_.row(y, 0, width, inner_scratch, light);
+      continue;
+    }
+    outer_.row(y, 0, width, outer_scratch, light);
+    const float strength = static_cast<float>(1 - height) * fade_at(y, canvas_size_.height, height);
+    if (strength == 0 || 2 * margin_ >= width) continue;
+    inner_.row(y, margin_, width - margin_, inner_scratch, inner.data());
+    row_loops::blend(&inner[margin_], &fade_across_[margin_], strength, width - 2 * margin_,
+                     light + margin_);
+  }
+}
+
+void FrameMixer::cut_out_turned(double degrees) {
+  // Rows run downward, which reverses the angle.
+  const std::complex<double> step =
+      std::polar(1.0, -std::remainder(degrees, 360) * std::numbers::pi / 180);
+  const std::complex middle((canvas_size_.width - 1) / 2.0, (canvas_size_.height - 1) / 2.0);
+  turned_.resize(size_.area());
+  parallel_for(size_.height, [&](size_t y) {
+    const std::complex offset((1 - size_.width) / 2.0,
+                              static_cast<double>(y) + (1 - size_.height) / 2.0);
+    row_loops::sample_line(canvas_.data(), canvas_size_.width, middle + offset * step, step,
+                           size_.width, &turned_[y * size_.width]);
+  });
+}
+
+void encode_video_frame(std::span<const Light> light, Size size, std::string& bytes) {
+  bytes.resize(size.area() * 3 / 2);
+  auto* const luma = reinterpret_cast<uint8_t*>(bytes.data());
+  parallel_for(size.height / 2, [&](size_t pair) {
+    const size_t first = 2 * pair * size.width;
+    uint8_t* blue = luma + size.area() + first / 4;
+    row_loops::to_video(&light[first], static_cast<int>(2 * pair), size.width, luma + first, blue,
+                        blue + size.area() / 4);
+  });
 }
 
 }  // namespace mscope

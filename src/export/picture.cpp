@@ -6,9 +6,12 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "base/system.h"
+#include "export/saved_bands.h"
+#include "export/shrinker.h"
 #include "io/exr_file.h"
-#include "io/png_file.h"
+#include "io/output_file.h"
 #include "io/text.h"
 
 namespace mscope {
@@ -34,17 +37,47 @@ std::string npy_header(Size size) {
          fmt::format("{:{}}\n", description, length - 1);
 }
 
+template <class Pixel, class Quantise>
+void add_quantised(PictureWriter& writer, int width, std::span<const Light> light,
+                   const Quantise& quantise) {
+  std::vector<Pixel> pixels(light.size());
+  parallel_for(light.size() / width, [&](size_t row) {
+    for (int x = 0; x < width; ++x) {
+      const size_t i = row * width + x;
+      pixels[i] = quantise(kernel::mean_colour(light[i], 1), x, static_cast<int>(row));
+    }
+  });
+  writer.add_rows<Pixel>(pixels);
+}
+
 }  // namespace
+
+void add_light(PictureWriter& writer, const PictureHeader& header, int first_row,
+               std::span<const Light> light) {
+  if (header.depth == 8) {
+    add_quantised<uint32_t>(writer, header.size.width, light,
+                            [&](kernel::Colour colour, int x, int y) {
+                              return kernel::to_bytes(colour, x, first_row + y);
+                            });
+    return;
+  }
+  add_quantised<uint64_t>(writer, header.size.width, light, [](kernel::Colour colour, int, int) {
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): no level is negative, and lround is slow
+    const auto word = [](float level) { return static_cast<uint64_t>(level * 65535 + 0.5F); };
+    return word(colour.r) | word(colour.g) << 16U | word(colour.b) << 32U;
+  });
+}
 
 void validate(const PictureJob& job) {
   const std::string extension = extension_of(job.output);
-  if (extension != ".png" && extension != ".exr" && extension != ".npy") {
-    throw InputError(
-        fmt::format("{}: a picture's name must end in .png, .exr or .npy", job.output.string()));
+  if (!has_picture_writer(job.output) && extension != ".exr" && extension != ".npy") {
+    throw InputError(fmt::format("{}: a picture's name must end in .png, .jpg, .tif, .exr or .npy",
+                                 job.output.string()));
   }
   check_destination(job.output);
   validate(job.location.view);
   validate_picture_size(job.size, "the size");
+  validate(PictureHeader{.size = job.size, .depth = job.depth}, job.output);
   if (job.supersample < 1 || job.supersample > max_supersample) {
     throw InputError(fmt::format("supersampling must be from 1 to {}", max_supersample));
   }
@@ -56,31 +89,63 @@ StillReport save_picture(StillRenderer& renderer, const PictureJob& job, const P
   const std::string extension = extension_of(job.output);
   Goal request = request_for(job);
   request.want_pixels = extension != ".npy";
-  request.want_escape_data = extension != ".png";
-  const auto text = [&] { return location_to_text(job.location, {{job.size, job.supersample}}); };
+  request.want_escape_data = !has_picture_writer(job.output);
+  request.want_light = request.want_pixels && (extension == ".exr" || job.depth == 16);
+  if (!request.want_pixels) request.supersample = 1;
+  // Slopes come from neighbours. So that they are as fine as the samples, each sample of such a
+  // picture is rendered as a pixel of a larger one.
+  const bool has_slopes = Shading::of(request.colouring, {}).parameters.relief != 0;
+  const int enlargement = has_slopes && !request.want_escape_data ? request.supersample : 1;
+  if (enlargement > 1) {
+    request.size = {job.size.width * enlargement, job.size.height * enlargement};
+    request.supersample = 1;
+    request.want_light = true;
+  }
+  const PictureHeader header{
+      job.size, location_to_text(job.location, {{job.size, job.supersample}}), job.depth, job.dpi};
+
   const auto render_into = [&](auto& writer, const StillSink& sink) {
-    StillReport report = renderer.render(request, sink, progress, stop);
+    SavedBands saved(job.output, request);
+    Clock::time_point band_start;
+    const auto replay = [&](int first_row) {
+      throw_if_stopped(stop);
+      band_start = Clock::now();
+      return saved.replay(first_row, sink.band);
+    };
+    const auto write_and_save = [&](const Band& band) {
+      const bool is_last = band.first_row + band.rows == request.size.height;
+      if (!is_last && milliseconds_since(band_start) >= job.save_band_after_ms) saved.save(band);
+      sink.band(band);
+    };
+    StillReport report =
+        renderer.render(request, {sink.begin, write_and_save, replay}, progress, stop);
     throw_if_stopped(stop);
     writer->commit();
+    saved.remove();
     return report;
   };
 
-  if (extension == ".png") {
-    const auto png = std::make_unique<PngWriter>(job.output, job.size, text());
-    return render_into(png, {.band = [&](const Band& band) { png->add_rows(band.pixels); }});
-  }
   if (extension == ".exr") {
     std::optional<ExrWriter> exr;
     return render_into(
-        exr, {[&](const StillPlan& plan) { exr.emplace(job.output, job.size, plan.limit, text()); },
-              [&](const Band& band) { exr->add_rows(band.pixels, band.counts, band.fractions); }});
+        exr, {[&](const StillPlan& plan) { exr.emplace(job.output, header, plan.limit); },
+              [&](const Band& band) { exr->add_rows(band.light, band.counts, band.fractions); }});
   }
-  request.supersample = 1;
-  const auto npy = std::make_unique<OutputFile>(job.output);
-  const std::string header = npy_header(job.size);
-  npy->reserve(header.size() + job.size.area() * sizeof(int64_t));
-  npy->write(header);
-  return render_into(npy, {.band = [&](const Band& band) { npy->write(band.counts); }});
+  if (extension == ".npy") {
+    const auto npy = std::make_unique<OutputFile>(job.output);
+    const std::string start = npy_header(job.size);
+    npy->reserve(start.size() + job.size.area() * sizeof(int64_t));
+    npy->write(start);
+    return render_into(npy, {.band = [&](const Band& band) { npy->write(band.counts); }});
+  }
+  const auto writer = make_picture_writer(job.output, header);
+  Shrinker shrinker(job.size.width, enlargement);
+  const auto add_band = [&](const Band& band) {
+    if (!request.want_light) return writer->add_rows(band.pixels);
+    add_light(*writer, header, band.first_row / enlargement,
+              shrinker.add(band.first_row, band.light));
+  };
+  return render_into(writer, {.band = add_band});
 }
 
 double estimate_render_seconds(StillRenderer& renderer, const PictureJob& job,

@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <span>
 
+#include "engine/cpu/paint.h"
 #include "export/row_loops.h"
 
 namespace mscope {
-
-Resampler::Resampler(Size output) : output_(output) {}
 
 void Resampler::Axis::lay_out(int pixels, int texels, double coverage) {
   const double step = texels / (pixels * coverage);
@@ -27,22 +26,37 @@ void Resampler::Axis::lay_out(int pixels, int texels, double coverage) {
   }
 }
 
-void Resampler::place(const Keyframe& keyframe, double coverage) {
+void Resampler::place(const EscapeData& keyframe, const Shading& shading, Size output,
+                      double coverage) {
   keyframe_ = &keyframe;
-  across_.lay_out(output_.width, keyframe.size.width, coverage);
-  down_.lay_out(output_.height, keyframe.size.height, coverage);
+  shading_ = shading.magnified(keyframe.size.height / (output.height * coverage));
+  across_.lay_out(output.width, keyframe.size.width, coverage);
+  down_.lay_out(output.height, keyframe.size.height, coverage);
 }
 
-void Resampler::row(int y, int begin, int end, std::vector<float>& columns, float* light) const {
-  if (begin >= end) return;
+void Resampler::row(int y, int begin, int end, Scratch& scratch, Light* light) const {
   const size_t width = keyframe_->size.width;
-  const size_t left = across_.first[begin];
-  const size_t right = across_.first[end - 1] + across_.taps;
-  columns.resize(row_loops::lanes * width);
-  row_loops::sum_down(&keyframe_->texels[down_.first[y] * width + left], width, down_.weights_of(y),
-                      down_.taps, right - left, &columns[row_loops::lanes * left]);
-  row_loops::sum_across(columns.data(), &across_.first[begin], across_.weights_of(begin),
-                        across_.taps, end - begin, light + row_loops::lanes * begin);
+  const int left = across_.first[begin];
+  const int right = across_.first[end - 1] + across_.taps;
+  const int top = down_.first[y];
+  const int taps = down_.taps;
+  scratch.rows.resize(taps * width);
+  scratch.columns.resize(width + 1);
+  const auto kept = [&](int row) { return &scratch.rows[row % taps * width + left]; };
+  for (int row = std::max(top, scratch.next_row); row < top + taps; ++row) {
+    cpu::add_light(shading_,
+                   {keyframe_->counts.data(), keyframe_->fractions.data(), keyframe_->size}, row,
+                   left, right, true, kept(row));
+  }
+  scratch.next_row = top + taps;
+  std::fill(&scratch.columns[left], &scratch.columns[right], Light{});
+  for (int tap = 0; tap < taps; ++tap) {
+    const float weight = down_.weights_of(y)[tap];
+    if (weight > 0)
+      row_loops::add_weighted(kept(top + tap), weight, right - left, &scratch.columns[left]);
+  }
+  row_loops::sum_across(scratch.columns.data(), &across_.first[begin], across_.weights_of(begin),
+                        across_.taps, end - begin, light + begin);
 }
 
 }  // namespace mscope

@@ -2,23 +2,29 @@
 
 #include <vector>
 
-#include "export/keyframe.h"
+#include "colour/shading.h"
 
 namespace mscope {
 
-/// Scales a keyframe about its middle, with a tent filter of one output pixel. The
+/// Colours a keyframe and scales it about its middle, with a tent filter of one output pixel. The
 /// filter has the same width at every scale, so sharpness stays steady through a zoom.
 class Resampler {
  public:
-  explicit Resampler(Size output);
+  /// One thread's memory. Neighbouring output rows read the same rows of the keyframe, which it
+  /// keeps. `next_row` must be reset after place().
+  struct Scratch {
+    std::vector<Light> rows;
+    std::vector<Light> columns;
+    int next_row = 0;
+  };
 
   /// The keyframe will span `coverage` times the output's width. It must outlive the calls to
-  /// row().
-  void place(const Keyframe& keyframe, double coverage);
+  /// row(). `shading` is for the output's pixels.
+  void place(const EscapeData& keyframe, const Shading& shading, Size output, double coverage);
 
   /// Fills the pixels from `begin` to `end` of a row of light, which must lie within the keyframe.
-  /// `columns` is scratch space. May be called from many threads.
-  void row(int y, int begin, int end, std::vector<float>& columns, float* light) const;
+  /// With one Scratch, they must stay the same and `y` must rise.
+  void row(int y, int begin, int end, Scratch& scratch, Light* light) const;
 
  private:
   /// For each output pixel along one axis, `taps` weights for the texels from `first` on.
@@ -31,8 +37,8 @@ class Resampler {
     const float* weights_of(size_t pixel) const { return &weights[pixel * taps]; }
   };
 
-  Size output_;
-  const Keyframe* keyframe_ = nullptr;
+  const EscapeData* keyframe_ = nullptr;
+  Shading shading_;
   Axis across_;
   Axis down_;
 };

@@ -1,29 +1,30 @@
 #pragma once
 
-#include <cstddef>
+#include <complex>
 #include <cstdint>
+
+#include "colour/shading.h"
 
 /// The inner loops of a video's frames. They give the same bits on every instruction set.
 ///
-/// A row of light has `lanes` floats for each pixel: the squares of sRGB's red, green and blue
-/// bytes, which are near enough to linear for averaging, and one that fills the vector.
+/// A pixel's light is loaded as four floats, so one more pixel must follow any that are read.
 namespace mscope::row_loops {
 
-constexpr size_t lanes = 4;
-
-/// The weighted sum of `taps` rows of `count` texels, which are `stride` texels apart.
-void sum_down(const uint32_t* texels, size_t stride, const float* weights, int taps, size_t count,
-              float* light);
+void add_weighted(const Light* row, float weight, size_t count, Light* sums);
 
 /// Pixel x is the sum of the `taps` columns from first[x] on, with `taps` weights of its own.
-void sum_across(const float* columns, const int* first, const float* weights, int taps,
-                size_t count, float* light);
+void sum_across(const Light* columns, const int* first, const float* weights, int taps,
+                size_t count, Light* light);
 
 /// Moves each pixel of `light` toward `other` by `strength` times its share.
-void blend(const float* other, const float* shares, float strength, size_t count, float* light);
+void blend(const Light* other, const float* shares, float strength, size_t count, Light* light);
 
-/// Two rows of light, one after the other, to Y, Cb and Cr (4:2:0, BT.709, video range).
-/// It overwrites `light`.
-void to_video(float* light, size_t width, uint8_t* luma, uint8_t* blue, uint8_t* red);
+/// Pixel i is taken from the point start + i step of a canvas `stride` pixels wide, with a
+/// Catmull-Rom filter. Each point must be two pixels clear of the canvas's edge.
+void sample_line(const Light* canvas, size_t stride, std::complex<double> start,
+                 std::complex<double> step, size_t count, Light* light);
+
+/// Rows y and y + 1, one after the other, to dithered Y, Cb and Cr (4:2:0, BT.709, video range).
+void to_video(const Light* light, int y, int width, uint8_t* luma, uint8_t* blue, uint8_t* red);
 
 }  // namespace mscope::row_loops

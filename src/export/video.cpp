@@ -5,9 +5,9 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "export/ffmpeg.h"
+#include "export/film_frames.h"
 #include "export/picture.h"
 #include "export/video_parts.h"
-#include "export/zoom_frames.h"
 #include "io/output_file.h"
 #include "io/text.h"
 #include "supervisor/worker.h"
@@ -16,18 +16,21 @@ namespace mscope {
 
 namespace {
 
-/// Three keyframes and the counts of one are in memory at once, which takes 16 bytes a texel.
+/// Three keyframes are in memory at once, which takes 36 bytes a texel.
 constexpr size_t max_keyframe_area = 150'000'000;
 
 // The rates of one core, for estimates.
-constexpr double mixed_pixels_per_second = 80e6;
+constexpr double mixed_pixels_per_second = 30e6;
 constexpr double encoded_pixels_per_second = 8e6;
 
 bool is_mp4(const std::filesystem::path& output) { return extension_of(output) == ".mp4"; }
 
 void check_output(const std::filesystem::path& output) {
-  if (!is_mp4(output) && extension_of(output) != ".y4m") {
-    throw InputError(fmt::format("{}: a video's name must end in .mp4 or .y4m", output.string()));
+  if (!is_mp4(output) && extension_of(output) != ".y4m" && !has_picture_writer(output)) {
+    throw InputError(
+        fmt::format("{}: a video's name must end in .mp4 or .y4m, or for numbered pictures in "
+                    ".png, .jpg or .tif",
+                    output.string()));
   }
   check_destination(output);
   if (is_mp4(output)) require_ffmpeg(output);
@@ -41,16 +44,28 @@ void stream_video(StillRenderer& renderer, const VideoJob& job, const Progress& 
                   const std::stop_token& stop) {
   // Each frame is one piece of output, so a restarted worker knows where to carry on.
   const int first = outputs_already_written();
-  const int count = path_of(job).frames();
+  const int count = Timeline(job.film, job.size).frames();
   std::vector<int> wanted;
   append_frames(wanted, first, count - first);
-  ZoomFrames frames(renderer, job, std::move(wanted), progress, stop);
+  FilmFrames frames(renderer, job, std::move(wanted), progress, stop);
+  std::string frame;
   std::string piece;
   for (int i = first; i < count; ++i) {
     if (progress) progress("frames", static_cast<double>(i) / count);
-    piece.assign(i == 0 ? y4m_header(job.size, job.fps) : "");
-    write_output(piece.append(y4m_frame_mark).append(frames.next()));
+    piece.assign(i == 0 ? y4m_header(job.size, job.film.fps) : "");
+    encode_video_frame(frames.next(), job.size, frame);
+    write_output(piece.append(y4m_frame_mark).append(frame));
   }
+}
+
+/// Frame 0 of zoom.png is zoom-000001.png.
+void save_numbered_picture(const VideoJob& job, int frame, std::span<const Light> light) {
+  std::filesystem::path path = job.output;
+  path.replace_extension() += fmt::format("-{:06}{}", frame + 1, job.output.extension().string());
+  const PictureHeader header{.size = job.size, .depth = job.depth};
+  const auto writer = make_picture_writer(path, header);
+  add_light(*writer, header, 0, light);
+  writer->commit();
 }
 
 void make_parts(StillRenderer& renderer, const VideoJob& job, const VideoParts& parts, Shard shard,
@@ -67,19 +82,30 @@ void make_parts(StillRenderer& renderer, const VideoJob& job, const VideoParts& 
   }
   if (missing.empty()) return;
   int done = total - static_cast<int>(wanted.size());
-  ZoomFrames frames(renderer, job, std::move(wanted), progress, stop);
+  FilmFrames frames(renderer, job, std::move(wanted), progress, stop);
+  const auto next_frame = [&] {
+    if (progress) progress("frames", static_cast<double>(done++) / total);
+    return frames.next();
+  };
+  std::string bytes;
   const auto fill = [&](auto& file, int part, std::string_view mark) {
-    for (int i = 0; i < parts.frames_in(part); ++i, ++done) {
-      if (progress) progress("frames", static_cast<double>(done) / total);
+    for (int i = 0; i < parts.frames_in(part); ++i) {
+      encode_video_frame(next_frame(), job.size, bytes);
       if (!mark.empty()) file.write(mark);
-      file.write(frames.next());
+      file.write(bytes);
     }
   };
   for (const int part : missing) {
     if (is_mp4(job.output)) {
-      Mp4Encoder encoder(parts.path(part), job.size, job.fps, stop);
+      Mp4Encoder encoder(parts.path(part), job.size, job.film.fps, stop);
       fill(encoder, part, "");
       encoder.commit();
+    } else if (has_picture_writer(job.output)) {
+      for (int frame = parts.first_frame(part); frame < parts.first_frame(part + 1); ++frame) {
+        save_numbered_picture(job, frame, next_frame());
+      }
+      // The pictures are already in place, so the part only records that they are finished.
+      write_file_atomically(parts.path(part), "");
     } else {
       OutputFile file(parts.path(part));
       fill(file, part, y4m_frame_mark);
@@ -91,7 +117,6 @@ void make_parts(StillRenderer& renderer, const VideoJob& job, const VideoParts& 
 }  // namespace
 
 void validate(const VideoJob& job) {
-  validate(job.location.view);
   validate_picture_size(job.size, "the size");
   const auto [width, height] = job.size;
   if (width % 2 != 0 || height % 2 != 0) {
@@ -104,18 +129,25 @@ void validate(const VideoJob& job) {
         "{}x{} with supersampling {} is too large for a video; the limit is {} samples a frame",
         width, height, job.supersample, max_keyframe_area / 4));
   }
-  const bool has_length = job.seconds > 0 && job.seconds <= max_video_seconds;
-  if (!has_length || job.fps < 1 || job.fps > max_video_fps) {
-    throw InputError(fmt::format("a video may last up to {} seconds, at 1 to {} frames a second",
-                                 max_video_seconds, max_video_fps));
+  const Timeline timeline(job.film, job.size);
+  for (int leg = 0; leg < std::ssize(timeline.legs()); ++leg) {
+    try {
+      for (const double share : {0.0, 0.5, 1.0}) {
+        const double distance = share * timeline.legs()[leg].flight.length();
+        validate(keyframe_goal(job, timeline, sources_of(timeline, {leg, distance}).outer).view);
+      }
+    } catch (const InputError&) {
+      throw InputError("the view is too far from the set to zoom to");
+    }
   }
-  const ZoomPath path = path_of(job);
-  try {
-    validate(path.keyframe_view(path.keyframes() - 1));
-  } catch (const InputError&) {
-    throw InputError("the view is too far from the set to zoom to");
+  validate(PictureHeader{.size = job.size, .depth = job.depth}, job.output);
+  if (job.depth != 8 && !has_picture_writer(job.output)) {
+    throw InputError("only numbered .png or .tif pictures have 16 bits a channel");
   }
+  if (!job.film.sound.empty() && !is_mp4(job.output))
+    throw InputError("only an .mp4 can have sound");
   if (job.output != "-") check_output(job.output);
+  if (!job.film.sound.empty()) require_sound(job.film.sound);
 }
 
 void save_video(StillRenderer& renderer, const VideoJob& job, const Progress& progress,
@@ -147,22 +179,23 @@ void join_video(const std::filesystem::path& output, const Progress& progress,
 
 double estimate_seconds(StillRenderer& renderer, const VideoJob& job, const std::stop_token& stop) {
   constexpr int trials = 3;
-  const ZoomPath path = path_of(job);
-  const int density = keyframe_density(job);
-  PictureJob keyframe{
-      job.location, {job.size.width * density, job.size.height * density}, 1, job.precision};
+  const Timeline timeline(job.film, job.size);
   double trial_seconds = 0;
+  double trial_texels = 0;
   for (int i = 0; i < trials; ++i) {
-    const int height = (2 * i + 1) * path.keyframes() / (2 * trials);
-    keyframe.location.view = path.keyframe_view(height);
-    trial_seconds += estimate_render_seconds(renderer, keyframe, stop);
+    const Timeline::Moment moment = timeline.at((2 * i + 1) * timeline.frames() / (2 * trials));
+    const Goal goal = keyframe_goal(job, timeline, sources_of(timeline, moment).inner);
+    trial_seconds +=
+        estimate_render_seconds(renderer, {{goal.view}, goal.size, 1, job.precision}, stop);
+    trial_texels += static_cast<double>(goal.size.area());
   }
-  const double seconds_per_pixel =
-      density * density / (4 * mixed_pixels_per_second) +
-      (extension_of(job.output) == ".y4m" ? 0 : 1 / encoded_pixels_per_second);
-  return trial_seconds / trials * path.keyframes_to_render() +
-         seconds_per_pixel * static_cast<double>(job.size.area()) * path.frames() /
-             processor_threads();
+  const double core_seconds_per_frame =
+      trial_texels / trials / (4 * mixed_pixels_per_second) +
+      (extension_of(job.output) == ".y4m"
+           ? 0
+           : static_cast<double>(job.size.area()) / encoded_pixels_per_second);
+  return trial_seconds / trials * count_keyframes(timeline) +
+         core_seconds_per_frame * timeline.frames() / processor_threads();
 }
 
 }  // namespace mscope

@@ -4,13 +4,10 @@
 #include <stop_token>
 
 #include "base/progress.h"
-#include "io/location.h"
+#include "io/film.h"
 #include "render/still_renderer.h"
 
 namespace mscope {
-
-constexpr double max_video_seconds = 86'400;
-constexpr int max_video_fps = 240;
 
 /// The `index`-th of `count` shares of a video, counted from 1.
 struct Shard {
@@ -18,17 +15,19 @@ struct Shard {
   int count = 1;
 };
 
-/// A zoom from the whole set to a location. The name's ending chooses .mp4, through ffmpeg, or
-/// uncompressed .y4m. The name "-" sends .y4m to standard output.
+/// The name's ending chooses .mp4, through ffmpeg, or uncompressed .y4m. The name "-" sends .y4m to
+/// standard output. With .png, .jpg or .tif, each frame is a picture, and its number joins the
+/// name.
 struct VideoJob {
-  Location location;
+  Film film;
   Size size{1920, 1080};  ///< Both even.
-  double seconds = 30;
-  int fps = 60;
-  int supersample = 1;  ///< On top of the keyframes' own 2 x 2.
+  int supersample = 1;    ///< On top of the keyframes' own 2 x 2.
   Precision precision = Precision::automatic;
   std::filesystem::path output;
   bool restart = false;  ///< Discards the parts that an earlier job left, instead of resuming.
+  int depth = 8;         ///< Of the pictures, as in PictureHeader.
+  /// A folder that keeps the keyframes, so that other colours need no iteration. May be empty.
+  std::filesystem::path keyframes;
 };
 
 /// Throws InputError for a job that cannot be done, and std::runtime_error when it needs ffmpeg and

@@ -6,9 +6,10 @@
 #include <fstream>
 
 #include "export/ffmpeg.h"
-#include "export/zoom_frames.h"
+#include "export/keyframes.h"
 #include "io/formats.h"
 #include "io/output_file.h"
+#include "io/picture_writer.h"
 #include "io/text.h"
 
 namespace mscope {
@@ -21,31 +22,35 @@ constexpr const char* job_name = "job.toml";
 
 /// A part lasts two seconds. In a fast zoom it is cut to about 16 keyframes, so that an
 /// interruption loses little work.
-int frames_per_part(const ZoomPath& path, int fps) {
-  constexpr int keyframes_per_part = 16;
-  return std::min(2 * fps, std::max(8, keyframes_per_part * path.frames() / path.keyframes()));
+int frames_per_part(const Timeline& timeline, FrameRate fps) {
+  constexpr double doublings_per_part = 16;
+  const double frames = doublings_per_part * timeline.frames() / (timeline.distance() + 2);
+  return static_cast<int>(std::lround(std::min(2 * fps.per_second(), std::max(8.0, frames))));
 }
 
 }  // namespace
 
-std::string y4m_header(Size size, int fps) {
-  return fmt::format("YUV4MPEG2 W{} H{} F{}:1 Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n", size.width,
-                     size.height, fps);
+std::string y4m_header(Size size, FrameRate fps) {
+  return fmt::format("YUV4MPEG2 W{} H{} F{}:{} Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n", size.width,
+                     size.height, fps.numerator, fps.denominator);
 }
 
 VideoParts::VideoParts(const VideoJob& job)
     : output_(job.output),
       folder_(fs::path(job.output) += ".parts"),
       size_(job.size),
-      fps_(job.fps),
-      frames_(path_of(job).frames()),
-      frames_per_part_(frames_per_part(path_of(job), job.fps)) {
+      fps_(job.film.fps),
+      sound_(job.film.sound) {
+  const Timeline timeline(job.film, job.size);
+  frames_ = timeline.frames();
+  frames_per_part_ = frames_per_part(timeline, fps_);
   const std::string description =
-      location_to_text(job.location, {{job.size, job.supersample}}) +
+      film_to_text(job.film) +
       fmt::format(
-          "\n[video]\nprogram = \"{}\"\nfps = {}\nframes = {}\nframes_per_part = {}\n"
-          "precision = \"{}\"\n",
-          MANDELSCOPE_VERSION, fps_, frames_, frames_per_part_, name_of(job.precision));
+          "\n[picture]\nwidth = {}\nheight = {}\nsupersample = {}\ndepth = {}\n"
+          "\n[video]\nprogram = \"{}\"\nframes = {}\nframes_per_part = {}\nprecision = \"{}\"\n",
+          size_.width, size_.height, job.supersample, job.depth, MANDELSCOPE_VERSION, frames_,
+          frames_per_part_, name_of(job.precision));
   if (job.restart) remove();
   std::error_code error;
   fs::create_directory(folder_, error);
@@ -73,7 +78,10 @@ VideoParts::VideoParts(const fs::path& output)
     return static_cast<int>(*value);
   };
   size_ = read_size(fields, "picture", {});
-  fps_ = number("video.fps");
+  // Parts that the first release made have their rate under [video].
+  const char* rate = fields.has("video.fps") ? "video.fps" : "fps";
+  fps_ = parse_frame_rate(fields.text(rate).value_or(""), fields.describe(rate));
+  sound_ = fields.text("sound").value_or("");
   frames_ = number("video.frames");
   frames_per_part_ = number("video.frames_per_part");
 }
@@ -100,12 +108,12 @@ void VideoParts::join(const Progress& progress, const std::stop_token& stop) con
   require_all();
   if (extension_of(output_) == ".y4m") {
     join_y4m(progress, stop);
-  } else {
+  } else if (!has_picture_writer(output_)) {
     std::vector<Clip> clips;
     clips.reserve(count());
     for (int part = 0; part < count(); ++part) clips.push_back({path(part), frames_in(part)});
     if (progress) progress("joining", 0);
-    join_mp4(clips, fps_, output_, stop);
+    join_mp4(clips, fps_, sound_, output_, stop);
   }
   remove();
 }

@@ -8,7 +8,7 @@
 namespace mscope {
 
 /// The start of a .y4m stream, and what stands before each of its frames.
-std::string y4m_header(Size size, int fps);
+std::string y4m_header(Size size, FrameRate fps);
 constexpr std::string_view y4m_frame_mark = "FRAME\n";
 
 /// The folder OUTPUT.parts: a description of the job, and a file for each finished run of frames.
@@ -39,7 +39,8 @@ class VideoParts {
   std::filesystem::path output_;
   std::filesystem::path folder_;
   Size size_;
-  int fps_ = 1;
+  FrameRate fps_;
+  std::filesystem::path sound_;
   int frames_ = 1;
   int frames_per_part_ = 1;
 };

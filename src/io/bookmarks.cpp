@@ -63,7 +63,7 @@ LoadedBookmarks load_bookmarks(const std::filesystem::path& folder) {
 
 void save_bookmark(const std::filesystem::path& folder, Bookmark& bookmark) {
   if (bookmark.file.empty()) {
-    const int version = location_version(bookmark.location.view);
+    const int version = location_version(bookmark.location);
     bookmark.file = unused_stored_file(folder, ending_by_version.at(version - 1));
   }
   write_stored(bookmark.file, bookmark_format,

@@ -6,11 +6,10 @@
 #include <ImfIO.h>
 #include <ImfIntAttribute.h>
 #include <ImfOutputFile.h>
+#include <ImfStandardAttributes.h>
 #include <ImfStringAttribute.h>
 #include <ImfThreading.h>
-#include <half.h>
 
-#include <array>
 #include <climits>
 #include <cmath>
 #include <cstddef>
@@ -32,7 +31,7 @@ constexpr int64_t count_bias = 1024;
 constexpr size_t pixels_per_write = 1 << 20;
 
 struct Texel {
-  std::array<Imath::half, 3> colour{};
+  Light colour{};
   uint32_t low = UINT32_MAX;
   uint32_t high = UINT32_MAX;
   float fraction = 0;
@@ -41,7 +40,7 @@ struct Texel {
 };
 
 struct Row {
-  std::vector<uint32_t> pixels;
+  std::vector<Light> pixels;
   std::vector<int64_t> counts;
   std::vector<float> fractions;
 
@@ -62,18 +61,6 @@ class Stream : public Imf::OStream {
   OutputFile file;
 };
 
-const std::array<Imath::half, 256>& linear_light() {
-  static const auto table = [] {
-    std::array<Imath::half, 256> values{};
-    for (size_t i = 0; i < values.size(); ++i) {
-      const float v = static_cast<float>(i) / 255;
-      values[i] = v <= 0.04045F ? v / 12.92F : std::pow((v + 0.055F) / 1.055F, 2.4F);
-    }
-    return values;
-  }();
-  return table;
-}
-
 /// The slope of count + fraction at a pixel, from whichever of two opposite neighbours escaped.
 double slope(const Row& here, size_t x, const Row& before, size_t before_x, const Row& after,
              size_t after_x) {
@@ -87,8 +74,7 @@ double slope(const Row& here, size_t x, const Row& before, size_t before_x, cons
 }
 
 Texel texel_at(const Row& above, const Row& row, const Row& below, size_t x) {
-  Texel texel;
-  for (int c = 0; c < 3; ++c) texel.colour[c] = linear_light()[row.pixels[x] >> 8 * c & 255];
+  Texel texel{row.pixels[x]};
   if (!row.escaped(x)) return texel;
   const auto biased = static_cast<uint64_t>(row.counts[x] + count_bias);
   texel.low = static_cast<uint32_t>(biased);
@@ -112,9 +98,9 @@ struct ChannelLayout {
 
 std::vector<ChannelLayout> channels_for(int64_t limit) {
   const bool wide = limit + count_bias >= UINT32_MAX - 1;
-  std::vector<ChannelLayout> channels{{"R", Imf::HALF, 0},
-                                      {"G", Imf::HALF, sizeof(Imath::half)},
-                                      {"B", Imf::HALF, 2 * sizeof(Imath::half)},
+  std::vector<ChannelLayout> channels{{"R", Imf::FLOAT, offsetof(Light, r)},
+                                      {"G", Imf::FLOAT, offsetof(Light, g)},
+                                      {"B", Imf::FLOAT, offsetof(Light, b)},
                                       {wide ? "N0" : "N", Imf::UINT, offsetof(Texel, low)},
                                       {"NF", Imf::FLOAT, offsetof(Texel, fraction)},
                                       {"DEX", Imf::FLOAT, offsetof(Texel, distance_x)},
@@ -127,11 +113,18 @@ std::vector<ChannelLayout> channels_for(int64_t limit) {
 
 class ExrWriter::Impl {
  public:
-  Impl(const std::filesystem::path& path, Size size, int64_t limit, std::string_view location_text)
-      : stream_(path), width_(size.width), channels_(channels_for(limit)) {
-    Imf::Header header(size.width, size.height);
+  Impl(const std::filesystem::path& path, const PictureHeader& picture, int64_t limit)
+      : stream_(path), width_(picture.size.width), channels_(channels_for(limit)) {
+    Imf::Header header(picture.size.width, picture.size.height);
+    Imf::addChromaticities(header, {});  // The default primaries are sRGB's.
+    if (picture.dpi > 0) Imf::addXDensity(header, static_cast<float>(picture.dpi));
     for (const auto& channel : channels_) header.channels().insert(channel.name, channel.type);
-    header.insert(embedded_text_key, Imf::StringAttribute(std::string(location_text)));
+    // ffmpeg 5 cannot open a file with a longer attribute, so the text is cut into pieces.
+    constexpr size_t longest_attribute = 255;
+    for (size_t i = 0; i * longest_attribute < picture.location_text.size(); ++i) {
+      header.insert(exr_piece_name(i), Imf::StringAttribute(picture.location_text.substr(
+                                           i * longest_attribute, longest_attribute)));
+    }
     header.insert("IterationsBias", Imf::IntAttribute(count_bias));
     // The other programs expect a limit beyond an int as text.
     if (limit + count_bias < INT_MAX - 1) {
@@ -185,13 +178,12 @@ class ExrWriter::Impl {
   std::vector<Texel> texels_;
 };
 
-ExrWriter::ExrWriter(const std::filesystem::path& path, Size size, int64_t limit,
-                     std::string_view location_text)
-    : impl_(std::make_unique<Impl>(path, size, limit, location_text)) {}
+ExrWriter::ExrWriter(const std::filesystem::path& path, const PictureHeader& header, int64_t limit)
+    : impl_(std::make_unique<Impl>(path, header, limit)) {}
 
 ExrWriter::~ExrWriter() = default;
 
-void ExrWriter::add_rows(std::span<const uint32_t> pixels, std::span<const int64_t> counts,
+void ExrWriter::add_rows(std::span<const Light> pixels, std::span<const int64_t> counts,
                          std::span<const float> fractions) {
   const size_t width = impl_->width();
   for (size_t start = 0; start < counts.size(); start += width) {

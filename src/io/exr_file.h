@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <memory>
 #include <span>
-#include <string_view>
 
-#include "base/geometry.h"
+#include "colour/shading.h"
+#include "io/picture_writer.h"
 
 namespace mscope {
 
@@ -14,12 +14,11 @@ namespace mscope {
 /// Fraktaler and Fraktaler 3, which are N (or N0 and N1), NF, DEX and DEY.
 class ExrWriter {
  public:
-  ExrWriter(const std::filesystem::path& path, Size size, int64_t limit,
-            std::string_view location_text);
+  ExrWriter(const std::filesystem::path& path, const PictureHeader& header, int64_t limit);
   ~ExrWriter();
 
   /// Whole rows, from the top down. A negative count is inside.
-  void add_rows(std::span<const uint32_t> pixels, std::span<const int64_t> counts,
+  void add_rows(std::span<const Light> pixels, std::span<const int64_t> counts,
                 std::span<const float> fractions);
 
   /// After the last row. Until then the destination is untouched.

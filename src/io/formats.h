@@ -18,11 +18,18 @@ bool is_own_format(const Fields& fields);
 LoadedLocation read_own_format(const Fields& fields);
 /// The tables `view` and `colouring`, whose keys start with `prefix`.
 Location read_own_tables(const Fields& fields, const std::string& prefix);
+Colouring read_own_colouring(const Fields& fields, const std::string& table);
+/// The view's keys, without their table's heading.
+std::string own_view_text(const View& view);
+std::string own_colouring_text(const Colouring& colouring);
 
 /// Whether any line starts with a key that Kalles Fraktaler writes, and a colon.
 bool is_kalles_text(std::string_view plain_text);
 Fields kalles_fields(std::string_view plain_text, std::string_view source);
 LoadedLocation read_kalles(const Fields& fields);
+/// The view must have been read first, since the counts depend on its formula's power.
+void read_kalles_colouring(const Fields& fields, LoadedLocation& loaded);
+void write_kalles_colouring(const Location& location, LocationText& file);
 Palette read_kalles_palette(const Fields& fields, std::string name);
 LocationText write_kalles(const Location& location);
 Formula read_kalles_formula(const Fields& fields);

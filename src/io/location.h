@@ -34,9 +34,9 @@ struct LoadedLocation {
   std::optional<PictureFormat> picture;
 };
 
-/// The oldest version of our format that can hold the view. Version 2 added formulas and stretch,
-/// whose keys a reader of version 1 would pass over.
-int location_version(const View& view);
+/// The oldest version of our format that can hold the location. Version 2 added formulas, stretch
+/// and Kalles Fraktaler's colour methods, which a reader of version 1 cannot draw.
+int location_version(const Location& location);
 
 /// Our own format: TOML, with a format version.
 std::string location_to_text(const Location& location,
@@ -76,7 +76,7 @@ std::vector<std::string> palette_endings();
 /// Writes the format that the name asks for, atomically. Throws InputError for another name.
 void save_palette(const std::filesystem::path& path, const Palette& palette);
 
-/// "smooth", "log" or "histogram", in any case. Throws InputError, starting with `what`.
+/// One of mapping_names, in any case. Throws InputError, starting with `what`.
 Mapping parse_mapping(std::string_view text, std::string_view what);
 
 /// 2 / zoom. Throws InputError, starting with `what`, unless the zoom is positive.

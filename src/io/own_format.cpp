@@ -14,7 +14,6 @@ namespace {
 
 constexpr std::string_view format_name = "mandelscope-location";
 constexpr int newest_version = 2;
-constexpr std::array<std::string_view, 3> mapping_names{"smooth", "log", "histogram"};
 
 template <class T>
 T required(std::optional<T> value, const Fields& fields, const std::string& key) {
@@ -76,10 +75,65 @@ Fit read_fit(const Fields& fields, const std::string& table) {
     // A sum of floats may end a little above 1.
     fit.share_below[i] = static_cast<float>(number(fmt::format("share_below.{}", i), 0, 2));
   }
+  fit.least = fields.number(table + "least", 0, 1e19).value_or(0);
+  fit.most = fields.number(table + "most", 0, 1e19).value_or(0);
   return fit;
 }
 
-Colouring read_colouring(const Fields& fields, const std::string& table) {
+KallesColouring read_kalles_table(const Fields& fields, const std::string& table) {
+  KallesColouring kalles;
+  const auto read = [&]<class T>(T& value, const std::string& key, double least, double most) {
+    if constexpr (std::is_integral_v<T>) {
+      value = static_cast<T>(
+          fields.integer(table + key, std::llround(least), std::llround(most)).value_or(value));
+    } else {
+      value = static_cast<T>(fields.number(table + key, least, most).value_or(value));
+    }
+  };
+  read(kalles.method, "method", 0, KallesColouring::methods - 1);
+  read(kalles.differences, "differences", 0, 7);
+  read(kalles.divisor, "divisor", 1e-8, 1e15);
+  read(kalles.count_shift, "count_shift", -100, 100);
+  read(kalles.slope_power, "slope_power", -1e9, 1e9);
+  read(kalles.slope_ratio, "slope_ratio", 0, 100);
+  read(kalles.slope_angle, "slope_angle", -1e6, 1e6);
+  kalles.flat = fields.flag(table + "flat");
+  kalles.smooth = !fields.has(table + "smooth") || fields.flag(table + "smooth");
+  kalles.blend_waves = fields.flag(table + "blend_waves");
+  for (size_t i = 0; fields.has(fmt::format("{}waves.{}", table, i)); ++i) {
+    if (i == KallesColouring::max_waves) {
+      throw fields.refusal(table + "waves", fmt::format("has more than {} waves", i));
+    }
+    KallesWave& wave = kalles.waves.emplace_back();
+    read(wave.period, fmt::format("waves.{}.0", i), -1e9, 1e9);
+    read(wave.channel, fmt::format("waves.{}.1", i), 0, 2);
+  }
+  return kalles;
+}
+
+std::string colour_text(Rgb colour) {
+  return fmt::format("\"#{:02x}{:02x}{:02x}\"", colour.r, colour.g, colour.b);
+}
+
+std::string kalles_table_text(const KallesColouring& kalles) {
+  std::string text = fmt::format(
+      "\n[colouring.kalles]\nmethod = {}\ndifferences = {}\ndivisor = {}\ncount_shift = {}\n"
+      "flat = {}\nsmooth = {}\nslope_power = {}\nslope_ratio = {}\nslope_angle = {}\n"
+      "blend_waves = {}\n",
+      kalles.method, kalles.differences, kalles.divisor, kalles.count_shift, kalles.flat,
+      kalles.smooth, kalles.slope_power, kalles.slope_ratio, kalles.slope_angle,
+      kalles.blend_waves);
+  if (kalles.waves.empty()) return text;
+  text += "waves = [";
+  for (const auto& [period, channel] : kalles.waves) {
+    text += fmt::format("[{}, {}], ", period, channel);
+  }
+  return text + "]\n";
+}
+
+}  // namespace
+
+Colouring read_own_colouring(const Fields& fields, const std::string& table) {
   Colouring colouring{read_palette(fields, table)};
   const auto read = [&](float& value, const char* key, double least, double most) {
     value = static_cast<float>(fields.number(table + key, least, most).value_or(value));
@@ -90,19 +144,28 @@ Colouring read_colouring(const Fields& fields, const std::string& table) {
   read(colouring.density, "density", 1e-6, 1e6);
   read(colouring.offset, "offset", -1e6, 1e6);
   read(colouring.edges, "edges", 0, 1);
+  // Files without this key are from a release whose edges were a pixel wide at any size. The size
+  // that such a file records keeps its look.
+  if (const auto height = fields.integer("picture.height", 1, max_picture_side);
+      height && colouring.edges > 0) {
+    colouring.edge_width = Colouring::edge_reference_height / static_cast<float>(*height);
+  }
+  read(colouring.edge_width, "edge_width", 1 / Colouring::max_edge_width,
+       Colouring::max_edge_width);
   read(colouring.lighting, "lighting", 0, 1);
   read(colouring.light_angle, "light_angle", -1e6, 1e6);
   if (const auto interior = fields.text(table + "interior")) {
     colouring.interior = parse_colour(*interior, fields.describe(table + "interior"));
   }
   if (fields.has(table + "fit")) colouring.locked_fit = read_fit(fields, table + "fit.");
+  colouring.kalles = read_kalles_table(fields, table + "kalles.");
   return colouring;
 }
 
-std::string view_text(const View& view) {
+std::string own_view_text(const View& view) {
   std::string text = fmt::format(
-      "\n[view]\nre = \"{}\"\nim = \"{}\"\nradius = \"{}\"\nrotation = {}\nreflected = {}\n",
-      view.re.text(), view.im.text(), view.radius.text(), view.rotation, view.reflected);
+      "re = \"{}\"\nim = \"{}\"\nradius = \"{}\"\nrotation = {}\nreflected = {}\n", view.re.text(),
+      view.im.text(), view.radius.text(), view.rotation, view.reflected);
   if (view.iterations) text += fmt::format("iterations = {}\n", *view.iterations);
   if (view.julia) {
     text += fmt::format("julia.re = \"{}\"\njulia.im = \"{}\"\n", view.julia->re.text(),
@@ -116,11 +179,7 @@ std::string view_text(const View& view) {
   return text;
 }
 
-std::string colour_text(Rgb colour) {
-  return fmt::format("\"#{:02x}{:02x}{:02x}\"", colour.r, colour.g, colour.b);
-}
-
-std::string colouring_text(const Colouring& colouring) {
+std::string own_colouring_text(const Colouring& colouring) {
   std::string text = fmt::format(
       "\n[colouring]\nmapping = \"{}\"\ndensity = {}\noffset = {}\nedges = {}\nlighting = {}\n"
       "light_angle = {}\ninterior = {}\npalette = {}\nstops = [\n",
@@ -131,22 +190,21 @@ std::string colouring_text(const Colouring& colouring) {
     text += fmt::format("  [{}, {}],\n", stop.position, colour_text(stop.colour));
   }
   text += "]\n";
+  if (colouring.edges > 0 || colouring.edge_width != 1) {
+    text += fmt::format("edge_width = {}\n", colouring.edge_width);
+  }
+  const bool is_kalles = colouring.mapping == Mapping::kalles;
+  if (is_kalles) text += kalles_table_text(colouring.kalles);
   if (const auto& fit = colouring.locked_fit) {
     text += fmt::format("\n[colouring.fit]\nlow = {}\nspread = {}\nshare_below = [{}]\n", fit->low,
                         fit->spread, fmt::join(fit->share_below, ", "));
+    if (is_kalles) text += fmt::format("least = {}\nmost = {}\n", fit->least, fit->most);
   }
   return text;
 }
 
-}  // namespace
-
 Mapping parse_mapping(std::string_view text, std::string_view what) {
-  const auto found = std::ranges::find(mapping_names, lower_case(text));
-  if (found == mapping_names.end()) {
-    throw InputError(fmt::format("{} {} must be one of {}", what, in_quotes(text),
-                                 fmt::join(mapping_names, ", ")));
-  }
-  return static_cast<Mapping>(found - mapping_names.begin());
+  return static_cast<Mapping>(index_among(mapping_names, text, what));
 }
 
 Rgb parse_colour(std::string_view text, std::string_view what) {
@@ -165,7 +223,7 @@ bool is_own_format(const Fields& fields) {
 }
 
 Location read_own_tables(const Fields& fields, const std::string& prefix) {
-  return {read_view(fields, prefix + "view."), read_colouring(fields, prefix + "colouring.")};
+  return {read_view(fields, prefix + "view."), read_own_colouring(fields, prefix + "colouring.")};
 }
 
 LoadedLocation read_own_format(const Fields& fields) {
@@ -187,15 +245,16 @@ LoadedLocation read_own_format(const Fields& fields) {
   return loaded;
 }
 
-int location_version(const View& view) {
-  return view.formula.is_quadratic() && view.stretch.factor == 1 ? 1 : 2;
+int location_version(const Location& location) {
+  const bool is_plain = location.view.formula.is_quadratic() && location.view.stretch.factor == 1;
+  return is_plain && location.colouring.mapping != Mapping::kalles ? 1 : 2;
 }
 
 std::string location_to_text(const Location& location,
                              const std::optional<PictureFormat>& picture) {
   std::string text =
-      fmt::format("format = \"{}\"\nversion = {}\n", format_name, location_version(location.view)) +
-      view_text(location.view) + colouring_text(location.colouring);
+      fmt::format("format = \"{}\"\nversion = {}\n", format_name, location_version(location)) +
+      "\n[view]\n" + own_view_text(location.view) + own_colouring_text(location.colouring);
   if (picture) {
     text += fmt::format("\n[picture]\nwidth = {}\nheight = {}\nsupersample = {}\n",
                         picture->size.width, picture->size.height, picture->supersample);

@@ -8,10 +8,12 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/error.h"
 #include "base/files.h"
 #include "base/parallel.h"
+#include "io/picture_writer.h"
 #include "io/text_in_pictures.h"
 
 namespace mscope {
@@ -23,11 +25,6 @@ using namespace std::string_view_literals;
 constexpr size_t pixels_per_piece = 1 << 17;
 constexpr size_t max_read_area = 100'000'000;
 
-std::string big_endian(uint32_t value) {
-  return {static_cast<char>(value >> 24), static_cast<char>(value >> 16),
-          static_cast<char>(value >> 8), static_cast<char>(value)};
-}
-
 std::string chunk(std::string_view type, std::string_view data) {
   std::string bytes = big_endian(static_cast<uint32_t>(data.size()));
   bytes.append(type).append(data);
@@ -35,18 +32,23 @@ std::string chunk(std::string_view type, std::string_view data) {
   return bytes += big_endian(crc32_z(0, checked, bytes.size() - 4));
 }
 
-void drop_alpha(const uint32_t* pixels, size_t count, uint8_t* bytes) {
-  for (size_t x = 0; x < count; ++x)
-    std::copy_n(reinterpret_cast<const uint8_t*>(pixels + x), 3, bytes + 3 * x);
+/// One row as the file holds it: three channels, each with its highest byte first.
+template <size_t channel_bytes>
+void pack_row(const uint8_t* pixels, size_t count, uint8_t* bytes) {
+  drop_fourth_channel<channel_bytes>(pixels, count, bytes);
+  if constexpr (channel_bytes == 2) {
+    for (size_t i = 0; i < 3 * count; ++i) std::swap(bytes[2 * i], bytes[2 * i + 1]);
+  }
 }
 
-/// The Paeth filter. Both rows have three zero bytes before them.
+/// The Paeth filter. Both rows have a pixel of zeros before them.
+template <ptrdiff_t pixel_bytes>
 void filter_row(const uint8_t* __restrict row, const uint8_t* __restrict above, ptrdiff_t count,
                 uint8_t* __restrict out) {
   for (ptrdiff_t i = 0; i < count; ++i) {
-    const int16_t left = row[i - 3];
+    const int16_t left = row[i - pixel_bytes];
     const int16_t up = above[i];
-    const int16_t corner = above[i - 3];
+    const int16_t corner = above[i - pixel_bytes];
     const auto size = [](int value) {
       return std::max(static_cast<int16_t>(value), static_cast<int16_t>(-value));
     };
@@ -58,17 +60,21 @@ void filter_row(const uint8_t* __restrict row, const uint8_t* __restrict above, 
   }
 }
 
-std::vector<uint8_t> filtered(std::span<const uint32_t> rows, const uint32_t* first_above,
+template <size_t channel_bytes>
+std::vector<uint8_t> filtered(std::span<const uint8_t> rows, const uint8_t* first_above,
                               size_t width) {
-  const size_t stride = 3 * width + 1;
-  std::vector<uint8_t> bytes(rows.size() / width * stride);
-  std::vector<uint8_t> above(3 * width + 3);
+  constexpr size_t pixel_bytes = 3 * channel_bytes;
+  const size_t source_stride = 4 * channel_bytes * width;
+  const size_t stride = pixel_bytes * width + 1;
+  std::vector<uint8_t> bytes(rows.size() / source_stride * stride);
+  std::vector<uint8_t> above(pixel_bytes * (width + 1));
   std::vector<uint8_t> row(above.size());
-  drop_alpha(first_above, width, &above[3]);
-  for (size_t y = 0; y < rows.size() / width; ++y, row.swap(above)) {
-    drop_alpha(&rows[y * width], width, &row[3]);
+  pack_row<channel_bytes>(first_above, width, &above[pixel_bytes]);
+  for (size_t y = 0; y < rows.size() / source_stride; ++y, row.swap(above)) {
+    pack_row<channel_bytes>(&rows[y * source_stride], width, &row[pixel_bytes]);
     bytes[y * stride] = PNG_FILTER_VALUE_PAETH;
-    filter_row(&row[3], &above[3], static_cast<ptrdiff_t>(3 * width), &bytes[y * stride + 1]);
+    filter_row<pixel_bytes>(&row[pixel_bytes], &above[pixel_bytes],
+                            static_cast<ptrdiff_t>(stride - 1), &bytes[y * stride + 1]);
   }
   return bytes;
 }
@@ -90,50 +96,74 @@ std::string deflated(std::vector<uint8_t>& bytes) {
   return packed;
 }
 
+class PngWriter final : public PictureWriter {
+ public:
+  PngWriter(const std::filesystem::path& path, const PictureHeader& header)
+      : file_(path),
+        width_(header.size.width),
+        filter_(header.depth == 8 ? filtered<1> : filtered<2>),
+        row_above_(width_ * header.depth / 2) {
+    constexpr auto rgb_not_interlaced = "\x02\0\0\0"sv;
+    constexpr auto uncompressed_and_untranslated = "\0\0\0\0\0"sv;
+    file_.write(png_signature);
+    file_.write(chunk("IHDR", (big_endian(header.size.width) + big_endian(header.size.height) +
+                               static_cast<char>(header.depth))
+                                  .append(rgb_not_interlaced)));
+    file_.write(chunk("sRGB", "\0"sv));
+    if (header.dpi > 0) {
+      const std::string per_metre = big_endian(std::lround(header.dpi / 0.0254));
+      file_.write(chunk("pHYs", per_metre + per_metre + char{PNG_RESOLUTION_METER}));
+    }
+    if (!header.location_text.empty()) {
+      file_.write(chunk("iTXt", std::string(embedded_text_key)
+                                    .append(uncompressed_and_untranslated)
+                                    .append(header.location_text)));
+    }
+    file_.write(chunk("IDAT", "\x78\x01"));  // The zlib header.
+  }
+
+  void commit() override {
+    constexpr auto empty_last_block = "\x03\0"sv;
+    file_.write(chunk("IDAT", std::string(empty_last_block) + big_endian(checksum_)));
+    file_.write(chunk("IEND", ""));
+    file_.commit();
+  }
+
+ private:
+  void add_bytes(std::span<const uint8_t> pixels) override {
+    struct Piece {
+      std::string chunk;
+      uLong checksum = 0;
+      size_t raw_size = 0;
+    };
+    const size_t stride = row_above_.size();
+    const size_t step = divide_up(pixels_per_piece, width_) * stride;
+    std::vector<Piece> pieces(divide_up(pixels.size(), step));
+    parallel_for(pieces.size(), [&](size_t i) {
+      const auto rows = pixels.subspan(i * step, std::min(step, pixels.size() - i * step));
+      auto bytes = filter_(rows, i == 0 ? row_above_.data() : rows.data() - stride, width_);
+      pieces[i] = {chunk("IDAT", deflated(bytes)), adler32_z(1, bytes.data(), bytes.size()),
+                   bytes.size()};
+    });
+    for (const Piece& piece : pieces) {
+      file_.write(piece.chunk);
+      checksum_ = adler32_combine(checksum_, piece.checksum, static_cast<z_off_t>(piece.raw_size));
+    }
+    if (!pixels.empty()) std::ranges::copy(pixels.last(stride), row_above_.begin());
+  }
+
+  OutputFile file_;
+  size_t width_;
+  decltype(&filtered<1>) filter_;
+  std::vector<uint8_t> row_above_;
+  uint32_t checksum_ = 1;
+};
+
 }  // namespace
 
-PngWriter::PngWriter(const std::filesystem::path& path, Size size, std::string_view location_text)
-    : file_(path), width_(size.width), row_above_(width_) {
-  constexpr auto eight_bit_rgb = "\x08\x02\0\0\0"sv;
-  constexpr auto uncompressed_and_untranslated = "\0\0\0\0\0"sv;
-  file_.write(png_signature);
-  file_.write(
-      chunk("IHDR", (big_endian(size.width) + big_endian(size.height)).append(eight_bit_rgb)));
-  file_.write(chunk("sRGB", "\0"sv));
-  if (!location_text.empty()) {
-    file_.write(chunk("iTXt", std::string(embedded_text_key)
-                                  .append(uncompressed_and_untranslated)
-                                  .append(location_text)));
-  }
-  file_.write(chunk("IDAT", "\x78\x01"));  // The zlib header.
-}
-
-void PngWriter::add_rows(std::span<const uint32_t> pixels) {
-  struct Piece {
-    std::string chunk;
-    uLong checksum = 0;
-    size_t raw_size = 0;
-  };
-  const size_t step = divide_up(pixels_per_piece, width_) * width_;
-  std::vector<Piece> pieces(divide_up(pixels.size(), step));
-  parallel_for(pieces.size(), [&](size_t i) {
-    const auto rows = pixels.subspan(i * step, std::min(step, pixels.size() - i * step));
-    auto bytes = filtered(rows, i == 0 ? row_above_.data() : rows.data() - width_, width_);
-    pieces[i] = {chunk("IDAT", deflated(bytes)), adler32_z(1, bytes.data(), bytes.size()),
-                 bytes.size()};
-  });
-  for (const Piece& piece : pieces) {
-    file_.write(piece.chunk);
-    checksum_ = adler32_combine(checksum_, piece.checksum, static_cast<z_off_t>(piece.raw_size));
-  }
-  if (!pixels.empty()) std::ranges::copy(pixels.last(width_), row_above_.begin());
-}
-
-void PngWriter::commit() {
-  constexpr auto empty_last_block = "\x03\0"sv;
-  file_.write(chunk("IDAT", std::string(empty_last_block) + big_endian(checksum_)));
-  file_.write(chunk("IEND", ""));
-  file_.commit();
+std::unique_ptr<PictureWriter> make_png_writer(const std::filesystem::path& path,
+                                               const PictureHeader& header) {
+  return std::make_unique<PngWriter>(path, header);
 }
 
 void write_png(const std::filesystem::path& path, Size size, std::span<const uint32_t> pixels,
@@ -141,7 +171,7 @@ void write_png(const std::filesystem::path& path, Size size, std::span<const uin
   if (size.area() == 0 || pixels.size() != size.area()) {
     throw std::invalid_argument("a picture's pixels do not match its size");
   }
-  PngWriter writer(path, size, location_text);
+  PngWriter writer(path, {size, std::string(location_text)});
   writer.add_rows(pixels);
   writer.commit();
 }

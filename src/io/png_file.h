@@ -17,25 +17,6 @@ struct Image {
   std::vector<uint32_t> pixels;
 };
 
-/// Writes an sRGB picture of any size as its rows arrive, compressing on every core.
-class PngWriter {
- public:
-  /// `location_text`, from location_to_text(), is embedded unless empty.
-  PngWriter(const std::filesystem::path& path, Size size, std::string_view location_text);
-
-  /// Whole rows, from the top down. Alpha is dropped.
-  void add_rows(std::span<const uint32_t> pixels);
-
-  /// After the last row. Until then the destination is untouched.
-  void commit();
-
- private:
-  OutputFile file_;
-  size_t width_;
-  std::vector<uint32_t> row_above_;
-  uint32_t checksum_ = 1;
-};
-
 /// A whole picture at once, atomically. Throws std::runtime_error.
 void write_png(const std::filesystem::path& path, Size size, std::span<const uint32_t> pixels,
                std::string_view location_text = {});

@@ -23,9 +23,10 @@ constexpr int settings_format = 1;
 std::string newer_key(const std::string& key) { return key + "_2"; }
 
 void store(nlohmann::json& contents, const std::string& key, const Location& location) {
-  const bool newer = location_version(location.view) > 1;
+  const bool newer = location_version(location) > 1;
   if (newer) contents[newer_key(key)] = location_to_text(location);
-  contents[key] = location_to_text(newer ? Location{.colouring = location.colouring} : location);
+  contents[key] =
+      location_to_text(newer ? Location{.colouring = {location.colouring.palette}} : location);
 }
 
 Settings from_contents(const nlohmann::json& contents) {

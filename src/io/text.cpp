@@ -1,6 +1,7 @@
 #include "io/text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
@@ -153,6 +154,14 @@ int64_t parse_integer(std::string_view text, std::string_view what, int64_t leas
     refuse_range(text, what, least, most);
   }
   return value;
+}
+
+size_t index_among(std::span<const char* const> names, std::string_view text,
+                   std::string_view what) {
+  const auto found = std::ranges::find(names, lower_case(text));
+  if (found != names.end()) return found - names.begin();
+  throw InputError(
+      fmt::format("{} {} must be one of {}", what, in_quotes(text), fmt::join(names, ", ")));
 }
 
 void validate_picture_size(Size size, std::string_view what) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -50,6 +51,9 @@ std::string extension_of(const std::filesystem::path& path);
 double parse_number(std::string_view text, std::string_view what, double least, double most);
 /// Also reads 1e6 and 500.0.
 int64_t parse_integer(std::string_view text, std::string_view what, int64_t least, int64_t most);
+/// Which of the names, which are in lower case, the text is in any case.
+size_t index_among(std::span<const char* const> names, std::string_view text,
+                   std::string_view what);
 void validate_picture_size(Size size, std::string_view what);
 
 }  // namespace mscope

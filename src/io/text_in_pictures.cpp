@@ -114,18 +114,28 @@ std::optional<std::string> text_in_exr(std::istream& stream, std::string_view so
   int parts = 0;
   exr_get_count(exr, &parts);
   for (int part = 0; part < parts; ++part) {
-    for (const char* name : {embedded_text_key, "Fraktaler3", "KallesFraktaler2+", "Fractadyne"}) {
+    const auto attribute = [&](const std::string& name) -> std::optional<std::string> {
       int32_t length = 0;
       const char* text = nullptr;
-      if (exr_attr_get_string(exr, part, name, &length, &text) == EXR_ERR_SUCCESS) {
-        return std::string(text, length);
-      }
+      if (exr_attr_get_string(exr, part, name.c_str(), &length, &text) != EXR_ERR_SUCCESS)
+        return {};
+      return std::string(text, length);
+    };
+    std::string joined;
+    for (size_t i = 0; const auto piece = attribute(exr_piece_name(i)); ++i) joined += *piece;
+    if (!joined.empty()) return joined;
+    for (const char* name : {embedded_text_key, "Fraktaler3", "KallesFraktaler2+", "Fractadyne"}) {
+      if (auto text = attribute(name)) return text;
     }
   }
   return std::nullopt;
 }
 
 }  // namespace
+
+std::string exr_piece_name(size_t index) {
+  return fmt::format("{}_{:05}", embedded_text_key, index);
+}
 
 std::optional<std::string> embedded_text(std::istream& stream, std::string_view source) {
   std::string start(png_signature.size(), '\0');

@@ -10,6 +10,9 @@ namespace mscope {
 /// The PNG keyword and the EXR attribute under which our pictures keep their location.
 constexpr const char* embedded_text_key = "Mandelscope";
 
+/// An EXR holds that text in numbered pieces. Version 0.1 wrote it whole.
+std::string exr_piece_name(size_t index);
+
 constexpr std::string_view png_signature = "\x89PNG\r\n\x1A\n";
 
 /// The location text inside a PNG or EXR. Nothing when the stream is neither. Throws InputError

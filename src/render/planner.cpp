@@ -96,6 +96,11 @@ void Planner::step(const Progress& progress, const std::stop_token& stop) {
   }
 }
 
+void Planner::skip_rows(int rows) {
+  picture_.first_row += rows;
+  if (picture_.first_row >= goal_.size.height) state_ = State::done;
+}
+
 void Planner::close() {
   renderer_.reset();
   output_.close();
@@ -300,7 +305,9 @@ Planner::State Planner::refine() {
 
 int Planner::samples_wanted() const {
   const int side = std::clamp(goal_.supersample, 1, max_supersample);
-  return side > 1 && goal_.want_pixels && !goal_.moving ? side * side : 0;
+  // Light is read from the sum of the samples, so it needs a sum even of one.
+  const bool needs_sum = side > 1 || goal_.want_light;
+  return needs_sum && goal_.want_pixels && !goal_.moving ? side * side : 0;
 }
 
 Planner::State Planner::smooth() {
@@ -317,8 +324,10 @@ Planner::State Planner::smooth() {
 }
 
 Shading Planner::shading() const {
-  return Shading::of(goal_.colouring, goal_.colouring.locked_fit.value_or(picture_.fit),
-                     limit_.limit());
+  Shading result = Shading::of(goal_.colouring, goal_.colouring.locked_fit.value_or(picture_.fit),
+                               limit_.limit(), goal_.size);
+  result.parameters.first_row = picture_.first_row - picture_.new_rows.y;
+  return result;
 }
 
 Planner::State Planner::publish() {

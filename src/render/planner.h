@@ -20,6 +20,7 @@ struct Goal {
   Precision precision = Precision::automatic;
   bool want_pixels = true;
   bool want_escape_data = false;
+  bool want_light = false;       ///< Hands the pixels out as linear floats, in place of bytes.
   int64_t least_orbit_bits = 0;  ///< As in ReferenceRequest.
 
   // Only for a progressive picture.
@@ -102,6 +103,9 @@ class Planner {
   /// When a device fails, the next one carries on, and the last one's DeviceError is thrown. After
   /// any exception, aim() must come before the next step. `progress` is told of the orbit.
   void step(const Progress& progress = {}, const std::stop_token& stop = {});
+
+  /// Leaves out the next rows of a picture in bands. The state must be `filling`.
+  void skip_rows(int rows);
 
   State state() const { return state_; }
   const Goal& goal() const { return goal_; }

@@ -15,34 +15,44 @@ StillRenderer::StillRenderer(std::vector<Choice> choices,
   planner_.use(std::move(choices));
 }
 
+void StillRenderer::run_until(Planner::State state) {
+  try {
+    while (planner_.state() != state) {
+      const bool may_skip = planner_.state() == Planner::State::filling && sink_->rows_to_skip;
+      if (const int rows = may_skip ? sink_->rows_to_skip(planner_.picture().first_row) : 0) {
+        planner_.skip_rows(rows);
+      } else {
+        const bool preparing = planner_.state() == Planner::State::preparing;
+        planner_.step(progress_, stop_);
+        // This replaces the orbit's progress, since the first rows may be a long time coming.
+        if (preparing && progress_)
+          progress_("picture", 1.0 * planner_.picture().first_row / planner_.goal().size.height);
+      }
+    }
+  } catch (const DeviceError& error) {
+    const DeviceFacts& device = planner_.choice().device;
+    throw DeviceError(fmt::format("{} ({}): {}", device.id, device.name, error.what()), error.call,
+                      error.code, error.device);
+  }
+}
+
+StillPlan StillRenderer::plan(const Goal& goal, const Progress& progress,
+                              const std::stop_token& stop) {
+  progress_ = progress;
+  stop_ = stop;
+  planner_.aim(goal);
+  run_until(Planner::State::filling);
+  return {planner_.limit().limit(), goal.colouring.locked_fit.value_or(planner_.picture().fit),
+          planner_.limit().undecided_share(), classify(planner_.picture().survey)};
+}
+
 StillReport StillRenderer::render(const Goal& goal, const StillSink& sink, const Progress& progress,
                                   const std::stop_token& stop) {
   sink_ = &sink;
-  progress_ = progress;
-  stop_ = stop;
-  const auto run_until = [&](Planner::State state) {
-    try {
-      while (planner_.state() != state) {
-        const bool preparing = planner_.state() == Planner::State::preparing;
-        planner_.step(progress, stop);
-        // This replaces the orbit's progress, since the first rows may be a long time coming.
-        if (preparing && progress)
-          progress("picture", 1.0 * planner_.picture().first_row / goal.size.height);
-      }
-    } catch (const DeviceError& error) {
-      const DeviceFacts& device = planner_.choice().device;
-      throw DeviceError(fmt::format("{} ({}): {}", device.id, device.name, error.what()),
-                        error.call, error.code, error.device);
-    }
-  };
-  planner_.aim(goal);
-  run_until(Planner::State::filling);
-  const StillPlan plan{planner_.limit().limit(),
-                       goal.colouring.locked_fit.value_or(planner_.picture().fit),
-                       planner_.limit().undecided_share(), classify(planner_.picture().survey)};
-  if (sink.begin) sink.begin(plan);
+  const StillPlan settled = plan(goal, progress, stop);
+  if (sink.begin) sink.begin(settled);
   run_until(Planner::State::done);
-  return {plan, engine_->device(), precision_of(planner_.arithmetic())};
+  return {settled, engine_->device(), precision_of(planner_.arithmetic())};
 }
 
 Engine& StillRenderer::open(const Choice& choice) {
@@ -68,8 +78,15 @@ void StillRenderer::note_fallback(const Fallback& fallback) {
 }
 
 void StillRenderer::paint(const Shading& shading) {
-  pixels_.resize(engine_->size().area());
-  engine_->paint_into(shading, pixels_.data());
+  if (!planner_.goal().want_light) {
+    pixels_.resize(engine_->size().area());
+    engine_->paint_into(shading, pixels_.data());
+    return;
+  }
+  light_.resize(engine_->size().area());
+  engine_->read_sums(light_.data());
+  const float share = 1 / static_cast<float>(shading.parameters.samples);
+  for (Light& sum : light_) sum = {sum.r * share, sum.g * share, sum.b * share};
 }
 
 void StillRenderer::publish() {
@@ -81,8 +98,13 @@ void StillRenderer::publish() {
     for (int64_t& count : data_.counts) count = count < 0 ? -1 : count;
     for_each_channel([](auto& span, const auto& values) { span = values; }, band, data_);
   }
-  if (goal.want_pixels) {
-    band.pixels = std::span(pixels_).subspan(Size{rows.width, rows.y}.area(), rows.size().area());
+  const auto new_rows_of = [&](const auto& frame) {
+    return std::span(frame).subspan(Size{rows.width, rows.y}.area(), rows.size().area());
+  };
+  if (goal.want_light) {
+    band.light = new_rows_of(light_);
+  } else if (goal.want_pixels) {
+    band.pixels = new_rows_of(pixels_);
   }
   sink_->band(band);
   if (progress_)

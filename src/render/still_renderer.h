@@ -17,6 +17,7 @@ struct Band : Channels<ChannelSpan> {
   int first_row = 0;
   int rows = 0;
   std::span<const uint32_t> pixels;  ///< Bytes R, G, B, 255.
+  std::span<const Light> light;      ///< In place of `pixels`, when the goal wants light.
 };
 
 /// What was settled before the first band, and holds for the whole picture.
@@ -36,6 +37,8 @@ struct StillReport {
 struct StillSink {
   std::function<void(const StillPlan&)> begin;  ///< May be empty.
   std::function<void(const Band&)> band;        ///< Called from the top down.
+  /// May be empty. Before each band, it says how many rows from that one on are not needed.
+  std::function<int(int first_row)> rows_to_skip;
 };
 
 /// Runs a Planner on the calling thread, for pictures of any size with no display. It keeps its
@@ -51,9 +54,14 @@ class StillRenderer final : private PlannerOutput {
   StillReport render(const Goal& goal, const StillSink& sink, const Progress& progress = {},
                      const std::stop_token& stop = {});
 
+  /// Settles the limit and the fit as render() would, and computes no more of the picture.
+  StillPlan plan(const Goal& goal, const Progress& progress = {}, const std::stop_token& stop = {});
+
   int orbits_started() const { return references_.orbits_started(); }
 
  private:
+  void run_until(Planner::State state);
+
   Engine& open(const Choice& choice) override;
   void close() override;
   void note_fallback(const Fallback& fallback) override;
@@ -67,6 +75,7 @@ class StillRenderer final : private PlannerOutput {
   Planner planner_;
   EscapeData data_;
   std::vector<uint32_t> pixels_;
+  std::vector<Light> light_;
 
   // Those of the render() in progress.
   const StillSink* sink_ = nullptr;

@@ -117,7 +117,7 @@ def test_another_programs_png(mandelscope, tmp_path, chunk):
     assert 'radius = "0.25"' in mandelscope("convert", "a.png").stdout
 
 
-@pytest.mark.parametrize("name", ["a.png", "a.npy", "a.exr"])
+@pytest.mark.parametrize("name", ["a.png", "a.npy", "a.exr", "a.jpg", "a.tif"])
 @pytest.mark.posix
 def test_a_failed_write_leaves_the_old_file(mandelscope, tmp_path, name):
     resource = pytest.importorskip("resource")
@@ -145,4 +145,5 @@ def test_an_interruption_leaves_the_old_file(binary, environment, tmp_path, sent
         assert process.wait(60) == -sent
     finally:
         process.kill()
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a.png": "old"}
+    files = [path for path in tmp_path.iterdir() if path.name != "a.png.parts"]
+    assert {path.name: path.read_text() for path in files} == {"a.png": "old"}

@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import time
+import wave
 
 import numpy as np
 import pytest
@@ -32,9 +33,10 @@ def test_the_last_frame_is_the_view(mandelscope, tmp_path, colours):
     assert np.mean(abs(frames[0] - still)) > 10
 
 
-def test_points_keep_their_colours_while_the_zoom_nears_them(mandelscope, tmp_path):
-    outside = ["--location", "home", "--re", "0.5", "--im", "0.1", "--radius", "0.01"]
-    mandelscope("video", *VIEW, *outside, "--seconds", "1", "--fps", "30", "-o", "a.y4m")
+def test_locked_colours_stay_with_their_points_while_the_zoom_nears_them(mandelscope, tmp_path):
+    (tmp_path / "a.kfr").write_text("Re: 0.5\nIm: 0.1\nZoom: 200\nIterDiv: 0.01\nColors: 0,0,0,255,255,255,\n")
+    mandelscope("video", "a.kfr", "--device", "cpu", "--size", f"{WIDTH}x{HEIGHT}",
+                "--seconds", "1", "--fps", "30", "-o", "a.y4m")
     frames = luma(tmp_path / "a.y4m")
 
     def enlarged(frame, share):
@@ -48,6 +50,73 @@ def test_points_keep_their_colours_while_the_zoom_nears_them(mandelscope, tmp_pa
         print(min(misfits), misfits[0])
         assert min(misfits) < 2
         assert min(misfits) < misfits[0] / 4
+
+
+FILM = """
+format = "mandelscope-film"
+fps = 10
+cycle = 1
+[[stop]]
+place = "home"
+[[stop]]
+place = "middle.toml"
+seconds = 1.5
+spin = 1
+hold = 0.5
+[[stop]]
+view = { re = "-1.25", im = "0.03", radius = "0.05", rotation = 30, iterations = 200 }
+seconds = 1
+[colouring]
+lighting = 0.6
+"""
+
+
+def test_a_film_starts_and_ends_on_its_views_and_holds_between(mandelscope, tmp_path):
+    small = ["--device", "cpu", "--size", f"{WIDTH}x{HEIGHT}", "--lighting", "0.6"]
+    (tmp_path / "a.toml").write_text(FILM)
+    mandelscope("convert", "--re", "-0.1", "--im", "0.9", "--radius", "0.1", "-o", "middle.toml")
+    mandelscope("video", "--film", "a.toml", *small, "-o", "f.png")
+    frames = [np.asarray(Image.open(path), int) for path in sorted(tmp_path.glob("f-*.png"))]
+    assert len(frames) == 30 and not (tmp_path / "f.png.parts").exists()
+    end = ["--re", "-1.25", "--im", "0.03", "--radius", "0.05", "--rotation", "30", "--iterations", "200"]
+    for frame, view in (frames[0], ["--location", "home"]), (frames[-1], end):
+        mandelscope("render", *small, *view, "--supersample", "3", "-o", "still.png")
+        assert abs(frame - np.asarray(Image.open(tmp_path / "still.png"))).mean() < 5
+    # In the hold the set stands still, and only the colours flow.
+    inside = [frame.sum(axis=2) == 0 for frame in frames]
+    assert np.array_equal(inside[15], inside[19]) and not np.array_equal(inside[12], inside[15])
+    assert abs(frames[15] - frames[19]).mean() > 10
+
+
+@pytest.mark.parametrize("mirror", [[], ["--reflect"]])
+def test_a_turned_frame_is_lit_as_a_still_is(mandelscope, tmp_path, mirror):
+    view = [*VIEW, "--location", "home", "--im", "0.3", "--lighting", "1", *mirror]
+    mandelscope("convert", *view[2:4], *view[6:], "-o", "a.toml")
+    mandelscope("video", *view, "--from", "a.toml", "--spin", "0.1", "--seconds", "1", "--fps", "2", "-o", "f.png")
+    mandelscope("render", *view, "--rotation", "-36", "--supersample", "3", "-o", "still.png")
+    first, still = (np.asarray(Image.open(tmp_path / name), int) for name in ("f-000001.png", "still.png"))
+    assert abs(first - still).mean() < 5
+
+
+def test_zooming_out_gives_the_frames_backward(mandelscope, tmp_path):
+    job = [*JOB, "--location", "seahorse-1e4", "--seconds", "1", "--fps", "6"]
+    mandelscope(*job, "-o", "in.y4m")
+    mandelscope(*job, "--zoom-out", "-o", "out.y4m")
+    assert abs(luma(tmp_path / "in.y4m")[::-1] - luma(tmp_path / "out.y4m")).mean() < 0.1
+
+
+@pytest.mark.needs("ffmpeg", "ffprobe")
+def test_an_mp4_takes_a_television_rate_and_sound(mandelscope, tmp_path):
+    with wave.open(str(tmp_path / "-a b.wav"), "wb") as sound:
+        sound.setparams((1, 2, 8000, 0, "NONE", ""))
+        sound.writeframes(np.sin(np.arange(8000.0)).astype(np.float16).tobytes())
+    mandelscope(*JOB, "--fps", "29.97", "--sound", "-a b.wav", "-o", "a.mp4")
+    video, audio = json.loads(subprocess.check_output(
+        ["ffprobe", "-v", "error", "-show_streams", "-of", "json", "a.mp4"], cwd=tmp_path))["streams"]
+    assert (video["r_frame_rate"], video["nb_frames"]) == ("30000/1001", "90")
+    assert float(audio["duration"]) == pytest.approx(3.003, abs=0.05)
+    (tmp_path / "b.wav").write_text("no sound")
+    assert "b.wav" in mandelscope(*JOB, "--sound", "b.wav", "-o", "b.mp4", status=2).stderr
 
 
 @pytest.mark.parametrize("ending", [".y4m", pytest.param(".mp4", marks=pytest.mark.needs("ffmpeg"))])
@@ -123,7 +192,7 @@ def test_an_mp4_keeps_its_colours(mandelscope, tmp_path, colour):
          "-sws_flags", "accurate_rnd+full_chroma_int", "-"], cwd=tmp_path)
     last = np.frombuffer(frames, np.uint8).reshape(-1, HEIGHT, WIDTH, 3)[-1].astype(int)
     print(last[HEIGHT // 2, WIDTH // 2])
-    assert abs(last - list(bytes.fromhex(colour))).max() <= 3
+    assert abs(last - list(bytes.fromhex(colour))).max() <= 5  # A step of dither in chroma is 2 here.
 
 
 def test_a_missing_ffmpeg_is_named_at_once(mandelscope, tmp_path):

@@ -96,10 +96,15 @@ TEST(Frame, EnginesPaintAlike) {
   Engine& native = *engines().front();
   const EscapeData data =
       compute_all(native, job_for(one_view_for_each_method()[0], frame_size, true), frame_size);
-  for (const Mapping mapping : {Mapping::smooth, Mapping::log, Mapping::histogram}) {
+  for (const Mapping mapping :
+       {Mapping::smooth, Mapping::log, Mapping::histogram, Mapping::kalles}) {
     const float relief = mapping == Mapping::log ? 0 : 0.5;
-    const Shading shading =
-        Shading::of({.mapping = mapping, .edges = relief, .lighting = relief}, fit_to(data));
+    const Shading shading = Shading::of(
+        {.mapping = mapping,
+         .edges = relief,
+         .lighting = relief,
+         .kalles = {.slope_ratio = 30, .waves = {{90, 0}, {-80, 2}}, .blend_waves = true}},
+        fit_to(data));
     const std::vector<uint32_t> expected = paint_all(native, shading);
     for (const auto& engine : engines()) {
       engine->resize(frame_size);
@@ -127,8 +132,11 @@ TEST(Frame, ReliefReachesAsFarAsEachPixelsLevel) {
   const std::vector<uint32_t> pixels = paint_all(native, shading);
   const auto [width, height] = frame_size;
   for (int i = 0; i < width * height; ++i) {
-    const uint32_t due = kernel::shade(&shading.parameters, &shading.tables, data.counts.data(),
-                                       data.fractions.data(), i % width, i / width, width, height);
+    const kernel::Colour colour =
+        kernel::shade(&shading.parameters, &shading.tables, data.counts.data(),
+                      data.fractions.data(), i % width, i / width, width, height);
+    const uint32_t due = kernel::with_alpha(kernel::to_bytes(colour, i % width, i / width),
+                                            data.counts[i], data.fractions[i]);
     ASSERT_LE(channel_difference(pixels[i], due), 3) << "pixel " << i;
   }
 }
@@ -170,6 +178,9 @@ TEST(Kernels, EachRunsOnAnOddFrame) {
     Shading shading = Shading::of({.edges = 1}, {});
     EXPECT_EQ(paint_all(*engine, shading)[0] >> 24, 0);
     engine->accumulate(shading, Layer::picture);
+    std::vector<Light> sums(odd.area(), {1, 1, 1});
+    engine->read_sums(sums.data());
+    EXPECT_EQ(sums[0].g, 0);
     shading.parameters.samples = 1;
     EXPECT_EQ(paint_all(*engine, shading)[0] >> 24, 255);
   }

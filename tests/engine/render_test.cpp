@@ -55,7 +55,8 @@ TEST(Still, BandsJoinWithoutSeamsEvenInRelief) {
   EXPECT_GT(still.bands, 1);
   Engine& native = *engines().front();
   compute_all(native, job_for(view, size, true), size);
-  EXPECT_TRUE(still.pixels == paint_all(native, Shading::of(colouring, still.report.plan.fit)));
+  EXPECT_TRUE(still.pixels ==
+              paint_all(native, Shading::of(colouring, still.report.plan.fit, 200, size)));
 }
 
 TEST(Still, TheAutomaticLimitFollowsThePicture) {

@@ -16,8 +16,8 @@ std::vector<std::string> seeds() {
   const ScratchFolder folder;
   const std::string own = location_to_text(unusual_location(), {{{64, 48}, 2}});
   write_png(folder / "a.png", {1, 1}, std::vector{0U}, own);
-  ExrWriter exr(folder / "a.exr", {1, 1}, 100, own);
-  exr.add_rows(std::vector{0U}, std::vector{int64_t{1}}, std::vector{0.F});
+  ExrWriter exr(folder / "a.exr", {{1, 1}, own}, 100);
+  exr.add_rows(std::vector{Light{}}, std::vector{int64_t{1}}, std::vector{0.F});
   exr.commit();
   const std::string kalles =
       "Re: -0.75\r\nIm: 0.1\r\nZoom: 1.00e050\r\nIterations: 500\r\nRotateAngle: 3\r\n"

@@ -120,19 +120,61 @@ TEST(Kalles, RefusesWhatWeLackByName) {
 }
 
 TEST(Kalles, ColoursByItsOwnRule) {
-  const std::string colours = kalles + "Colors: 255,0,0,0,255,0,0,0,255,9,9,9,\nColorOffset: 256\n";
+  // With our escape radius, the file's counts are one below ours.
+  const std::string colours = kalles +
+                              "Colors: 255,0,0,0,255,0,0,0,255,9,9,9,\nColorOffset: 256\n" +
+                              "BailoutRadiusPreset: 3\nBailoutRadiusCustom: 256\n";
   const auto colour_at = [](const std::string& text, int64_t count) {
-    const Colouring colouring = load(text).location.colouring;
-    const Shading shading = Shading::of(colouring, colouring.locked_fit.value());
-    return kernel::flat_colour(&shading.parameters, &shading.tables, count, 0);
+    return kernel::to_bytes(
+        Shading::of(load(text).location.colouring, {}).flat_colour(count + 1, 0), 1, 0);
   };
   EXPECT_EQ(colour_at(colours + "IterDiv: 2", 0), 0x00ff00U);
   EXPECT_EQ(colour_at(colours + "IterDiv: 2", 512), 0x0000ffU);
   EXPECT_EQ(colour_at(colours + "IterDiv: 2", 1536), 0xff0000U);
   const std::string log = fmt::format("ColorMethod: 3\nIterDiv: {}", std::log(1000) / 256);
   EXPECT_EQ(colour_at(colours + log, 1000), 0x0000ffU);
-  EXPECT_THAT(load(colours).notes, IsEmpty());
-  EXPECT_THAT(load(colours + "ColorMethod: 7").notes, Contains(HasSubstr("ColorMethod 7")));
+  EXPECT_THAT(load(colours + "ColorMethod: 7\nSlopes: 1").notes, IsEmpty());
+  EXPECT_THAT(load(colours + "ColorPhaseStrength: 7").notes, Contains(HasSubstr("ColorPhase")));
+  EXPECT_THAT(loading(colours + "ColorMethod: 12"), refuses("ColorMethod"));
+  EXPECT_THAT(loading(colours + "MultiColor: 1\nMultiColors: 1\t2,"), refuses("has 2 numbers"));
+}
+
+TEST(Kalles, EverySettingOfItsColoursSurvivesBothFormats) {
+  const Location location = load(kalles +
+                                 "Colors: 1,2,3,4,5,6,\nColorMethod: 8\nDifferences: 2\nIterDiv: "
+                                 "0.37\nColorOffset: 77\nFlat: 1\n"
+                                 "Smooth: 0\nSlopes: 1\nSlopePower: 20\nSlopeRatio: "
+                                 "35\nSlopeAngle: 10\nMultiColor: 1\nBlendMC: 1\n"
+                                 "MultiColors: 100\t0\t0,-70\t0\t2,")
+                                .location;
+  EXPECT_EQ(location.colouring.kalles.waves, (std::vector<KallesWave>{{100, 0}, {-70, 2}}));
+  EXPECT_NEAR(location.colouring.kalles.count_shift, -0.268, 1e-3);
+  EXPECT_EQ(load(write_kalles(location).text).location, location);
+  EXPECT_EQ(load(location_to_text(location)).location, location);
+  EXPECT_EQ(location_version(location), 2);
+}
+
+TEST(Kalles, ALockedColouringOfOursKeepsItsColours) {
+  for (const Mapping mapping : {Mapping::smooth, Mapping::log}) {
+    for (const Fit& fit : {Fit{20, 10}, Fit{3e6, 500}}) {
+      const Colouring ours{.mapping = mapping, .offset = 0.3F, .locked_fit = fit};
+      const Colouring theirs = load(write_kalles({{}, ours}).text).location.colouring;
+      for (const double spreads : {0.0, 0.5, 2.0, 9.0, 30.0}) {
+        const auto count = static_cast<int64_t>(fit.low + spreads * fit.spread);
+        EXPECT_NEAR(Shading::of(theirs, fit).flat_colour(count, 0).g,
+                    Shading::of(ours, fit).flat_colour(count, 0).g, 0.01)
+            << count;
+      }
+    }
+  }
+}
+
+TEST(OwnFormat, EdgesOfTheFirstReleaseStayAPixelWideAtTheRecordedSize) {
+  const std::string text =
+      "format = 'mandelscope-location'\nversion = 1\n[view]\nre = '0'\nim = '0'\nradius = '1'\n"
+      "[colouring]\nedges = 0.5\n[picture]\nwidth = 480\nheight = 270\n";
+  const Colouring colouring = load(text).location.colouring;
+  EXPECT_EQ(Shading::of(colouring, {}, 100, {480, 270}).parameters.edge_scale, 1);
 }
 
 TEST(Fraktaler, ReadsKeysTablesAndWrappedNumbers) {

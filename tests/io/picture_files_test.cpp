@@ -39,12 +39,12 @@ TEST(Png, LibpngReadsBackEveryPixel) {
   const ScratchFolder folder;
   for (const Size size : {Size{1, 1}, {3, 700}, {1000, 401}, {140'000, 3}}) {
     const std::vector<uint32_t> pixels = noise(size);
-    PngWriter writer(folder / "a.png", size, "");
+    const auto writer = make_picture_writer(folder / "a.png", {size});
     const size_t split = static_cast<size_t>(size.height / 3) * size.width;
-    writer.add_rows(std::span(pixels).first(split));
-    writer.add_rows(std::span(pixels).subspan(split));
+    writer->add_rows(std::span(pixels).first(split));
+    writer->add_rows(std::span(pixels).subspan(split));
     EXPECT_FALSE(size.width == 1 && std::filesystem::exists(folder / "a.png"));
-    writer.commit();
+    writer->commit();
     const Image image = read_png(folder / "a.png");
     EXPECT_EQ(image.size, size);
     EXPECT_TRUE(image.pixels == pixels) << size.width;
@@ -104,8 +104,8 @@ TEST(Exr, HoldsCountsDistancesAndItsLocation) {
   // Half a count more with each pixel to the right, and one pixel inside.
   const std::vector<int64_t> counts{7, 7, 8, 8, 7, 7, 8, -1, 7, 7, 8, 8};
   const std::vector<float> fractions{0, .5, 0, .5, 0, .5, 0, 0, 0, .5, 0, .5};
-  const std::vector<uint32_t> pixels(size.area(), 0xff0080ff);
-  ExrWriter writer(folder / "a.exr", size, 100, location_to_text(unusual_location()));
+  const std::vector<Light> pixels(size.area(), {1, 0.2159F, 0});
+  ExrWriter writer(folder / "a.exr", {size, location_to_text(unusual_location())}, 100);
   for (size_t start = 0; start < size.area(); start += 4) {
     writer.add_rows({&pixels[start], 4}, {&counts[start], 4}, {&fractions[start], 4});
   }
@@ -120,7 +120,7 @@ TEST(Exr, HoldsCountsDistancesAndItsLocation) {
   EXPECT_EQ(channel<uint32_t>(file, "N")[6], 1032U);
   EXPECT_EQ(channel<uint32_t>(file, "N")[7], UINT32_MAX);
   EXPECT_EQ(channel<float>(file, "NF"), fractions);
-  EXPECT_NEAR(channel<float>(file, "G")[0], 0.2159, 1e-3);
+  EXPECT_EQ(channel<float>(file, "G")[0], 0.2159F);
   for (const size_t i : {0, 5, 6, 11}) {
     EXPECT_NEAR(channel<float>(file, "DEX")[i], -2 / std::numbers::ln2, 1e-5);
     EXPECT_EQ(channel<float>(file, "DEY")[i], 0);
@@ -129,8 +129,8 @@ TEST(Exr, HoldsCountsDistancesAndItsLocation) {
 
 TEST(Exr, SplitsCountsBeyondThirtyTwoBits) {
   const ScratchFolder folder;
-  ExrWriter writer(folder / "a.exr", {1, 1}, int64_t{1} << 40, "");
-  writer.add_rows(std::vector{0U}, std::vector{(int64_t{3} << 32) + 5}, std::vector{0.F});
+  ExrWriter writer(folder / "a.exr", {{1, 1}}, int64_t{1} << 40);
+  writer.add_rows(std::vector{Light{}}, std::vector{(int64_t{3} << 32) + 5}, std::vector{0.F});
   writer.commit();
   Imf::InputFile file((folder / "a.exr").string().c_str());
   EXPECT_EQ(channel<uint32_t>(file, "N0")[0], 1029U);
@@ -140,7 +140,8 @@ TEST(Exr, SplitsCountsBeyondThirtyTwoBits) {
 TEST(Exr, GivesUpOtherProgramsLocations) {
   const ScratchFolder folder;
   for (const auto& [name, text] : {std::pair("KallesFraktaler2+", "Re: 0.25\r\n"),
-                                   {"Fraktaler3", "location.real = \"0.25\"\n"}}) {
+                                   {"Fraktaler3", "location.real = \"0.25\"\n"},
+                                   {"Mandelscope", "--re 0.25 --im 0 --radius 1"}}) {
     Imf::Header header(1, 1);
     header.insert(name, Imf::StringAttribute(text));
     {

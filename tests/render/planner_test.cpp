@@ -56,6 +56,7 @@ class FakeEngine final : public Engine {
   void shift(int, int) override {}
   void write(int, int, const EscapeData&, Layer) override {}
   void accumulate(const Shading&, Layer) override { ++world_.accumulations; }
+  void read_sums(Light*) override {}
   void paint(const Shading&, const RowSink&) override {}
   KernelTime take_kernel_time() override { return {}; }
   double measure_fma_rate(bool, double) override { return 0; }

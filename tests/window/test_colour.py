@@ -23,6 +23,15 @@ def test_recolouring_computes_nothing_and_matches_a_render(open_window, fresh_re
     assert share_unlike(seen[-1], fresh[:500, 340:]) == 0
 
 
+def test_a_look_is_chosen_from_thumbnails_of_the_view(open_window, fresh_render):
+    window = open_window("--location", "seahorse-1e4", size="900x700")
+    window.click("Place", "Colour", "Looks")
+    window.wait(lambda s: "look carnival thumbnail" in s["widgets"])
+    window.click("look carnival", "Looks")
+    status = window.done(lambda s: s["colouring"]["mapping"] == "kalles" and not s["dialog"])
+    assert share_unlike(window.pixels()[:500, 340:], fresh_render(status, "--look=carnival")[:500, 340:]) < 0.001
+
+
 def test_palette_keys_cycling_and_the_gradient_editor(open_window):
     window = open_window(size="800x600")
     names = set()
@@ -79,7 +88,7 @@ def test_the_palette_fits_any_depth_until_it_is_locked(open_window):
     window.drag((250, 100), (90, 100))
     locked = window.done(lambda s: s["view"] != start["view"] and not s["notices"])
     assert locked["colouring"]["locked"] and radius(locked) == radius(start)
-    assert (window.pixels()[:, :160] == before[:, 160:]).all()
+    assert abs(window.pixels()[:, :160] - before[:, 160:]).max() <= 1  # Dither stays with the screen.
 
 
 def test_colours_drift_one_way_in_a_dive_and_do_not_flicker(open_window, tmp_path):

@@ -116,7 +116,22 @@ def test_posters_and_videos_are_estimated_made_and_cancelled(open_window, tmp_pa
     window.keys("minus", "ctrl+q")
     window.click("Keep working", "Cancel export")
     window.done(lambda s: not s["exports"] and radius(s) > 3e-3)
-    assert not list(tmp_path.glob("*huge*"))
+    assert not (tmp_path / "huge.png").exists() and not list(tmp_path.glob(".mandelscope*"))
+
+
+def test_a_film_is_previewed_and_its_plan_saved(open_window, mandelscope, tmp_path):
+    window = open_window("--location", "needle", size="1000x800")
+    start, before = window.status(), window.pixels()[:150, 340:]
+    window.click("Place", "Files", "Video", "Keep stop")
+    window.click("Spin", across=0.7)
+    window.click("Preview", across=0.3)
+    window.done(lambda s: s["pictures"] > start["pictures"])
+    assert share_unlike(window.pixels()[:150, 340:], before) > 0.5
+    window.click("End preview", "Save plan")
+    window.type("a.film.toml")
+    window.done(lambda s: s["view"] == start["view"] and (tmp_path / "a.film.toml").exists())
+    assert (tmp_path / "a.film.toml").read_text().count("[[stop]]") == 3
+    mandelscope("video", "--film", "a.film.toml", "--device=cpu", "--size=16x8", "--fps=1", "-o", "a.y4m")
 
 
 def test_view_device_and_layout_survive_a_kill(open_window, settings):

@@ -2,13 +2,23 @@
 
 #include <algorithm>
 #include <random>
+#include <ranges>
 
 namespace mscope {
 
 namespace {
 
-const char* mapping_name(Mapping mapping) {
-  return mapping == Mapping::smooth ? "smooth" : mapping == Mapping::log ? "log" : "histogram";
+const char* mapping_name(Mapping mapping) { return mapping_names.at(static_cast<size_t>(mapping)); }
+
+void draw_kalles_settings(KallesColouring& kalles) {
+  constexpr std::array<const char*, KallesColouring::methods> names{
+      "count",      "square root",        "cube root",       "logarithm",        "stretched",
+      "distance",   "distance and count", "log of distance", "root of distance", "log of log",
+      "arctangent", "fourth root"};
+  ui::combo(
+      "Method", kalles.method, std::views::iota(0, KallesColouring::methods),
+      [&](int method) { return names.at(method); }, "Kalles Fraktaler's colour methods");
+  ui::slider("Slopes", kalles.slope_ratio, 0, 100, "%.0f", "Kalles Fraktaler's own shading");
 }
 
 }  // namespace
@@ -61,6 +71,7 @@ void ColourPanel::set_cycling(bool on) {
 void ColourPanel::update(double seconds) {
   // A drag changes the palette in every frame, so it is saved when the drag ends.
   if (ImGui::GetCurrentContext() != nullptr && !ImGui::IsMouseDown(0)) shelf_.save_edits();
+  if (!dialogs_.is_open(looks_dialog_)) looks_.stop();
   // Cycling pauses while a still picture is computed, since each change would interrupt that.
   if (cycling_ && (navigation_.moving() || panes_.first().picture().complete)) {
     navigation_.palette_shift += turns_per_second_ * seconds;
@@ -88,10 +99,13 @@ void ColourPanel::draw_palettes() {
                                           theme::text, gap * 2, 0, gap);
     }
   }
-  const float half = ui::share_of_line(2);
-  if (ui::button("Random", "A new palette (X)", half)) shuffle_palette();
+  if (ui::button("Looks", "Finished colourings, shown on this view"))
+    dialogs_.toggle(looks_dialog_);
   ImGui::SameLine();
-  if (ui::button("Edit gradient", "Change, name, keep or export this palette", half)) {
+  if (ui::button("Random", "A new palette (X)")) shuffle_palette();
+  ImGui::SameLine();
+  if (ui::button("Edit gradient", "Change, name, keep or export this palette",
+                 ui::share_of_line(1))) {
     dialogs_.toggle(gradient_dialog_);
   }
 }
@@ -100,17 +114,23 @@ void ColourPanel::draw() {
   draw_palettes();
 
   Colouring colouring = navigation_.colouring();
+  // Kalles Fraktaler's methods come with a file or a look, and any other mapping replaces them.
   if (ui::choice("Mapping", colouring.mapping,
                  std::array{Mapping::smooth, Mapping::log, Mapping::histogram}, mapping_name,
                  "Smooth gives each iteration an equal step, log slows down near the set, and "
                  "histogram gives each colour an equal area.")) {
     navigation_.recolour(colouring);
   }
+  if (colouring.mapping == Mapping::kalles) draw_kalles_settings(colouring.kalles);
   ui::slider("Density", colouring.density, 0.05F, 20, "%.2f", "How often the palette repeats",
              ImGuiSliderFlags_Logarithmic);
   ui::slider("Offset", colouring.offset, 0, 1, "%.2f", "Where in the palette the picture starts");
   ui::slider("Edges", colouring.edges, 0, 1, "%.2f",
              "Draws the set's thinnest filaments as dark lines");
+  if (colouring.edges > 0) {
+    ui::slider("Edge width", colouring.edge_width, 0.05F, 20, "%.2f",
+               "In 1080ths of the picture's height", ImGuiSliderFlags_Logarithmic);
+  }
   ui::slider("Lighting", colouring.lighting, 0, 1, "%.2f", "Shades the slopes as a relief");
   if (colouring.lighting > 0) {
     ui::slider("Light from", colouring.light_angle, 0, 360, "%.0f°",

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/ui/colour/gradient_editor.h"
+#include "app/ui/colour/looks_dialog.h"
 #include "app/ui/picture/pane_grid.h"
 #include "app/ui/widgets/dialogs.h"
 #include "app/ui/widgets/shortcuts.h"
@@ -42,6 +43,8 @@ class ColourPanel {
   PaletteShelf shelf_;
   GradientEditor gradient_;
   const Dialog gradient_dialog_{"gradient", [this] { return gradient_.draw(); }};
+  LooksDialog looks_{navigation_};
+  const Dialog looks_dialog_{"looks", [this] { return looks_.draw(); }};
 };
 
 }  // namespace mscope

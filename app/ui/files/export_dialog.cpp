@@ -13,11 +13,11 @@ struct Preset {
   Size size;
 };
 
-constexpr std::array poster_presets{
-    Preset{"4K screen", {3840, 2160}},         Preset{"8K screen", {7680, 4320}},
-    Preset{"A4 at 300 dpi", {3508, 2480}},     Preset{"A3 at 300 dpi", {4961, 3508}},
-    Preset{"A2 at 300 dpi", {7016, 4961}},     Preset{"A1 at 300 dpi", {9933, 7016}},
-    Preset{"Letter at 300 dpi", {3300, 2550}}, Preset{"36 × 24 in at 300 dpi", {10800, 7200}}};
+std::vector<Preset> poster_presets(int dpi) {
+  std::vector<Preset> presets{{"4K screen", {3840, 2160}}, {"8K screen", {7680, 4320}}};
+  for (const Paper& paper : papers) presets.push_back({paper.name, paper.pixels(dpi)});
+  return presets;
+}
 
 constexpr std::array video_presets{Preset{"720p", {1280, 720}}, Preset{"1080p", {1920, 1080}},
                                    Preset{"4K", {3840, 2160}}};
@@ -26,7 +26,8 @@ void draw_size(Size& size, std::span<const Preset> presets) {
   std::vector<Size> sizes;
   for (const Preset& preset : presets) sizes.push_back(preset.size);
   const auto name = [&](Size of) {
-    const auto found = std::ranges::find(presets, of, &Preset::size);
+    const Size landscape{std::max(of.width, of.height), std::min(of.width, of.height)};
+    const auto found = std::ranges::find(presets, landscape, &Preset::size);
     return found == presets.end() ? "custom" : found->name;
   };
   ui::combo("Size", size, sizes, name, {});
@@ -41,33 +42,19 @@ void draw_size(Size& size, std::span<const Preset> presets) {
   if (ui::button("Swap", "Portrait or landscape", third)) std::swap(size.width, size.height);
 }
 
-void draw_framing(Size& size, Size window) {
-  const double ratio = static_cast<double>(size.width) * window.height / size.height / window.width;
-  if (std::abs(ratio - 1) < 0.005) {
-    ui::paragraph("It shows what the window shows.", theme::dim);
-    return;
-  }
-  ui::paragraph(
-      fmt::format("It shows the window's full height, and {:.0f}% of its width.", 100 * ratio),
-      theme::dim);
-  if (ui::button("Take the window's shape")) {
-    size.height =
-        std::clamp(static_cast<int>(std::lround(size.height * ratio)), 1, max_picture_side);
-  }
-}
-
 }  // namespace
 
 void ExportDialog::update() {
+  if (!dialogs_.is_open(video_dialog_)) film_.stop_preview();
   if (dialogs_.is_open(poster_dialog_) || dialogs_.is_open(video_dialog_)) return;
   estimating_.cancel();
   estimated_.reset();
 }
 
 template <class Job>
-void ExportDialog::draw_estimate(const Job& job, int frames) {
+void ExportDialog::draw_estimate(const Job& job, const Film& film) {
   const EstimateInputs inputs{navigation_.location(), devices_.selection, job.size, job.supersample,
-                              frames};
+                              film};
   try {
     estimating_.poll();
   } catch (const std::exception& failure) {
@@ -110,44 +97,84 @@ void ExportDialog::draw_start(const char* label, const Job& job,
                 }});
 }
 
+void ExportDialog::draw_print_settings() {
+  const int old_dpi = dpi_;
+  ui::choice(
+      "Dots/inch", dpi_, std::array{150, 240, 300, 360, 600},
+      [](int dpi) { return std::to_string(dpi); },
+      "A paper size keeps its size on paper, and any other keeps its pixels");
+  for (const Paper& paper : papers) {
+    const auto upright = [](Size size) { return Size{size.height, size.width}; };
+    if (poster_size_ != paper.pixels(old_dpi) && poster_size_ != upright(paper.pixels(old_dpi)))
+      continue;
+    poster_size_ =
+        poster_size_.width > poster_size_.height ? paper.pixels(dpi_) : upright(paper.pixels(dpi_));
+    break;
+  }
+  ui::choice(
+      "Depth", depth_, std::array{8, 16}, [](int bits) { return fmt::format("{} bits", bits); },
+      "16 bits a channel leave room for editing. A JPEG has 8");
+  ui::paragraph(
+      fmt::format("It prints at {:.1f} × {:.1f} cm, and holds the outlined part of the picture.",
+                  2.54 * poster_size_.width / dpi_, 2.54 * poster_size_.height / dpi_),
+      theme::dim);
+}
+
+Location ExportDialog::draw_crop() const {
+  const Pane& pane = panes_.first();
+  const Rect window = pane.rect;
+  const double scale = std::min(static_cast<double>(window.width) / poster_size_.width,
+                                static_cast<double>(window.height) / poster_size_.height);
+  const Point middle{window.x + window.width / 2.0, window.y + window.height / 2.0};
+  const Point half{scale * poster_size_.width / 2, scale * poster_size_.height / 2};
+  ui::draw_outline(to_vec({middle.x - half.x, middle.y - half.y}),
+                   to_vec({middle.x + half.x, middle.y + half.y}));
+
+  Location location = navigation_.shown();
+  if (const double share = 2 * half.y / window.height; share > 0 && share < 0.999) {
+    location.view.radius = Decimal::from(location.view.radius.approximate() * share);
+    location.colouring.edge_width = static_cast<float>(
+        std::min(location.colouring.edge_width / share, Colouring::max_edge_width));
+  }
+  // A fit to the poster's own shape would change the colours that the user has chosen.
+  if (pane.up_to_date()) location.colouring.locked_fit = pane.status().fit;
+  return location;
+}
+
 bool ExportDialog::draw_poster() {
-  const bool open = ui::begin_dialog("Poster", 24);
-  draw_size(poster_size_, poster_presets);
+  const bool open = ui::begin_dialog("Poster", 24, 0, {1, 1});
+  draw_size(poster_size_, poster_presets(dpi_));
   ui::choice("Anti-alias", poster_samples_, std::array{1, 2, 3, 4}, samples_text,
              "Samples for each pixel");
-  draw_framing(poster_size_, panes_.pane_size());
-  const PictureJob job{navigation_.shown(), poster_size_, poster_samples_,
-                       devices_.selection.precision, "poster.png"};
-  draw_estimate(job, 0);
-  draw_start("Save the poster", job, {".png", ".exr"});
+  draw_print_settings();
+  if (ui::button("Take the window's shape")) {
+    const Size window = panes_.pane_size();
+    const double height = static_cast<double>(poster_size_.width) * window.height / window.width;
+    poster_size_.height = std::clamp(static_cast<int>(std::lround(height)), 1, max_picture_side);
+  }
+  const PictureJob job{
+      draw_crop(), poster_size_, poster_samples_, devices_.selection.precision, "poster.png",
+      depth_,      dpi_};
+  draw_estimate(job);
+  draw_start("Save the poster", job, {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".exr"});
   ImGui::End();
   return open;
 }
 
 bool ExportDialog::draw_video() {
-  const bool open = ui::begin_dialog("Zoom video", 24);
+  const bool open = ui::begin_dialog("Zoom video", 24, 0, {1, 1});
   draw_size(video_size_, video_presets);
-  ui::caption("Seconds");
-  ui::number("Seconds", seconds_, 1, static_cast<int>(max_video_seconds));
-  ui::choice("Frames/s", fps_, std::array{24, 30, 60}, [](int fps) { return std::to_string(fps); },
-             {});
-  const double octaves =
-      (View{}.radius.approximate() / navigation_.view().radius.approximate()).log2();
-  ui::paragraph(octaves < 1
-                    ? "It runs from the whole set to this view, so zoom in first."
-                    : fmt::format("From the whole set to zoom {}, doubling {:.2g} times a second. "
-                                  "One or two is easy to watch.",
-                                  zoom_text(navigation_.view()), octaves / seconds_),
-                octaves < 1 ? theme::amber : theme::dim);
-  const VideoJob job{.location = navigation_.shown(),
-                     .size = {video_size_.width + video_size_.width % 2,
-                              video_size_.height + video_size_.height % 2},
-                     .seconds = static_cast<double>(seconds_),
-                     .fps = fps_,
-                     .precision = devices_.selection.precision,
-                     .output = "video.mp4"};
-  draw_estimate(job, seconds_ * fps_);
-  draw_start("Save the video", job, {".mp4", ".y4m"});
+  const Size size{video_size_.width + video_size_.width % 2,
+                  video_size_.height + video_size_.height % 2};
+  if (film_.draw(size)) {
+    const VideoJob job{.film = film_.film(),
+                       .size = size,
+                       .precision = devices_.selection.precision,
+                       .output = "video.mp4"};
+    // Cycling in the window shifts the colours in every frame, which must not restart the estimate.
+    draw_estimate(job, {.stops = job.film.stops, .seconds = job.film.seconds, .fps = job.film.fps});
+    draw_start("Save the video", job, {".mp4", ".y4m", ".png", ".jpg", ".tif"});
+  }
   ImGui::End();
   return open;
 }

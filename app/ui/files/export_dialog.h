@@ -2,23 +2,25 @@
 
 #include "app/ui/files/exports.h"
 #include "app/ui/files/file_chooser.h"
-#include "app/ui/navigation/navigation.h"
+#include "app/ui/files/film_editor.h"
 #include "app/ui/picture/pane_grid.h"
 #include "app/ui/widgets/dialogs.h"
+#include "export/paper.h"
 
 namespace mscope {
 
 /// The dialogs for a poster and for a video. Both estimate their time as the user chooses.
 class ExportDialog {
  public:
-  ExportDialog(const Navigation& navigation, const PaneGrid& panes, const DeviceSelector& devices,
+  ExportDialog(Navigation& navigation, const PaneGrid& panes, const DeviceSelector& devices,
                Exports& exports, Dialogs& dialogs, FileChooser& chooser)
       : navigation_(navigation),
         panes_(panes),
         devices_(devices),
         exports_(exports),
         dialogs_(dialogs),
-        chooser_(chooser) {}
+        chooser_(chooser),
+        film_(navigation, chooser) {}
 
   void toggle_poster() { dialogs_.toggle(poster_dialog_); }
   void toggle_video() { dialogs_.toggle(video_dialog_); }
@@ -31,15 +33,18 @@ class ExportDialog {
     DeviceSelection selection;
     Size size;
     int supersample = 1;
-    int frames = 0;
+    Film film;
 
     bool operator==(const EstimateInputs&) const = default;
   };
 
+  void draw_print_settings();
+  /// The part of the window's picture that the poster holds, which it outlines there.
+  Location draw_crop() const;
   bool draw_poster();
   bool draw_video();
   template <class Job>
-  void draw_estimate(const Job& job, int frames);
+  void draw_estimate(const Job& job, const Film& film = {});
   template <class Job>
   void draw_start(const char* label, const Job& job, const std::vector<std::string>& endings);
 
@@ -49,14 +54,15 @@ class ExportDialog {
   Exports& exports_;
   Dialogs& dialogs_;
   FileChooser& chooser_;
+  FilmEditor film_;
   const Dialog poster_dialog_{"poster", [this] { return draw_poster(); }};
   const Dialog video_dialog_{"video", [this] { return draw_video(); }};
 
   Size poster_size_{3840, 2160};
   int poster_samples_ = 2;
+  int depth_ = 8;
+  int dpi_ = usual_dpi;
   Size video_size_{1920, 1080};
-  int seconds_ = 30;
-  int fps_ = 60;
 
   BackgroundJob estimating_{wake_window};
   std::optional<EstimateInputs> estimated_;

@@ -21,27 +21,32 @@ template <class Job>
 std::string describe_export(const Job& job) {
   // A path is kept as bytes, since it need not be UTF-8.
   const std::string path = job.output.string();
-  nlohmann::json json{{"location", location_to_text(job.location, {{job.size, job.supersample}})},
+  nlohmann::json json{{"size", {job.size.width, job.size.height}},
+                      {"supersample", job.supersample},
+                      {"depth", job.depth},
                       {"precision", job.precision},
                       {"output", std::vector<uint8_t>(path.begin(), path.end())}};
-  if constexpr (std::is_same_v<Job, VideoJob>)
-    json.update({{"seconds", job.seconds}, {"fps", job.fps}});
+  if constexpr (std::is_same_v<Job, VideoJob>) {
+    json["film"] = film_to_text(job.film);
+  } else {
+    json.update({{"location", location_to_text(job.location)}, {"dpi", job.dpi}});
+  }
   return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 template <class Job>
 Job described_export(const nlohmann::json& json) {
-  const LoadedLocation loaded =
-      location_from_text(json.at("location").get<std::string>(), "an export");
   const auto path = json.at("output").get<std::vector<uint8_t>>();
-  Job job{.location = loaded.location,
-          .size = loaded.picture.value().size,
-          .supersample = loaded.picture.value().supersample,
+  Job job{.size = {json.at("size").at(0).get<int>(), json.at("size").at(1).get<int>()},
+          .supersample = json.at("supersample").get<int>(),
           .precision = json.at("precision").get<Precision>(),
-          .output = std::string(path.begin(), path.end())};
+          .output = std::string(path.begin(), path.end()),
+          .depth = json.at("depth").get<int>()};
   if constexpr (std::is_same_v<Job, VideoJob>) {
-    json.at("seconds").get_to(job.seconds);
-    json.at("fps").get_to(job.fps);
+    job.film = film_from_text(json.at("film").get<std::string>(), "an export", {});
+  } else {
+    job.location = location_from_text(json.at("location").get<std::string>(), "an export").location;
+    json.at("dpi").get_to(job.dpi);
   }
   return job;
 }
@@ -59,7 +64,7 @@ void Exports::resume_remembered() {
   for (const std::string_view line : split(lines, "\n")) {
     notices_.attempt([&] {
       const auto json = nlohmann::json::parse(line);
-      if (json.contains("fps")) {
+      if (json.contains("film")) {
         start(described_export<VideoJob>(json));
       } else {
         start(described_export<PictureJob>(json));
@@ -98,7 +103,8 @@ void Exports::start(const PictureJob& job) {
   validate(job);
   start(
       job.output, describe_export(job),
-      [job](auto& renderer, auto&... watch) { save_picture(renderer, job, watch...); }, "");
+      [job](auto& renderer, auto&... watch) { save_picture(renderer, job, watch...); },
+      " Making the same picture again resumes it.");
 }
 
 void Exports::start(const VideoJob& job) {

@@ -56,7 +56,7 @@ void FilesPanel::draw() {
     copy_line();
   if (ui::button("Poster", "This view at any size", half)) export_dialog_.toggle_poster();
   ImGui::SameLine();
-  if (ui::button("Video", "A zoom from the whole set to this view", half)) {
+  if (ui::button("Video", "A zoom to this view, or a film through several", half)) {
     export_dialog_.toggle_video();
   }
   draw_recent_files();
@@ -88,7 +88,7 @@ void FilesPanel::use(FileEntry entry) {
   LoadedLocation& loaded = entry.loaded;
   if (!loaded.has_colouring) {
     loaded.location.colouring = navigation_.colouring();
-    loaded.location.colouring.locked_fit.reset();
+    loaded.location.colouring.refit();
   }
   if (entry.has_view) {
     navigation_.open(loaded.location);
@@ -158,6 +158,10 @@ void FilesPanel::save_location_to(const std::filesystem::path& path) {
   Location location = navigation_.shown();
   // Other programs' formats have no automatic limit.
   if (location_format_of(path) != LocationFormat::own) location.view = pane.view_with_limit();
+  // A .kfr file cannot fit its palette to the view, so it gets the colours that are shown.
+  if (location_format_of(path) == LocationFormat::kalles) {
+    location.colouring.locked_fit = pane.status().fit;
+  }
   const PictureFormat format{pane.rect.size(), pane.request().supersample};
   std::vector<std::string> notes = save_location(path, location, format);
   notes.insert(notes.begin(), fmt::format("Saved {}", path.string()));

@@ -26,7 +26,7 @@ bool JuliaPreview::open() {
   if (!pane_) return false;
   Location location{pane_->request().view, navigation_.colouring()};
   location.view.iterations.reset();
-  location.colouring.locked_fit.reset();
+  location.colouring.refit();
   opened_from_ = navigation_.view();
   close();
   navigation_.go_to(location);
@@ -52,7 +52,7 @@ void JuliaPreview::update(std::optional<Point> pointer) {
   request.size = {height * 4 / 3, height};
   request.focus = middle_of(request.size);
   request.colouring = navigation_.shown().colouring;
-  request.colouring.locked_fit.reset();
+  request.colouring.refit();
   request.supersample = 2;
   pane_->rect = {last.x + last.width - request.size.width - margin, last.y + margin,
                  request.size.width, height};

@@ -9,6 +9,7 @@
 namespace mscope {
 
 Location Navigation::shown() const {
+  if (preview) return preview->location;
   Location location = location_;
   if (palette_shift != 0) {
     const double offset = location.colouring.offset + palette_shift;
@@ -140,7 +141,7 @@ void Navigation::advance(Size size, double seconds, bool dragging) {
     location_.view = motion_.advance(view(), size, seconds);
     release_opened_limit();
   }
-  moving_ = dragging || autopilot_ || motion_.active();
+  moving_ = dragging || autopilot_ || motion_.active() || (preview && preview->moving);
 }
 
 std::optional<Point> Navigation::destination(Size size) const {

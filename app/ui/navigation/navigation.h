@@ -19,7 +19,7 @@ class Navigation {
   const Location& location() const { return location_; }
   const View& view() const { return location_.view; }
   const Colouring& colouring() const { return location_.colouring; }
-  /// The location with `palette_shift` applied, which is what the window draws and saves.
+  /// What the window draws and saves: the preview, or the location with `palette_shift` applied.
   Location shown() const;
 
   /// Immediate changes that are part of a drag or a slider's movement.
@@ -76,6 +76,13 @@ class Navigation {
   /// The turns that colour cycling has added to the palette's offset. It is kept out of the
   /// history, since it changes with every frame.
   double palette_shift = 0;
+
+  /// A frame of a film, which is shown in place of the location and is kept out of the history.
+  struct Preview {
+    Location location;
+    bool moving = false;
+  };
+  std::optional<Preview> preview;
 
  private:
   void step(std::deque<Location>& from, std::deque<Location>& to);

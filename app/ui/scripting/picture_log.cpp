@@ -9,7 +9,7 @@
 namespace mscope {
 
 void PictureLog::add(const LivePicture& picture) {
-  const auto& [parameters, tables] = *picture.shading;
+  const kernel::ShadeParameters& parameters = picture.shading->parameters;
   const EscapeData& survey = *picture.survey;
   const Size size = picture.texture->size();
   // However coarse a picture is, the pixels of this lattice are computed and not filled in.
@@ -23,8 +23,8 @@ void PictureLog::add(const LivePicture& picture) {
   Json samples = Json::array();
   for (int x = 0; x < size.width; x += spacing) {
     const size_t at = y / picture.survey_step * survey.size.width + x / picture.survey_step;
-    const uint32_t due =
-        kernel::flat_colour(&parameters, &tables, survey.counts[at], survey.fractions[at]);
+    const uint32_t due = kernel::to_bytes(
+        picture.shading->flat_colour(survey.counts[at], survey.fractions[at]), x, y);
     samples.push_back({{"x", x},
                        {"y", y},
                        {"count", survey.counts[at]},

@@ -36,10 +36,11 @@ Json describe(const View& view) {
 Json describe(const Colouring& colouring) {
   return {{"palette", colouring.palette.name},
           {"stops", colouring.palette.stops.size()},
-          {"mapping", pick(colouring.mapping, {"smooth", "log", "histogram"})},
+          {"mapping", mapping_names.at(static_cast<size_t>(colouring.mapping))},
           {"density", colouring.density},
           {"offset", colouring.offset},
           {"edges", colouring.edges},
+          {"edge_width", colouring.edge_width},
           {"lighting", colouring.lighting},
           {"locked", colouring.locked_fit.has_value()}};
 }

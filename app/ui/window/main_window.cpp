@@ -216,8 +216,9 @@ bool MainWindow::picture_done() const {
   const Goal& request = panes_.first().request();
   if (controls_.find().drawing_thumbnails()) return false;
   if (plan_.compare_speeds && (awaits_comparison_ || controls_.timer().job.running())) return false;
+  const Location shown = navigation_.shown();
   return panes_.done() && !controls_.colour().cycling() && !navigation_.has_pending_motion() &&
-         request.view == navigation_.view() && request.colouring == navigation_.colouring() &&
+         request.view == shown.view && request.colouring == shown.colouring &&
          request.supersample == preferences_.supersample;
 }
 

@@ -14,14 +14,6 @@ namespace mscope {
 
 namespace {
 
-/// The colours of one row, in a buffer that is valid until this thread's next call.
-const uint32_t* shaded_row(const Shading& shading, const cpu::Frame& frame, int y) {
-  thread_local std::vector<uint32_t> row;
-  row.resize(frame.size.width);
-  cpu::shade_row(shading, frame, y, row.data());
-  return row.data();
-}
-
 class CpuEngine final : public Engine {
  public:
   explicit CpuEngine(DeviceFacts device) : device_(std::move(device)) {}
@@ -90,12 +82,15 @@ class CpuEngine final : public Engine {
   }
 
   void accumulate(const Shading& shading, Layer layer) override {
-    const cpu::Frame from = frame(layer);
-    uint64_t* const sums = sums_.reserve(size_.area());
+    const cpu::FrameView from = view_of(layer);
+    Light* const sums = sums_.reserve(size_.area());
     for_rows([&](int y, size_t first) {
-      cpu::add_light(shading, shaded_row(shading, from, y), size_.width, layer == Layer::picture,
-                     sums + first);
+      cpu::add_light(shading, from, y, 0, size_.width, layer == Layer::picture, sums + first);
     });
+  }
+
+  void read_sums(Light* sums) override {
+    std::copy_n(sums_.reserve(size_.area()), size_.area(), sums);
   }
 
   void paint(const Shading& shading, const RowSink& sink) override {
@@ -106,17 +101,17 @@ class CpuEngine final : public Engine {
 
   void paint_into(const Shading& shading, uint32_t* pixels) override {
     const kernel::ShadeParameters& parameters = shading.parameters;
-    const cpu::Frame from = frame(Layer::picture);
-    const uint64_t* const sums = parameters.samples != 0 ? sums_.reserve(size_.area()) : nullptr;
+    const cpu::FrameView from = view_of(Layer::picture);
+    const Light* const sums = parameters.samples != 0 ? sums_.reserve(size_.area()) : nullptr;
     for_rows([&](int y, size_t first) {
       if (parameters.pattern != 0) {
         for (int x = 0; x < size_.width; ++x) {
           pixels[first + x] = kernel::pattern_colour(x, y, parameters.pattern);
         }
       } else if (sums != nullptr) {
-        cpu::mean_colours(shading, sums + first, size_.width, pixels + first);
+        cpu::paint_means(shading, sums + first, y, size_.width, pixels + first);
       } else {
-        std::copy_n(shaded_row(shading, from, y), size_.width, pixels + first);
+        cpu::paint_row(shading, from, y, pixels + first);
       }
     });
   }
@@ -146,6 +141,11 @@ class CpuEngine final : public Engine {
     return result;
   }
 
+  cpu::FrameView view_of(Layer layer) {
+    const cpu::Frame of = frame(layer);
+    return {of.counts, of.fractions, size_};
+  }
+
   void timed(size_t items, const std::function<void(size_t)>& work) {
     const auto start = Clock::now();
     parallel_for(items, work);
@@ -166,7 +166,7 @@ class CpuEngine final : public Engine {
   Size size_;
   std::array<Channels<cpu::Plane>, 2> layers_;
   cpu::Plane<uint32_t> pixels_;
-  cpu::Plane<uint64_t> sums_;
+  cpu::Plane<Light> sums_;
   double kernel_ms_ = 0;
   const int threads_ = processor_threads();
 };

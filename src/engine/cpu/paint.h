@@ -5,14 +5,23 @@
 
 namespace mscope::cpu {
 
-/// Colours row y of the frame.
-void shade_row(const Shading& shading, const Frame& frame, int y, uint32_t* pixels);
+/// The channels of a whole frame, to be coloured.
+struct FrameView {
+  const int64_t* counts = nullptr;
+  const float* fractions = nullptr;
+  Size size;
+};
 
-/// Adds pixels to sums in linear light, or with `first` replaces the sums.
-void add_light(const Shading& shading, const uint32_t* pixels, int count, bool first,
-               uint64_t* sums);
+/// Colours row y of the frame, as dithered bytes.
+void paint_row(const Shading& shading, const FrameView& frame, int y, uint32_t* pixels);
 
-void mean_colours(const Shading& shading, const uint64_t* sums, int count, uint32_t* pixels);
+/// Colours the pixels of row y from `begin` to `end`. Their light is added to sums[0] and on, or
+/// with `first` replaces those. Every instruction set gives the same bits.
+void add_light(const Shading& shading, const FrameView& frame, int y, int begin, int end,
+               bool first, Light* sums);
+
+/// Row y as dithered bytes, from the sums of as many samples as `shading` says.
+void paint_means(const Shading& shading, const Light* sums, int y, int width, uint32_t* pixels);
 
 /// Copies with non-temporal stores, to memory that another device will read. For a whole frame that
 /// is faster than memcpy, and depends less on what else the machine is doing.

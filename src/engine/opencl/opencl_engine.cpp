@@ -22,7 +22,7 @@ OpenClEngine::OpenClEngine(ClSession session)
       tables_(session_.context, CL_MEM_READ_ONLY, sizeof(kernel::ShadeTables)) {}
 
 size_t OpenClEngine::max_frame_area() const {
-  return std::min(launcher_.largest_buffer() / sizeof(int64_t), size_t{1} << 28);
+  return std::min(launcher_.largest_buffer() / sizeof(Light), size_t{1} << 28);
 }
 
 void OpenClEngine::resize(Size size) {
@@ -124,7 +124,7 @@ void OpenClEngine::write(int x, int y, const EscapeData& data, Layer layer) {
 }
 
 void OpenClEngine::prepare_to_paint(const Shading& shading, bool with_sums) {
-  sums_.reserve(session_.context, sizeof(uint64_t) * (with_sums ? size_.area() : 1));
+  sums_.reserve(session_.context, sizeof(Light) * (with_sums ? size_.area() : 1));
   // The tables are compared as the device sees them: as bytes.
   const auto bytes = [](const auto& tables) {
     return std::string_view(reinterpret_cast<const char*>(&tables), sizeof tables);
@@ -147,6 +147,15 @@ void OpenClEngine::accumulate(const Shading& shading, Layer layer) {
     prepare_to_paint(shading, true);
     start_painting(frame_kernel("accumulate"), shading, layer, cl_int{layer == Layer::picture});
     launcher_.wait();
+  });
+}
+
+void OpenClEngine::read_sums(Light* sums) {
+  with_driver(device(), [&] {
+    launcher_.request_launch_count();
+    session_.queue.enqueueReadBuffer(sums_.reserve(session_.context, 0), CL_TRUE, 0,
+                                     size_.area() * sizeof(Light), sums);
+    launcher_.check_launch_count();
   });
 }
 

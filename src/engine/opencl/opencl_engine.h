@@ -33,6 +33,7 @@ class OpenClEngine final : public Engine {
   void write(int x, int y, const EscapeData& data, Layer layer) override;
 
   void accumulate(const Shading& shading, Layer layer) override;
+  void read_sums(Light* sums) override;
   void paint(const Shading& shading, const RowSink& sink) override;
   /// Paints straight into a texture. The session's context must share with GL.
   void paint_image(const Shading& shading, ImageTarget& target);

@@ -1,0 +1,199 @@
+#include "app/ui/files/film_editor.h"
+
+#include "base/error.h"
+#include "base/files.h"
+
+namespace mscope {
+
+namespace {
+
+/// A slider for a value that the film keeps as a double, in steps of a quarter.
+bool quarter_slider(const char* label, double& value, float least, float most,
+                    std::string_view explanation) {
+  auto shown = static_cast<float>(value);
+  if (!ui::slider(label, shown, least, most, "%.2f", explanation)) return false;
+  value = std::round(4 * shown) / 4;
+  return true;
+}
+
+}  // namespace
+
+Film FilmEditor::film() const {
+  Film film = film_;
+  const Location end = navigation_.preview ? navigation_.location() : navigation_.shown();
+  film.stops.back().view = end.view;
+  film.colouring = end.colouring;
+  return zoom_out_ ? film.reversed() : film;
+}
+
+void FilmEditor::stop_preview() {
+  navigation_.preview.reset();
+  previewed_from_.reset();
+  playing_since_.reset();
+}
+
+void FilmEditor::draw_stops() {
+  std::vector<FilmStop>& stops = film_.stops;
+  for (size_t i = 0; i < stops.size(); ++i) {
+    const std::optional<View>& view = stops[i].view;
+    const std::string name = i + 1 == stops.size() ? "This view"
+                             : view                ? "Zoom " + zoom_text(*view)
+                                                   : "The whole set";
+    if (ui::list_item(fmt::format("stop {}", i + 1), fmt::format("{}. {}", i + 1, name),
+                      i == selected_))
+      selected_ = i;
+  }
+  draw_new_stop();
+  ImGui::SameLine();
+  ImGui::BeginDisabled(stops.size() == 2 || selected_ + 1 == stops.size());
+  if (ui::button("Remove", "Take the chosen stop out", ui::share_of_line(1))) {
+    stops.erase(stops.begin() + static_cast<ptrdiff_t>(selected_));
+  }
+  ImGui::EndDisabled();
+  draw_way(stops[selected_], selected_ == 0);
+}
+
+void FilmEditor::draw_new_stop() {
+  std::optional<View> added;
+  const float third = ui::share_of_line(3);
+  if (ui::button("Keep stop", "Keep this view as a stop, then go on to the next", third))
+    added = navigation_.view();
+  ImGui::SameLine();
+  if (ui::button("Bookmark", "Pass through a bookmark on the way", third)) {
+    bookmarks_ = load_bookmarks(bookmarks_folder()).bookmarks;
+    ImGui::OpenPopup("bookmarks");
+  }
+  if (ImGui::BeginPopup("bookmarks")) {
+    if (bookmarks_.empty()) ui::text("There are no bookmarks yet. B makes one.", theme::dim);
+    for (size_t i = 0; i < bookmarks_.size(); ++i) {
+      if (ui::list_item(fmt::format("film bookmark {}", i + 1), bookmarks_[i].name))
+        added = bookmarks_[i].location.view;
+    }
+    ImGui::EndPopup();
+  }
+  if (!added) return;
+  selected_ = film_.stops.size() - 1;
+  film_.stops.insert(film_.stops.end() - 1, {added});
+}
+
+void FilmEditor::draw_way(FilmStop& stop, bool is_first) {
+  quarter_slider("Hold", stop.hold, 0, 10, "Seconds spent standing at the chosen stop");
+  if (is_first) return;
+  quarter_slider("Spin", stop.spin, -4, 4, "Turns on the way to the chosen stop");
+  ui::choice(
+      "Easing", stop.easing, std::array{Easing::gentle, Easing::linear, Easing::smooth},
+      [](Easing easing) { return easing_names.at(static_cast<size_t>(easing)); },
+      "How the way to the chosen stop starts and ends");
+}
+
+void FilmEditor::draw_timing(double seconds) {
+  ImGui::Separator();
+  quarter_slider("Colour flow", film_.cycle, -8, 8, "Turns of the palette during the film");
+  ui::caption("Seconds");
+  ImGui::SetNextItemWidth(ui::share_of_line(3));
+  auto whole = static_cast<int>(std::lround(seconds));
+  if (ui::number("Seconds", whole, 1, static_cast<int>(max_film_seconds))) film_.seconds = whole;
+  ImGui::SameLine();
+  if (ui::lit_button("Auto", !film_.seconds, "Let the length follow the distance"))
+    film_.seconds.reset();
+  ImGui::SameLine();
+  ui::checkbox("Backward", zoom_out_, "Zoom out: go through the stops from the last to the first");
+  ui::choice("Frames/s", film_.fps,
+             std::array<FrameRate, 5>{{{24}, {25}, {30'000, 1001}, {30}, {60}}},
+             [](FrameRate fps) { return fmt::format("{:.4g}", fps.per_second()); }, {});
+}
+
+void FilmEditor::open(const std::filesystem::path& path) {
+  Film film = load_film(path);
+  const bool backward = !film.stops.back().view;
+  if (backward) film = film.reversed();
+  const std::optional<View>& end = film.stops.back().view;
+  if (!end) throw InputError(path.string() + " has a place at neither of its ends");
+  navigation_.go_to({*end, film.colouring});
+  film_ = film;
+  zoom_out_ = backward;
+  selected_ = film_.stops.size() - 1;
+}
+
+void FilmEditor::draw_files() {
+  const float third = ui::share_of_line(3);
+  const bool has_sound = !film_.sound.empty();
+  if (ui::lit_button("Sound", has_sound,
+                     has_sound ? "Remove " + film_.sound.string() : "Add a sound track to an .mp4",
+                     third)) {
+    film_.sound.clear();
+    if (!has_sound) {
+      chooser_.ask({"Choose a sound track",
+                    {".mp3", ".ogg", ".opus", ".flac", ".wav", ".m4a"},
+                    "",
+                    [this](const auto& path) { film_.sound = path; }});
+    }
+  }
+  ImGui::SameLine();
+  if (ui::button("Open plan", "A film's stops and timing, from a text file", third)) {
+    chooser_.ask({"Open a film's plan", {".film.toml", ".toml"}, "", [this](const auto& path) {
+                    open(path);
+                  }});
+  }
+  ImGui::SameLine();
+  if (ui::button("Save plan", "A text file for mandelscope video --film", third)) {
+    chooser_.ask(
+        {"Save the film's plan",
+         {".film.toml"},
+         chooser_.suggested_name(navigation_.view(), ".film.toml"),
+         [this](const auto& path) { write_file_atomically(path, film_to_text(film()), true); }});
+  }
+}
+
+void FilmEditor::draw_scrubber(const Timeline& timeline, const Film& shown) {
+  if (previewed_from_ && previewed_from_ != navigation_.view()) stop_preview();
+  const auto length = static_cast<float>(timeline.seconds());
+  if (playing_since_) {
+    time_ += static_cast<float>(milliseconds_since(*playing_since_) / 1000);
+    playing_since_ = time_ < length ? std::optional(Clock::now()) : std::nullopt;
+  }
+  time_ = std::min(time_, length);
+  const bool scrubbed = ui::slider("Preview", time_, 0, length, "%.1f",
+                                   "Shows that second of the film in the window");
+  const float half = ui::share_of_line(2);
+  if (ui::lit_button("Play", playing_since_.has_value(), "Play or pause the film in the window",
+                     half)) {
+    if (time_ >= length) time_ = 0;
+    playing_since_ = playing_since_ ? std::nullopt : std::optional(Clock::now());
+  }
+  ImGui::SameLine();
+  if (ui::button("End preview", "Show this view again", half)) stop_preview();
+  if (scrubbed || playing_since_) previewed_from_ = navigation_.view();
+  if (!previewed_from_) return;
+  const Timeline::Moment moment = timeline.at(
+      static_cast<int>(std::lround(static_cast<double>(time_ / length) * (timeline.frames() - 1))));
+  navigation_.preview = {{timeline.view_at(moment), shown.colouring},
+                         scrubbed || playing_since_.has_value()};
+  navigation_.preview->location.colouring.offset = moment.palette_offset;
+}
+
+bool FilmEditor::draw(Size size) {
+  draw_stops();
+  const Film shown = film();
+  std::optional<Timeline> timeline;
+  std::string problem;
+  try {
+    timeline.emplace(shown, size);
+  } catch (const InputError& error) {
+    problem = error.what();
+  }
+  draw_timing(timeline ? timeline->seconds() : shown.seconds.value_or(1));
+  draw_files();
+  if (!timeline) {
+    stop_preview();
+    ui::paragraph(problem, theme::amber);
+    return false;
+  }
+  draw_scrubber(*timeline, shown);
+  ui::paragraph(fmt::format("It doubles {:.2g} times a second. One or two is easy to watch.",
+                            timeline->distance() / timeline->seconds()),
+                theme::dim);
+  return true;
+}
+
+}  // namespace mscope

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "app/ui/files/file_chooser.h"
+#include "app/ui/navigation/navigation.h"
+#include "export/timeline.h"
+#include "io/bookmarks.h"
+
+namespace mscope {
+
+/// The part of the video dialog that lists a film's stops and plays it in the window. The last stop
+/// is always the window's own location, which also gives the colours.
+class FilmEditor {
+ public:
+  FilmEditor(Navigation& navigation, FileChooser& chooser)
+      : navigation_(navigation), chooser_(chooser) {}
+
+  /// Returns whether the film can be made at that size.
+  bool draw(Size size);
+  void stop_preview();
+
+  Film film() const;
+
+ private:
+  void draw_stops();
+  void draw_new_stop();
+  void draw_way(FilmStop& stop, bool is_first);
+  void draw_timing(double seconds);
+  void draw_files();
+  void draw_scrubber(const Timeline& timeline, const Film& shown);
+  void open(const std::filesystem::path& path);
+
+  Navigation& navigation_;
+  FileChooser& chooser_;
+  Film film_ = Film::dive_to({});
+  size_t selected_ = 1;
+  bool zoom_out_ = false;
+  std::vector<Bookmark> bookmarks_;
+  float time_ = 0;  ///< Of the preview, in seconds.
+  std::optional<Clock::time_point> playing_since_;
+  std::optional<View> previewed_from_;  ///< The window's own view. The preview ends if it changes.
+};
+
+}  // namespace mscope

@@ -1,0 +1,59 @@
+#include "export/picture.h"
+
+#include <gmock/gmock.h>
+
+#include "base/files.h"
+#include "export/shrinker.h"
+#include "tests/io/support.h"
+
+namespace mscope {
+namespace {
+
+TEST(Poster, SamplesAreAveragedAcrossBands) {
+  std::vector<Light> samples;
+  for (int i = 0; i < 36; ++i) samples.push_back({static_cast<float>(i), 0, 1});
+  Shrinker shrinker(2, 3);
+  std::vector<float> means;
+  for (const auto& [first, rows] : {std::pair<size_t, size_t>{0, 1}, {1, 3}, {4, 2}}) {
+    for (const Light& pixel :
+         shrinker.add(first, std::span(samples).subspan(6 * first, 6 * rows))) {
+      means.push_back(pixel.r);
+    }
+  }
+  EXPECT_THAT(means, testing::Pointwise(testing::FloatNear(1e-4F), {7.F, 10.F, 25.F, 28.F}));
+}
+
+TEST(Poster, ResumesAfterAnInterruptionToTheSameBytes) {
+  for (const char* name : {"a.png", "a.exr"}) {
+    const ScratchFolder folder;
+    const PictureJob job{.location = {{.iterations = 12}, {.lighting = 0.5F}},
+                         .size = {1100, 1000},
+                         .output = folder / name,
+                         .save_band_after_ms = 0};
+    StillRenderer renderer({{native_device()}});
+    std::stop_source stop;
+    int bands = 0;
+    const auto count_bands = [&](std::string_view stage, double done) {
+      bands += stage == "picture" && done > 0 ? 1 : 0;
+    };
+    save_picture(renderer, job, count_bands);
+    ASSERT_EQ(std::exchange(bands, 0), 2);
+    const std::string whole = read_file(job.output, 1 << 30);
+    std::filesystem::remove(job.output);
+
+    const auto interrupt = [&](std::string_view stage, double done) {
+      if (stage == "picture" && done > 0) stop.request_stop();
+    };
+    EXPECT_THROW(save_picture(renderer, job, interrupt, stop.get_token()), Cancelled);
+    PictureJob other = job;
+    other.size = {8, 8};
+    save_picture(renderer, other);
+    save_picture(renderer, job, count_bands);
+    EXPECT_EQ(bands, 1);
+    EXPECT_TRUE(read_file(job.output, 1 << 30) == whole);
+    EXPECT_FALSE(std::filesystem::exists(job.output.string() + ".parts"));
+  }
+}
+
+}  // namespace
+}  // namespace mscope
