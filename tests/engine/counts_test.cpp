@@ -86,7 +86,16 @@ TEST(Counts, AreRightAtAnyDepth) {
 
 // Beside the neck, pixels escape along the compressed part of the orbit, whose leaves are long.
 TEST(Counts, AreRightFarAlongALongOrbit) {
-  EXPECT_GT(expect_right_everywhere(view_at("-0.75", "7e-7", "1e-12", 6'000'000), 2), 0);
+  const View view = view_at("-0.75", "1.1e-6", "1e-11", 4'000'000);
+  const Size size{1, 2};
+  const int64_t count = exact_count(view, size, {0.5, 0.5}, *view.iterations);
+  ASSERT_GT(count, 2'500'000);
+  const Job job = make_job(view, size, *view.iterations, {true, Method::perturbed},
+                           ReferenceCache().get({view, size, *view.iterations}));
+  for (const auto& engine : engines()) {
+    if (!engine->device().fp64) continue;
+    EXPECT_EQ(compute_all(*engine, job, size).counts.front(), count) << describe(*engine, true);
+  }
 }
 
 TEST(Counts, AreRightFromAReferenceInsideADeepMinibrot) {
