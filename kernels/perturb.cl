@@ -12,9 +12,6 @@
 // A far pixel that rebases with |z|^2 below this walks the tree again. Steps can then neither make
 // z underflow, nor miss a long skip.
 #define NEAR_NORM (1.0f / (1 << (DEGREE <= 8 ? 16 : 96 / DEGREE)))
-// Within plain steps, a pixel rebases when its whole value is below this many times z. At degree 2
-// a late rebase costs at most two bits, and makes it so rare that a GPU's lanes stay together.
-#define LATE_REBASE_RATIO (DEGREE == 2 ? 0.25f : REBASE_RATIO)
 // The steps between a far pixel's checkpoints. It is a prime, so that they visit all of a cycle.
 #define FAR_BLOCK 61
 

@@ -244,7 +244,7 @@ class PerturbedIterator {
     const V dc_scale = splat<T>(extended ? power_of_two(static_cast<int64_t>(dc_exponent_)) : 1);
     const V reference_x = splat<T>(values->real());
     const V reference_y = splat<T>(values->imag());
-    const V ratio = splat<T>(rebase_ratio(job_->formula) * rebase_ratio(job_->formula));
+    const V ratio = splat<T>(late_rebase_ratio(job_->formula) * late_rebase_ratio(job_->formula));
     for (int first = first_; first < pool_.size(); first += width * lanes<T>) {
       std::array<V, width> x, y, dx, dy;
       for (size_t k = 0, i = first; k < width; ++k, i += lanes<T>) {

@@ -137,6 +137,7 @@ std::string formula_source(const Formula& formula) {
   define("PHASES", cycle.size());
   define("DEGREE", formula.highest_degree());
   define("REBASE_RATIO", rebase_ratio(formula));
+  define("LATE_REBASE_RATIO", fmt::format("{:a}f", late_rebase_ratio(formula)));
   define("VALUES_PER_STEP", formula.values_per_step());
   define("BLOCK", block_steps(formula));
   std::string degrees;
