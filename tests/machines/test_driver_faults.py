@@ -96,7 +96,8 @@ def test_a_video_has_every_frame_once(machine, binary, effect, output):
     resumed, printed = make()
     assert SAYS[effect] in printed
     assert len(resumed) == len(sound) > 20 * FRAME_BYTES
-    assert sum(a != b for a, b in zip(sound, resumed)) < len(sound) / 100
+    # Another device draws the last frames, and dithering turns its rounding into a level here and there.
+    assert sum(abs(a - b) > 1 for a, b in zip(sound, resumed)) < len(sound) / 100
     assert hidden_files(machine.folder) == [] and not (machine.folder / "a.y4m.parts").exists()
 
 
@@ -192,7 +193,7 @@ def test_a_later_run_removes_what_a_killed_group_left(machine, binary):
 
 def test_a_gpu_draws_again_after_an_orbit_that_was_too_large(simulate, open_window):
     description = describe("every-route")
-    description["drivers"][0]["platforms"][0]["devices"][0]["allocation_mb"] = 8
+    description["drivers"][0]["platforms"][0]["devices"][0]["allocation_mb"] = 12
     # This orbit crawls past the cusp for 1.4 million steps.
     window = open_window(simulate(description), "--re=0.250000000005", "--im=0", "--radius=1e-30",
                          "--size=64x64", "--iterations=2000000", "--supersample=1")
