@@ -1,5 +1,7 @@
 #pragma once
 
+#include <hwy/targets.h>
+
 #include "fractal/exact_count.h"
 #include "tests/engine/support.h"
 
@@ -49,6 +51,17 @@ inline size_t expect_right_everywhere(const View& view, size_t tries = 100,
       expect_counts(*engine, jobs[doubles ? 1 : 0], samples);
   }
   return samples.size();
+}
+
+inline void expect_right_with_every_instruction_set(const View& view) {
+  const std::vector<Sample> samples = stable_samples(view, 100);
+  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+    SCOPED_TRACE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target | HWY_STATIC_TARGET);
+    for (const bool doubles : {false, true})
+      expect_counts(*engines().front(), job_for(view, sampled_size, doubles), samples);
+  }
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 }  // namespace mscope

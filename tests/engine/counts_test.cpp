@@ -1,6 +1,4 @@
 // Every engine's counts against plain iteration in MPFR.
-#include <hwy/targets.h>
-
 #include <cstdlib>
 
 #include "engine/self_test.h"
@@ -123,14 +121,7 @@ TEST(Counts, AreRightOnRandomDives) {
 TEST(Counts, AreRightWithEveryInstructionSet) {
   for (const View& view : {view_at("-0.75", "0", "1.25", 500), view_at("0", "1", "1e-18", 500),
                            view_at("0", "1", "1e-300", 2000)}) {
-    const std::vector<Sample> samples = stable_samples(view, 100);
-    for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-      SCOPED_TRACE(hwy::TargetName(target));
-      hwy::SetSupportedTargetsForTest(target | HWY_STATIC_TARGET);
-      for (const bool doubles : {false, true})
-        expect_counts(*engines().front(), job_for(view, sampled_size, doubles), samples);
-    }
-    hwy::SetSupportedTargetsForTest(0);
+    expect_right_with_every_instruction_set(view);
   }
 }
 

@@ -1,7 +1,6 @@
 // Other formulas' counts against plain iteration in MPFR. An OpenCL device compiles its kernels for
 // each formula, which takes seconds, so most formulas run only on the native engine.
 #include <fmt/format.h>
-#include <hwy/targets.h>
 
 #include <cstdlib>
 
@@ -107,16 +106,19 @@ TEST(Formulas, AreRightForEveryNameAtLowAndHighPowers) {
 TEST(Formulas, AreRightWithEveryInstructionSet) {
   for (const View& place : {view_at("-0.5", "0", "1.5", 300), view_at("-2", "1e-20", "1e-18", 300),
                             view_at("-2", "1e-301", "1e-300", 2000)}) {
-    const View view = with_formula(every_operation, place);
-    const std::vector<Sample> samples = stable_samples(view, 60);
-    for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-      SCOPED_TRACE(hwy::TargetName(target));
-      hwy::SetSupportedTargetsForTest(target | HWY_STATIC_TARGET);
-      for (const bool doubles : {false, true})
-        expect_counts(*engines().front(), job_for(view, sampled_size, doubles), samples);
-    }
-    hwy::SetSupportedTargetsForTest(0);
+    expect_right_with_every_instruction_set(with_formula(every_operation, place));
   }
+}
+
+// The view's narrow side is half a millionth of its wide side, which is most of a float's bits.
+TEST(Formulas, AreRightInFloatsUnderAStrongStretch) {
+  View view = with_formula(
+      "negx negy store sqr sqr mul add, store sqr mul negx negy add, absx absy sqr sqr sqr sqr "
+      "absx add",
+      view_at("0.8017547361954675923115613965815654", "-0.324088470704291291133418928765237",
+              "1.793e-21", 20'000));
+  view.stretch = {742.6999260337506, 57.48582261761294};
+  EXPECT_GT(expect_right_everywhere(view, 60, false), 30);
 }
 
 // For 56 phases the orbit settles on a fixed point. The last eight then throw it out.
