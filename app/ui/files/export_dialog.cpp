@@ -142,7 +142,7 @@ Location ExportDialog::draw_crop() const {
 }
 
 bool ExportDialog::draw_poster() {
-  const bool open = ui::begin_dialog("Poster", 24, 0, {1, 1});
+  const bool open = ui::begin_dialog("Poster", 24, 0, {1, 0});
   draw_size(poster_size_, poster_presets(dpi_));
   ui::choice("Anti-alias", poster_samples_, std::array{1, 2, 3, 4}, samples_text,
              "Samples for each pixel");
@@ -162,7 +162,7 @@ bool ExportDialog::draw_poster() {
 }
 
 bool ExportDialog::draw_video() {
-  const bool open = ui::begin_dialog("Zoom video", 24, 0, {1, 1});
+  const bool open = ui::begin_dialog("Zoom video", 24, 0, {1, 0});
   draw_size(video_size_, video_presets);
   const Size size{video_size_.width + video_size_.width % 2,
                   video_size_.height + video_size_.height % 2};
