@@ -11,6 +11,7 @@ namespace {
 
 TEST(Poster, SamplesAreAveragedAcrossBands) {
   std::vector<Light> samples;
+  samples.reserve(36);
   for (int i = 0; i < 36; ++i) samples.push_back({static_cast<float>(i), 0, 1});
   Shrinker shrinker(2, 3);
   std::vector<float> means;

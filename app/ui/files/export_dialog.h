@@ -58,7 +58,7 @@ class ExportDialog {
   const Dialog poster_dialog_{"poster", [this] { return draw_poster(); }};
   const Dialog video_dialog_{"video", [this] { return draw_video(); }};
 
-  Size poster_size_{3840, 2160};
+  Size poster_size_ = papers[1].pixels(usual_dpi);  // A4, since the Print button leads here.
   int poster_samples_ = 2;
   int depth_ = 8;
   int dpi_ = usual_dpi;
