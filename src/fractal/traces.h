@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+
+namespace mscope {
+
+/// What is gathered from the last few dozen steps of a pixel's orbit. The orbit traps measure how
+/// near those steps come to a shape: the axes, the unit circle, or 0.
+enum class Pattern { none, stripes, cross, ring, point };
+constexpr std::array<const char*, 5> pattern_names{"none", "stripes", "cross", "ring", "point"};
+
+/// What a colouring needs to know of each orbit besides its smooth count. Each costs time, and
+/// fills channels of kernels/channels.h that otherwise do not exist.
+struct Traces {
+  static constexpr int max_stripes = 16;
+
+  bool angle = false;
+  bool distance = false;
+  bool period = false;
+  Pattern pattern = Pattern::none;
+  int stripes = 4;  ///< How many stripes Pattern::stripes has in a turn of z.
+
+  bool any() const { return angle || distance || period || pattern != Pattern::none; }
+  bool operator==(const Traces&) const = default;
+};
+
+}  // namespace mscope
