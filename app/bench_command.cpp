@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "bench/benchmark.h"
+#include "colour/looks.h"
 #include "fractal/whole_set.h"
 #include "io/text.h"
 
@@ -75,6 +76,11 @@ void add_plan_options(BenchPlan& plan, std::vector<Option>& options) {
                      true});
   options.push_back({"--size", "WxH", "The picture's size (default: 960x540)",
                      [&plan](const std::string& text) { plan.size = parse_size(text); }});
+  options.push_back(
+      {"--look", "NAME", "Time frames in this look, with all that it needs of each orbit",
+       [&plan](const std::string& name) { plan.colouring = find_look(name).colouring; }});
+  options.push_back(switch_option("--distance", "Compute analytic distance, whatever the look",
+                                  plan.extra_traces.distance));
   options.push_back({"--no-shortcuts", "",
                      "Iterate every pixel in full, and report the share of the fma peak",
                      [&plan](const std::string&) { plan.shortcuts = false; }});

@@ -50,8 +50,6 @@ typedef float16 real16;
 
 // The host passes the sizes of src/engine/opencl/kernel_structs.h. A mismatch stops the build.
 #define CHECK_SIZE(type, holds) typedef char size_of_##type##_must_match_the_host[(holds) ? 1 : -1]
-CHECK_SIZE(ShadeParameters, sizeof(ShadeParameters) == SHADE_PARAMETERS_BYTES);
-CHECK_SIZE(ShadeTables, sizeof(ShadeTables) == SHADE_TABLES_BYTES);
 
 // The parameters of one launch on one tile. A launch's budget is the number of steps that each
 // pixel may make before it pauses until the next launch.

@@ -7,39 +7,6 @@
 namespace mscope::kernel {
 #endif
 
-MS_FUNCTION float absolute_value(float x) { return x < 0.0f ? -x : x; }
-MS_FUNCTION float quick_ln(float x) { return 0.69314718f * quick_log2(x); }
-
-// The three functions below are Chebyshev interpolants, right to 5e-7. The library's own do not
-// vectorise.
-MS_FUNCTION float quick_exp2(float x) {
-  const int whole = rounded_down(x + 0.5f);
-  const float t = x - (float)whole;
-  const float high = 0.0555032723f + t * (0.00961805668f + t * (0.00134004282f + t * 0.00015461f));
-  return (1.0f + t * (0.693147207f + t * (0.240226509f + t * high))) *
-         as_float((whole + 127) << 23);
-}
-
-// For x from 0 up.
-MS_FUNCTION float quick_atan(float x) {
-  const float t = either(x > 1.0f, 1.0f / x, x);
-  const float u = t * t;
-  const float high =
-      0.0986886546f + u * (-0.0588297532f + u * (0.0237805186f - u * 0.00455979199f));
-  const float angle =
-      t *
-      (0.999999882f + u * (-0.333318127f + u * (0.199669618f + u * (-0.140032902f + u * high))));
-  return either(x > 1.0f, 1.57079633f - angle, angle);
-}
-
-MS_FUNCTION float sine_of_turns(float turns) {
-  const float limited = bounded(turns, -1e6f, 1e6f);
-  const float t = limited - (float)rounded_down(limited + 0.5f);
-  const float u = t * t;
-  const float high = -76.6141403f + u * (41.3413654f - u * 12.4688186f);
-  return t * (6.28318491f + u * (-41.3415883f + u * (81.5999136f + u * high)));
-}
-
 // What the colour method makes of a pixel.
 typedef struct {
   float value;

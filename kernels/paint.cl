@@ -1,5 +1,8 @@
 // Kernels on a whole frame of escape data: colouring, anti-aliasing, panning and sampling.
 
+CHECK_SIZE(ShadeParameters, sizeof(ShadeParameters) == SHADE_PARAMETERS_BYTES);
+CHECK_SIZE(ShadeTables, sizeof(ShadeTables) == SHADE_TABLES_BYTES);
+
 #define AS_INPUT(type, name, pending) , __global const type *name
 #define FRAME_PARAMETERS const int2 size FOR_EACH_CHANNEL(AS_INPUT)
 
@@ -74,10 +77,10 @@ __kernel void accumulate(LAUNCH_COUNTER, PAINT_PARAMETERS, __global Light* sums,
 }
 
 // Fills a frame of `size` from another frame: pixel (x, y) is copied from origin + step * (x, y),
-// or becomes pending if that lies outside the source.
+// or becomes pending if that lies outside the source. The two frames have the same channels.
 #define AS_OUTPUT(type, name, pending) , __global type *new_##name
 #define COPY_PIXEL(type, name, pending) \
-  new_##name[y * size.x + x] = in_frame ? name[from.y * from_size.x + from.x] : pending;
+  if (name != 0) new_##name[y * size.x + x] = in_frame ? name[from.y * from_size.x + from.x] : pending;
 __kernel void resample(LAUNCH_COUNTER, FRAME_PARAMETERS, const int2 from_size, const int2 origin,
                        const int step FOR_EACH_CHANNEL(AS_OUTPUT)) {
   COUNT_LAUNCH;

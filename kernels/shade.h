@@ -4,34 +4,10 @@
 #ifndef MANDELSCOPE_SHADE_H
 #define MANDELSCOPE_SHADE_H
 
-#ifdef __OPENCL_VERSION__
-#define MS_GLOBAL __global
-#define MS_FUNCTION __attribute__((always_inline))
-#define MS_SQRT native_sqrt
-typedef long i64;
-typedef ulong u64;
-typedef uint u32;
-#else
-#include <bit>
-#include <cmath>
-#include <cstdint>
-
+#ifndef __OPENCL_VERSION__
 #include "kernels/channels.h"
-#define MS_GLOBAL
-#define MS_FUNCTION [[gnu::always_inline]] inline
-#define MS_SQRT std::sqrt
 namespace mscope::kernel {
-using i64 = int64_t;
-using u64 = uint64_t;
-using u32 = uint32_t;
-MS_FUNCTION int as_int(float x) { return std::bit_cast<int>(x); }
-MS_FUNCTION float as_float(int x) { return std::bit_cast<float>(x); }
 #endif
-
-#define ESCAPE_NORM 65536
-// A step of degree 16 can take |z|^2 to 2^256. So for every formula but z^2 + c, the parts of z are
-// multiplied by this before they are squared to test for an escape.
-#define GENERAL_SIZE_SCALE 0x1p-64f
 
 #define PALETTE_SIZE 1024
 #define HISTOGRAM_BINS 32
@@ -45,7 +21,7 @@ typedef struct {
 } Colour;
 
 // Linear light, with sRGB's primaries. Every average is taken in this form.
-typedef struct {
+typedef struct Light {
   float r, g, b;
 } Light;
 
@@ -118,29 +94,6 @@ typedef struct {
   float diagonal;  // The length of the pair of differences across a 2 x 2 block.
 } Rises;
 
-MS_FUNCTION float bounded(float x, float low, float high) {
-  const float above = x > low ? x : low;
-  return above < high ? above : high;
-}
-
-// Right to 1e-7 for positive x. The library's log2 does not vectorise.
-MS_FUNCTION float quick_log2(float x) {
-  const int whole = (as_int(x) - 0x3f3504f3) >> 23;
-  const float mantissa = as_float(as_int(x) - whole * (1 << 23));
-  const float s = (mantissa - 1.0f) / (mantissa + 1.0f);
-  const float t = s * s;
-  return (float)whole + s * (2.8853901f + t * (0.9617967f + t * (0.5770780f + t * 0.4342559f)));
-}
-
-// The value of the `fractions` channel. Its fractional part smooths the count. Its whole part is
-// the pixel's level: the pixel stands for a block of 2^level x 2^level. `size` is |scale z|^2 after
-// the escaping step, and `degree` is that step's.
-MS_FUNCTION float stored_fraction(i64 count, float size, float scale, int degree, int level) {
-  const float log_norm = quick_log2(size) - 2.0f * quick_log2(scale);
-  const float fraction = 1.0f + (4.0f - quick_log2(log_norm)) * (1.0f / quick_log2((float)degree));
-  return bounded(fraction, 0.0f, count < 0 ? 0.0f : 0.999999f) + (float)level;
-}
-
 // a - b as a float. It is converted in two parts, because AVX2 cannot convert 64-bit integers.
 MS_FUNCTION float count_difference(i64 a, i64 b) {
   const u64 bits = (u64)(a - b);
@@ -148,9 +101,6 @@ MS_FUNCTION float count_difference(i64 a, i64 b) {
 }
 
 MS_FUNCTION float without_level(float stored) { return stored - (float)(int)stored; }
-
-// The library's floor does not vectorise on every processor.
-MS_FUNCTION int rounded_down(float x) { return (int)x - (x < (float)(int)x ? 1 : 0); }
 
 MS_FUNCTION Colour mixed_colour(Colour a, Colour b, float share) {
   const Colour result = {a.r + (b.r - a.r) * share, a.g + (b.g - a.g) * share,
@@ -208,12 +158,6 @@ MS_FUNCTION float mapped_position(const ShadeParameters* p, MS_GLOBAL const Shad
   const float share = with_histogram ? share_below(p, tables, level) : 0.0f;
   return p->offset + p->smooth_weight * distance + p->log_weight * level +
          p->histogram_weight * share;
-}
-
-// Given `?:` in its place, GCC moves the work for `a` or `b` into a branch, and cannot vectorise.
-MS_FUNCTION float either(bool first, float a, float b) {
-  const int mask = -(int)first;
-  return as_float((as_int(a) & mask) | (as_int(b) & ~mask));
 }
 
 MS_FUNCTION bool is_interior(const ShadeParameters* p, i64 count) {

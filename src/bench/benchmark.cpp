@@ -138,7 +138,8 @@ class Benchmark {
               : plan_.precision;
       if (wanted != Precision::automatic && wanted != precision) continue;
       if (precision == Precision::f64 && !device.fp64) continue;
-      list.push_back({request_for(view), precision, plan_.shortcuts});
+      list.push_back({request_for(view), precision, plan_.shortcuts, false, plan_.colouring,
+                      traces_for(plan_.colouring).with(plan_.extra_traces)});
       const bool direct = !choose_arithmetic(device, precision, view, plan_.size).needs_reference();
       if (plan_.baseline && direct && !view.julia && view.formula.is_quadratic() &&
           !device.is_native() && choice.helpers.empty()) {

@@ -8,6 +8,7 @@
 #include "base/progress.h"
 #include "bench/report.h"
 #include "bench/scenes.h"
+#include "colour/colouring.h"
 #include "present/gl_context.h"
 #include "probe/machine.h"
 
@@ -20,6 +21,8 @@ struct BenchPlan {
       requested;  ///< "auto" measures every usable device, and an absent route every route.
   Precision precision = Precision::automatic;  ///< `automatic` measures both.
   bool best_only = false;  ///< One row a device and scene: its best route, at automatic precision.
+  Colouring colouring;
+  Traces extra_traces;  ///< Computed although the colouring does not need them.
   bool shortcuts = true;
   bool baseline = false;
   bool transfers = true;

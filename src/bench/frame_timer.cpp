@@ -37,7 +37,7 @@ void FrameTimer::compute(const Workload& workload, int step, const std::stop_tok
   }
   const Size size = workload.request.size;
   engine().resize({divide_up(size.width, step), divide_up(size.height, step)});
-  renderer_->prepare(workload.request, {}, stop);
+  renderer_->prepare(workload.request, {}, stop, workload.traces);
   renderer_->compute({Rect::whole(engine().size())}, Layer::picture, stop,
                      [&](const Job& job) { return workload.apply(job, step); });
 }
@@ -63,7 +63,7 @@ FrameTimer::FrameTime FrameTimer::draw(const Workload& workload, const std::stop
   const double preparing_ms = milliseconds_since(start);
   compute(workload, 1, stop);
   engine().read(Rect::whole(engine().size()), survey_step(engine().size()), survey_);
-  shading_ = Shading::of({}, fit_to(survey_));
+  shading_ = Shading::of(workload.colouring, fit_to(survey_), max_iterations, engine().size());
   const KernelTime iterating = engine().take_kernel_time();
 
   const auto painting_start = Clock::now();

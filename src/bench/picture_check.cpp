@@ -19,7 +19,8 @@ int count_exact_matches(const BenchScene& scene, const Workload& workload, Engin
                         ReferenceCache& references, const std::stop_token& stop) {
   constexpr int step = exact_counts_step;
   Renderer renderer(engine, {}, workload.precision, references);
-  renderer.prepare({scene.view, exact_counts_size, workload.request.limit}, {}, stop);
+  renderer.prepare({scene.view, exact_counts_size, workload.request.limit}, {}, stop,
+                   workload.traces);
   engine.resize(
       {divide_up(exact_counts_size.width, step), divide_up(exact_counts_size.height, step)});
   const Rect whole = Rect::whole(engine.size());

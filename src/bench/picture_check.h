@@ -4,6 +4,7 @@
 #include <string>
 
 #include "bench/scenes.h"
+#include "colour/shading.h"
 #include "engine/engine.h"
 #include "fractal/reference_cache.h"
 
@@ -15,6 +16,8 @@ struct Workload {
   Precision precision = Precision::automatic;
   bool shortcuts = true;
   bool textbook = false;
+  Colouring colouring;
+  Traces traces;  ///< They cover the colouring's.
 
   /// The job for every `step`th pixel, with this workload's shortcuts and kernel.
   Job apply(const Job& prepared, int step) const;

@@ -5,6 +5,7 @@
 
 #include "colour/fit.h"
 #include "colour/palette.h"
+#include "fractal/traces.h"
 
 namespace mscope {
 
@@ -68,5 +69,10 @@ struct Colouring {
 
   bool operator==(const Colouring&) const = default;
 };
+
+/// What the colouring needs of each orbit besides its smooth count.
+inline Traces traces_for(const Colouring& colouring) {
+  return {.distance = colouring.mapping == Mapping::kalles && colouring.kalles.differences == 7};
+}
 
 }  // namespace mscope

@@ -1,5 +1,9 @@
 #include "colour/looks.h"
 
+#include <algorithm>
+
+#include "base/error.h"
+
 namespace mscope {
 
 namespace {
@@ -53,6 +57,19 @@ std::vector<Look> make_looks() {
 const std::vector<Look>& built_in_looks() {
   static const std::vector<Look> looks = make_looks();
   return looks;
+}
+
+std::string look_names() {
+  std::string names;
+  for (const Look& look : built_in_looks()) names += (names.empty() ? "" : ", ") + look.name;
+  return names;
+}
+
+const Look& find_look(std::string_view name) {
+  const auto found = std::ranges::find(built_in_looks(), name, &Look::name);
+  if (found != built_in_looks().end()) return *found;
+  throw InputError("there is no look named '" + std::string(name) + "'; the looks are " +
+                   look_names());
 }
 
 }  // namespace mscope

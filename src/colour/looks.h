@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "colour/colouring.h"
@@ -14,5 +15,11 @@ struct Look {
 };
 
 const std::vector<Look>& built_in_looks();
+
+/// Their names, with commas between.
+std::string look_names();
+
+/// Throws InputError.
+const Look& find_look(std::string_view name);
 
 }  // namespace mscope

@@ -1,10 +1,10 @@
 mandelscope_library(engine ms::colour ms::device ms::fractal ms::supervisor opencl PRIVATE PkgConfig::HIGHWAY)
 
-set(kernels channels.h shade.h common.cl extended_exponent.cl quadratic.cl general.cl
+set(kernels maths.h channels.h common.cl extended_exponent.cl quadratic.cl general.cl
             direct.cl direct_vector.cl perturb.cl)
 list(TRANSFORM kernels PREPEND ${PROJECT_SOURCE_DIR}/kernels/)
 mandelscope_embed(ms_engine iteration_source ${kernels})
-set(frame_kernels kalles.h pixel.h paint.cl measure.cl)
+set(frame_kernels shade.h kalles.h pixel.h paint.cl measure.cl)
 list(TRANSFORM frame_kernels PREPEND ${PROJECT_SOURCE_DIR}/kernels/)
 mandelscope_embed(ms_engine frame_source ${frame_kernels})
 

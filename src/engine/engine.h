@@ -5,12 +5,18 @@
 #include <stop_token>
 
 #include "base/geometry.h"
-#include "colour/shading.h"
 #include "device/facts.h"
 #include "fractal/escape_data.h"
 #include "fractal/job.h"
 
 namespace mscope {
+
+// These are only declared, so that a change to the colouring does not rebuild the iteration loops.
+struct Shading;
+namespace kernel {
+struct Light;
+}
+using kernel::Light;
 
 /// A part of the frame. With a stride above 1, one pixel of each stride x stride block is
 /// computed and fills the block.
@@ -19,7 +25,8 @@ struct Tile {
   int stride = 1;  ///< A power of two.
 };
 
-/// An engine keeps two frames of escape data.
+/// An engine keeps two frames of escape data. Each has the channels of the last job or data that
+/// went into it. When it gains a channel, the values outside that tile are undefined.
 enum class Layer {
   picture,
   sample,  ///< Holds one anti-aliasing sample at a time. shift() overwrites it.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "colour/shading.h"
 #include "engine/opencl/measure.h"
 #include "engine/opencl/opencl_engine.h"
 #include "fractal/exact_count.h"

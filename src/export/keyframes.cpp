@@ -102,7 +102,7 @@ EscapeData KeyframeSource::keyframe(const KeyframeId& id, EscapeData spent,
                                     const std::stop_token& stop) {
   const Goal goal = keyframe_goal(job_, timeline_, id);
   EscapeData data = std::move(spent);
-  data.resize(goal.size);
+  data.resize(goal.size, goal.traces());
   const std::filesystem::path file = file_for(goal, ".counts");
   if (!file.empty() && load_escape_data(file, data)) return data;
   const auto keep = [&](const Band& band) {

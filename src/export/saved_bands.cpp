@@ -52,7 +52,10 @@ int SavedBands::replay(int first_row, const std::function<void(const Band&)>& si
   } else if (goal_.want_pixels) {
     read(band.pixels, pixels);
   }
-  if (goal_.want_escape_data) for_each_channel(read, band, data);
+  if (goal_.want_escape_data) {
+    band.traces = goal_.traces();
+    for_each_channel(read, band, data);
+  }
   // A band of the wrong length is computed again.
   if (!file || file.peek() != std::ifstream::traits_type::eof()) return 0;
   sink(band);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/geometry.h"
+#include "fractal/traces.h"
 #include "kernels/channels.h"
 
 namespace mscope {
@@ -21,14 +22,37 @@ struct Channels {  // NOLINT(bugprone-exception-escape): assigning OpenCL's hand
 #define DECLARE_CHANNEL(type, name, pending) Holder<type> name{};
   FOR_EACH_CHANNEL(DECLARE_CHANNEL)
 #undef DECLARE_CHANNEL
+  Traces traces{};  ///< Says which channels exist. The others are empty or null.
 };
 
-/// Calls `visit` once for each channel, with that channel of every one of `sets`.
+template <class>
+using ChannelFlag = bool;
+
+constexpr Channels<ChannelFlag> channels_of(const Traces& traces) {
+  return {.counts = true,
+          .fractions = true,
+          .angles = traces.angle,
+          .distances_x = traces.distance,
+          .distances_y = traces.distance,
+          .patterns = traces.pattern != Pattern::none,
+          .periods = traces.period};
+}
+
+/// Calls `visit` once for each channel in the list, with that channel of every one of `sets`.
 template <class Visit, class... Sets>
-void for_each_channel(const Visit& visit, Sets&&... sets) {
+void for_each_listed_channel(const Visit& visit, Sets&&... sets) {
 #define VISIT_CHANNEL(type, name, pending) visit(sets.name...);
   FOR_EACH_CHANNEL(VISIT_CHANNEL)
 #undef VISIT_CHANNEL
+}
+
+/// The same, but only for the channels that exist in the first set.
+template <class Visit, class First, class... Sets>
+void for_each_channel(const Visit& visit, First&& first, Sets&&... sets) {
+  const auto visit_existing = [&](bool exists, auto&... channels) {
+    if (exists) visit(channels...);
+  };
+  for_each_listed_channel(visit_existing, channels_of(first.traces), first, sets...);
 }
 
 template <class T>
@@ -44,9 +68,11 @@ constexpr Channels<ChannelValue> pending_pixel{FOR_EACH_CHANNEL(PENDING_VALUE)};
 struct EscapeData : Channels<ChannelVector> {
   Size size;
 
-  void resize(Size new_size) {
+  void resize(Size new_size, const Traces& new_traces = {}) {
     size = new_size;
-    for_each_channel([&](auto& values) { values.resize(size.area()); }, *this);
+    traces = new_traces;
+    const auto fit = [&](bool exists, auto& values) { values.resize(exists ? size.area() : 0); };
+    for_each_listed_channel(fit, channels_of(traces), *this);
   }
 };
 

@@ -3,6 +3,7 @@
 #include <complex>
 #include <memory>
 
+#include "fractal/traces.h"
 #include "fractal/view.h"
 
 namespace mscope {
@@ -47,6 +48,7 @@ struct Job {
   bool shortcuts = true;  ///< False iterates every pixel in full.
   bool julia = false;
   Formula formula;
+  Traces traces;  ///< Which of the optional channels to fill.
 
   /// Pixel (x, y) stands for (centre + (x + first.x) across + (y + first.y) down) 2^exponent: a
   /// point for the direct method, and a difference from the reference's point for the others.

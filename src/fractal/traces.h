@@ -21,6 +21,22 @@ struct Traces {
   int stripes = 4;  ///< How many stripes Pattern::stripes has in a turn of z.
 
   bool any() const { return angle || distance || period || pattern != Pattern::none; }
+
+  /// Whether escape data made with these traces has all that `other` asks for.
+  bool covers(const Traces& other) const {
+    const bool same_pattern =
+        pattern == other.pattern && (pattern != Pattern::stripes || stripes == other.stripes);
+    return angle >= other.angle && distance >= other.distance && period >= other.period &&
+           (other.pattern == Pattern::none || same_pattern);
+  }
+
+  /// These and `other` together. There is room for one pattern, and this one's comes first.
+  Traces with(const Traces& other) const {
+    const Traces& patterned = pattern != Pattern::none ? *this : other;
+    return {angle || other.angle, distance || other.distance, period || other.period,
+            patterned.pattern, patterned.stripes};
+  }
+
   bool operator==(const Traces&) const = default;
 };
 

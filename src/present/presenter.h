@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "colour/shading.h"
 #include "device/facts.h"
 #include "engine/engine.h"
 #include "present/gl_context.h"

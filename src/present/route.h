@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "colour/shading.h"
 #include "engine/engine.h"
 #include "present/texture.h"
 

@@ -20,7 +20,7 @@ constexpr std::chrono::milliseconds most_grace(2000);
 bool asks_for_the_same(const Goal& a, const Goal& b) {
   return a.view == b.view && a.size == b.size && a.colouring == b.colouring &&
          a.supersample == b.supersample && a.moving == b.moving &&
-         a.want_escape_data == b.want_escape_data;
+         a.want_escape_data == b.want_escape_data && a.extra_traces == b.extra_traces;
 }
 
 }  // namespace

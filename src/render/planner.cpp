@@ -47,7 +47,7 @@ void Planner::aim(const Goal& goal) {
   }
   if (goal.precision != goal_.precision) close();
   if (goal.colouring != goal_.colouring || goal.supersample != goal_.supersample ||
-      goal.want_escape_data != goal_.want_escape_data) {
+      goal.want_escape_data != goal_.want_escape_data || goal.extra_traces != goal_.extra_traces) {
     picture_.samples = 0;
   }
   goal_ = goal;
@@ -115,13 +115,13 @@ Planner::State Planner::open() {
 Planner::State Planner::place() {
   const View& view = goal_.view;
   backlog_.drop_finished();
-  if (order_ == Order::bands || (device_.view == view && device_.size == goal_.size)) {
-    return State::preparing;
-  }
+  if (order_ == Order::bands) return State::preparing;
+  const bool has_traces = device_.traces.covers(goal_.traces());
+  if (has_traces && device_.view == view && device_.size == goal_.size) return State::preparing;
   const std::optional<View> old_view = device_.view;
   const FloatExp radius = view.radius.approximate();
   device_.pace.note_view(now_(), old_view ? (old_view->radius.approximate() / radius).log2() : 0);
-  picture_ = {.panned = old_view && try_pan(*old_view)};
+  picture_ = {.panned = old_view && has_traces && try_pan(*old_view)};
   if (!picture_.panned) {
     const bool nearby = old_view && is_nearby(*old_view, view);
     limit_.start(view, nearby);
@@ -131,6 +131,7 @@ Planner::State Planner::place() {
   }
   device_.view = view;
   device_.size = goal_.size;
+  device_.traces = goal_.traces();
   output_.begin_picture();
   engine().take_kernel_time();
   return State::preparing;
@@ -163,7 +164,7 @@ Planner::State Planner::prepare(const Progress& progress) {
   // Bands are computed with the picture's own limit, since their counts are handed out.
   if (order_ == Order::bands) request.limit = limit_.limit();
   const double start = now_();
-  renderer_->prepare(request, progress, stop_);
+  renderer_->prepare(request, progress, stop_, goal_.traces());
   if (renderer_->job().reference) picture_.time.reference_ms += now_() - start;
 
   if (order_ == Order::progressive && backlog_.blank_area() == goal_.size.area()) warm_up();
@@ -176,9 +177,8 @@ Planner::State Planner::prepare(const Progress& progress) {
 // A device builds a kernel at its first use, which must not count as the picture's time or cost.
 void Planner::warm_up() {
   const std::pair kernel(arithmetic(), renderer_->job().julia);
-  if (std::exchange(device_.warm_formula, goal_.view.formula) != goal_.view.formula) {
-    device_.warm_kernels.clear();
-  }
+  const std::pair program(goal_.view.formula, goal_.traces());
+  if (std::exchange(device_.warm_program, program) != program) device_.warm_kernels.clear();
   if (std::ranges::count(device_.warm_kernels, kernel) > 0) return;
   picture_.time.kernel_ms += engine().take_kernel_time().wall_ms;
   renderer_->compute({{0, 0, 1, 1}}, Layer::picture, stop_, [](Job job) {
@@ -217,7 +217,8 @@ bool Planner::accept_survey() {
 void Planner::compute(Backlog::Part& part, int stride, int64_t limit) {
   const double start = now_();
   const auto samples = static_cast<double>(sampled(part.rect.size(), stride).area());
-  part.block = 0;  // An interrupted engine leaves pending pixels behind.
+  part.block = 0;                   // An interrupted engine leaves pending pixels behind.
+  device_.traces = goal_.traces();  // The frame drops any that the job does not ask for.
   try {
     renderer_->compute({part.rect, stride}, Layer::picture, stop_, [&](Job job) {
       job.limit = limit;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "colour/colouring.h"
+#include "colour/shading.h"
 #include "render/backlog.h"
 #include "render/device_order.h"
 #include "render/limit_search.h"
@@ -26,6 +26,13 @@ struct Goal {
   // Only for a progressive picture.
   Point focus;  ///< Detail arrives from here outward, and a new reference orbit starts here.
   bool moving = false;  ///< More views are about to follow, so speed matters more than detail.
+
+  /// Channels for the caller's own use. Without `want_pixels`, the colouring adds none to them.
+  Traces extra_traces;
+
+  Traces traces() const {
+    return want_pixels ? traces_for(colouring).with(extra_traces) : extra_traces;
+  }
 };
 
 struct FrameTime {
@@ -96,8 +103,9 @@ class Planner {
   /// Closes the device, and forgets its picture. aim() must follow.
   void use(std::vector<Choice> choices);
 
-  /// A progressive picture computes only what the change needs: nothing for a new colouring, and
-  /// a strip for a pan by whole pixels. Throws InputError for a view that cannot be drawn.
+  /// A progressive picture computes only what the change needs: nothing for a new colouring
+  /// whose traces the frame has, and a strip for a pan by whole pixels. Throws InputError for a
+  /// view that cannot be drawn.
   void aim(const Goal& goal);
 
   /// When a device fails, the next one carries on, and the last one's DeviceError is thrown. After
@@ -158,10 +166,11 @@ class Planner {
     Pace pace;
     std::optional<View> view;  // What the frame holds, when progressive.
     Size size;
+    Traces traces;
     int refining_stride = 1;
     std::optional<Arithmetic> timed;  // Absent when the pace was learnt somewhere else.
     std::vector<std::pair<Arithmetic, bool>> warm_kernels;  // With whether they are for Julia sets.
-    Formula warm_formula;
+    std::pair<Formula, Traces> warm_program;
   } device_;
   std::optional<Renderer> renderer_;
 };

@@ -47,7 +47,7 @@ Renderer::Renderer(Engine& engine, std::vector<DeviceFacts> helpers, Precision p
 }
 
 void Renderer::prepare(const ReferenceRequest& request, const Progress& progress,
-                       const std::stop_token& stop) {
+                       const std::stop_token& stop, const Traces& traces) {
   jobs_.clear();
   std::shared_ptr<const Reference> reference;
   View view = request.view;
@@ -61,6 +61,7 @@ void Renderer::prepare(const ReferenceRequest& request, const Progress& progress
     if (arithmetic.needs_reference() && !reference)
       reference = references_.get(request, progress, stop);
     jobs_.emplace_back(make_job(request.view, request.size, request.limit, arithmetic, reference));
+    jobs_.back()->traces = traces;
   }
 }
 

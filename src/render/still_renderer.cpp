@@ -96,6 +96,7 @@ void StillRenderer::publish() {
   if (goal.want_escape_data) {
     engine_->read(rows, 1, data_);
     for (int64_t& count : data_.counts) count = count < 0 ? -1 : count;
+    band.traces = data_.traces;
     for_each_channel([](auto& span, const auto& values) { span = values; }, band, data_);
   }
   const auto new_rows_of = [&](const auto& frame) {

@@ -1,4 +1,5 @@
 // Tiles, slices, panning, painting and cancelling, on every engine.
+#include <numeric>
 #include <thread>
 
 #include "base/error.h"
@@ -65,6 +66,25 @@ TEST(Frame, AShiftKeepsPixelsAndLeavesTheRestPending) {
                 kept ? before.counts[i + 3 * size_t{frame_size.width} - 7] : count_pending)
           << i;
     }
+  }
+}
+
+TEST(Frame, OptionalChannelsExistOnlyWhileTheyAreAskedFor) {
+  EscapeData data;
+  data.resize(frame_size, {.distance = true, .period = true});
+  std::iota(data.distances_y.begin(), data.distances_y.end(), 1.F);
+  for (const auto& engine : engines()) {
+    engine->resize(frame_size);
+    engine->write(0, 0, data, Layer::picture);
+    engine->shift(1, 0);
+    EscapeData seen;
+    engine->read({0, 0, 5, 1}, 2, seen);
+    EXPECT_EQ(seen.distances_y, (std::vector<float>{0, 2, 4}));
+    EXPECT_EQ(seen.periods.size(), 3);
+    EXPECT_TRUE(seen.angles.empty());
+    seen =
+        compute_all(*engine, job_for(one_view_for_each_method()[0], frame_size, false), frame_size);
+    EXPECT_TRUE(seen.distances_y.empty());
   }
 }
 

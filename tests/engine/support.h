@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "colour/shading.h"
 #include "engine/engine.h"
 #include "fractal/reference_cache.h"
 

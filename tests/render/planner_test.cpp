@@ -170,6 +170,28 @@ TEST_F(Progressive, AMovingViewIsCoarserThanARestingOne) {
   EXPECT_EQ(published.front().block, 2);
 }
 
+TEST_F(Progressive, OnlyATraceThatTheFrameLacksIsComputedAgain) {
+  Traces asked;
+  world.before_tile = [&](const std::string&, const Job& job) { asked = job.traces; };
+  const auto samples_for = [&](const Traces& traces) {
+    goal.extra_traces = traces;
+    draw();
+    return world.samples;
+  };
+  const Traces stripes{.distance = true, .pattern = Pattern::stripes};
+  samples_for({});
+  EXPECT_EQ(samples_for(stripes), window.area());
+  EXPECT_EQ(asked, stripes);
+  EXPECT_EQ(samples_for({}), 0);
+  EXPECT_EQ(samples_for(stripes), 0);
+  EXPECT_EQ(samples_for({.distance = true, .pattern = Pattern::stripes, .stripes = 7}),
+            window.area());
+
+  goal.view = panned(goal.view, window, 10, 0);
+  EXPECT_EQ(samples_for({.distance = true}), 10 * window.height);
+  EXPECT_EQ(samples_for(stripes), window.area()) << "the new strip has no stripes";
+}
+
 TEST_F(Progressive, APanComputesOnlyWhatItUncovers) {
   draw();
   goal.view = panned(goal.view, window, 10, 0);

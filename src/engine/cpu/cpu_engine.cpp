@@ -25,6 +25,7 @@ class CpuEngine final : public Engine {
 
   void compute(const Job& job, const Tile& tile, Layer layer,
                const std::stop_token& stop) override {
+    memory_of(layer).traces = job.traces;
     const cpu::Frame frame = this->frame(layer);
     const Rect& rect = tile.rect;
     const int width = cpu::block_columns * tile.stride;
@@ -44,6 +45,7 @@ class CpuEngine final : public Engine {
 
   void shift(int dx, int dy) override {
     const cpu::Frame old_frame = frame(Layer::picture);
+    memory_of(Layer::sample).traces = old_frame.traces;
     const cpu::Frame new_frame = frame(Layer::sample);
     const int left = std::clamp(dx, 0, size_.width);
     const int kept = std::max(size_.width - std::abs(dx), 0);
@@ -60,7 +62,8 @@ class CpuEngine final : public Engine {
   }
 
   void read(Rect rect, int step, EscapeData& data) override {
-    data.resize({divide_up(rect.width, step), divide_up(rect.height, step)});
+    data.resize({divide_up(rect.width, step), divide_up(rect.height, step)},
+                memory_of(Layer::picture).traces);
     const size_t width = data.size.width;
     const auto gather = [&](const auto* from, auto& to) {
       for (size_t row = 0; row < static_cast<size_t>(data.size.height); ++row) {
@@ -78,6 +81,7 @@ class CpuEngine final : public Engine {
         std::copy_n(&from[row * width], width, to + (y + row) * size_.width + x);
       }
     };
+    memory_of(layer).traces = data.traces;
     for_each_channel(copy, data, frame(layer));
   }
 
@@ -134,10 +138,12 @@ class CpuEngine final : public Engine {
   }
 
  private:
+  Channels<cpu::Plane>& memory_of(Layer layer) { return layers_.at(static_cast<size_t>(layer)); }
+
   cpu::Frame frame(Layer layer) {
-    cpu::Frame result{{}, size_};
+    cpu::Frame result{{.traces = memory_of(layer).traces}, size_};
     for_each_channel([&](auto*& values, auto& plane) { values = plane.reserve(size_.area()); },
-                     result, layers_.at(static_cast<size_t>(layer)));
+                     result, memory_of(layer));
     return result;
   }
 

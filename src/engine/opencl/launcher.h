@@ -11,7 +11,8 @@ namespace mscope {
 template <class>
 using ChannelBuffer = cl::Buffer;
 
-/// One layer of escape data on the device. As a kernel's argument, it stands for all its channels.
+/// One layer of escape data on the device. As a kernel's argument, it stands for every listed
+/// channel, with a null buffer for each that it lacks.
 // NOLINTNEXTLINE(bugprone-exception-escape): the OpenCL bindings' move assignment may throw
 struct DeviceFrame : Channels<ChannelBuffer> {
   Size size;
@@ -45,7 +46,7 @@ class Launcher {
     const auto set = [&](const auto& argument) { shaped.kernel.setArg(index++, argument); };
     const auto set_all = [&]<class Argument>(const Argument& argument) {
       if constexpr (std::is_same_v<Argument, DeviceFrame>) {
-        for_each_channel(set, argument);
+        for_each_listed_channel(set, argument);
       } else {
         set(argument);
       }

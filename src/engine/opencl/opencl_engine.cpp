@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cstring>
+#include <span>
 
 #include "engine/opencl/measure.h"
 
@@ -36,7 +37,7 @@ void OpenClEngine::resize(Size size) {
 }
 
 DeviceFrame OpenClEngine::frame_in(FrameMemory& memory, Size size) const {
-  DeviceFrame frame{{}, size};
+  DeviceFrame frame{{.traces = memory.traces}, size};
   const auto reserve = [&](cl::Buffer& buffer, GrowingBuffer& room, auto value) {
     buffer = room.reserve(session_.context, size.area() * sizeof value);
   };
@@ -44,9 +45,7 @@ DeviceFrame OpenClEngine::frame_in(FrameMemory& memory, Size size) const {
   return frame;
 }
 
-DeviceFrame OpenClEngine::frame_of(Layer layer) {
-  return frame_in(layers_.at(static_cast<size_t>(layer)), size_);
-}
+DeviceFrame OpenClEngine::frame_of(Layer layer) { return frame_in(memory_of(layer), size_); }
 
 ShapedKernel& OpenClEngine::frame_kernel(const char* name) {
   return launcher_.programs.kernel(name, false,
@@ -55,6 +54,7 @@ ShapedKernel& OpenClEngine::frame_kernel(const char* name) {
 
 void OpenClEngine::compute(const Job& job, const Tile& tile, Layer layer,
                            const std::stop_token& stop) {
+  memory_of(layer).traces = job.traces;
   with_driver(device(), [&] { iterator_.compute(job, tile, frame_of(layer), stop); });
 }
 
@@ -65,6 +65,7 @@ void OpenClEngine::start_resample(const DeviceFrame& to, int x, int y, int step)
 }
 
 void OpenClEngine::shift(int dx, int dy) {
+  memory_of(Layer::sample).traces = memory_of(Layer::picture).traces;
   with_driver(device(), [&] {
     start_resample(frame_of(Layer::sample), -dx, -dy, 1);
     launcher_.wait();
@@ -75,7 +76,8 @@ void OpenClEngine::shift(int dx, int dy) {
 // Every frame has a survey, so its channels go through pinned memory with one wait for them all. It
 // only fits the palette for a painting, which checks the count of launches itself.
 void OpenClEngine::fetch_survey(const DeviceFrame& from, EscapeData& data) {
-  const size_t bytes = data.size.area() * sizeof pending_pixel;
+  size_t bytes = 0;
+  for_each_channel([&](const auto& values) { bytes += std::span(values).size_bytes(); }, data);
   if (!host_survey_ || host_survey_->size() < bytes) host_survey_.emplace(session_, bytes);
   auto* next = static_cast<char*>(host_survey_->data());
   const auto request = [&]<class T>(const cl::Buffer& buffer, std::vector<T>& values) {
@@ -93,7 +95,8 @@ void OpenClEngine::fetch_survey(const DeviceFrame& from, EscapeData& data) {
 }
 
 void OpenClEngine::read(Rect rect, int step, EscapeData& data) {
-  data.resize({divide_up(rect.width, step), divide_up(rect.height, step)});
+  gathered_.traces = memory_of(Layer::picture).traces;
+  data.resize({divide_up(rect.width, step), divide_up(rect.height, step)}, gathered_.traces);
   with_driver(device(), [&] {
     const bool whole_rows = step == 1 && rect.width == size_.width;
     const DeviceFrame from = whole_rows ? frame_of(Layer::picture) : frame_in(gathered_, data.size);
@@ -111,6 +114,7 @@ void OpenClEngine::read(Rect rect, int step, EscapeData& data) {
 }
 
 void OpenClEngine::write(int x, int y, const EscapeData& data, Layer layer) {
+  memory_of(layer).traces = data.traces;
   with_driver(device(), [&] {
     using Triple = std::array<size_t, 3>;
     const auto send = [&]<class T>(const cl::Buffer& buffer, const std::vector<T>& values) {

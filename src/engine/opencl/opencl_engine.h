@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "colour/shading.h"
 #include "engine/opencl/iterator.h"
 #include "engine/opencl/pinned_memory.h"
 
@@ -48,6 +49,7 @@ class OpenClEngine final : public Engine {
   using ChannelMemory = GrowingBuffer;
   using FrameMemory = Channels<ChannelMemory>;
 
+  FrameMemory& memory_of(Layer layer) { return layers_.at(static_cast<size_t>(layer)); }
   DeviceFrame frame_in(FrameMemory& memory, Size size) const;
   DeviceFrame frame_of(Layer layer);
   ShapedKernel& frame_kernel(const char* name);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/cache_files.h"
+#include "colour/shading.h"
 #include "embedded/frame_source.h"
 #include "embedded/iteration_source.h"
 #include "engine/opencl/formula_source.h"
