@@ -34,9 +34,9 @@ namespace mscope::kernel {
 // periods: the period of a COUNT_INSIDE pixel's cycle, and otherwise 0.
 //
 // Storage, copying, panning and the kernels' parameters all follow from this list. A new channel
-// needs a line here and in channels_of() of src/fractal/escape_data.h, and its value in store() of
-// kernels/common.cl and src/engine/cpu/iterate.cpp and in store_lanes() of
-// kernels/direct_vector.cl. Colouring and file writers take the channels that they use by name.
+// needs a line here and in channels_of() of src/fractal/escape_data.h, and its value in
+// store_trace() of kernels/trace.cl and src/engine/cpu/trace-inl.h. Colouring and file writers take
+// the channels that they use by name.
 #define FOR_EACH_CHANNEL(X)     \
   X(i64, counts, COUNT_PENDING) \
   X(float, fractions, 0.0f)     \

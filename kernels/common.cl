@@ -58,6 +58,9 @@ typedef struct {
   long done;  // The sum of the budgets of the earlier launches on this tile.
   real centre_x, centre_y, across_x, across_y, down_x, down_y, first_x, first_y;
   real c_x, c_y, axis_x, axis_y, cycle_tolerance, padding;
+  real c_tangents[4];  // The derivatives of c by the pixel's column and row.
+  float down_over_across[2];
+  int pattern, stripes, finds_period, more_padding;
   int left, top, right, bottom;
   int columns, rows;  // The number of samples: the tile's size divided by its stride.
   int level;
@@ -99,20 +102,27 @@ MS_FUNCTION float fraction_of(long count, float size, int level) {
   return stored_fraction(count, size, SIZE_SCALE, degree, level);
 }
 
-// Writes a sample to its pixel. In a coarse tile, a finished sample fills its whole block.
+// In a coarse tile, a sample fills its whole block.
+#define FILL_BLOCK(launch, channel, pixel, value)                                                   \
+  {                                                                                                 \
+    const int first = index_of(launch, pixel);                                                      \
+    channel[first] = value;                                                                         \
+    if (launch->level != 0) {                                                                       \
+      const int width = min(1 << launch->level, launch->right - pixel.x);                           \
+      const int height = min(1 << launch->level, launch->bottom - pixel.y);                         \
+      for (int y = 0; y < height; ++y) {                                                            \
+        for (int x = 0; x < width; ++x) channel[first + y * launch->frame_width + x] = value;       \
+      }                                                                                             \
+    }                                                                                               \
+  }
+
+MS_FUNCTION void fill_block(const Launch* launch, __global float* channel, int2 pixel, float value) {
+  FILL_BLOCK(launch, channel, pixel, value)
+}
+
+// Writes a sample's count and fraction.
 MS_FUNCTION void store(const Launch* launch CHANNEL_PARAMETERS, int2 pixel, long count, float norm) {
   const long kept = count > launch->limit ? COUNT_AT_LIMIT : count;
-  const float fraction = fraction_of(kept, norm, launch->level);
-  const int first = index_of(launch, pixel);
-  counts[first] = kept;
-  fractions[first] = fraction;
-  if (launch->level == 0 || count == COUNT_PENDING) return;
-  const int width = min(1 << launch->level, launch->right - pixel.x);
-  const int height = min(1 << launch->level, launch->bottom - pixel.y);
-  for (int y = 0; y < height; ++y) {
-    for (int x = 0; x < width; ++x) {
-      counts[first + y * launch->frame_width + x] = kept;
-      fractions[first + y * launch->frame_width + x] = fraction;
-    }
-  }
+  fill_block(launch, fractions, pixel, fraction_of(kept, norm, launch->level));
+  FILL_BLOCK(launch, counts, pixel, kept)
 }

@@ -7,13 +7,15 @@
 typedef struct {
   real x, y;
   real saved_x, saved_y;  // Where the orbit was at the last power of two, to notice a cycle.
+  IF_TRACED(Trace trace;)
 } Point;
 
 // Makes up to `most` steps, testing each. Returns the steps to the escape, or 0 if there was none.
-MS_FUNCTION int steps_to_escape(Point* z, real2 c, int phase, int most, float* norm) {
+MS_FUNCTION int steps_to_escape(const Launch* launch, Point* z, real2 c, int phase, int most, float* norm) {
   for (int step = 1; step <= most; ++step, phase = NEXT_PHASE(phase)) {
     real x = z->x;
     real y = z->y;
+    IF_TRACED(trace_step(launch, &z->trace, phase, (real2)(x, y));)
     STEP(real, phase, x, y, c.x, c.y)
     z->x = x;
     z->y = y;
@@ -29,22 +31,28 @@ MS_FUNCTION int steps_to_escape(Point* z, real2 c, int phase, int most, float* n
 // Runs up to `blocks` blocks of BLOCK steps, testing only after each block. `blocks_before` is how
 // many this pixel ran in earlier launches, which tells when to save z for cycle detection. Returns
 // the steps to the escape, COUNT_INSIDE or COUNT_PENDING.
-MS_FUNCTION int run_blocks(Point* z, real2 c, uint blocks_before, int blocks, bool find_cycles,
-                           real tolerance, float* norm) {
+MS_FUNCTION int run_blocks(const Launch* launch, Point* z, real2 c, uint blocks_before, int blocks,
+                           bool find_cycles, real tolerance, float* norm) {
   int block = 0;
   for (; block < blocks; ++block) {
-    real x = z->x;
-    real y = z->y;
-    BLOCK_OF_STEPS(real, x, y, c.x, c.y)
-    if (!(NORM(x, y) <= ESCAPE_NORM)) break;
-    z->x = x;
-    z->y = y;
+    Point next = *z;
+#if TRACED
+    const real2 end = traced_block(launch, &next.trace, (real2)(z->x, z->y), c);
+    next.x = end.x;
+    next.y = end.y;
+#else
+    BLOCK_OF_STEPS(real, next.x, next.y, c.x, c.y)
+#endif
+    if (!(NORM(next.x, next.y) <= ESCAPE_NORM)) break;
+    *z = next;
     if (find_cycles) {
-      if (fabs(x - z->saved_x) + fabs(y - z->saved_y) < tolerance) return COUNT_INSIDE;
+      if (fabs(z->x - z->saved_x) + fabs(z->y - z->saved_y) < tolerance IF_TRACED(&& !awaits_period(launch, &z->trace))) {
+        return COUNT_INSIDE;
+      }
       const uint number = blocks_before + block;
       if ((number & (number + 1)) == 0) {
-        z->saved_x = x;
-        z->saved_y = y;
+        z->saved_x = z->x;
+        z->saved_y = z->y;
       }
     }
   }
@@ -52,7 +60,7 @@ MS_FUNCTION int run_blocks(Point* z, real2 c, uint blocks_before, int blocks, bo
   // Repeat the last block with a test at each step, to find the exact count. Doing so outside the
   // loop lets a GPU's lanes do it together. It may take up to two blocks, because a compiler may
   // round the two loops differently.
-  const int steps = steps_to_escape(z, c, 0, 2 * BLOCK, norm);
+  const int steps = steps_to_escape(launch, z, c, 0, 2 * BLOCK, norm);
   return block * BLOCK + (steps == 0 ? BLOCK : steps);
 }
 
@@ -61,10 +69,11 @@ MS_FUNCTION long first_steps(const Launch* launch, Point* z, real2 c, float* nor
   if (*norm > ESCAPE_SIZE) return 0;
 #if QUADRATIC
   if (launch->shortcuts && !launch->julia && (CARDIOID(c.x, c.y) < 0 || BULB(c.x, c.y) < 0)) {
+    IF_TRACED(set_period(&z->trace, CARDIOID(c.x, c.y) < 0 ? 1 : 2);)
     return COUNT_INSIDE;
   }
 #endif
-  const int steps = steps_to_escape(z, c, 0, FIRST_STEPS, norm);
+  const int steps = steps_to_escape(launch, z, c, 0, FIRST_STEPS, norm);
   z->saved_x = z->x;
   z->saved_y = z->y;
   return steps == 0 ? COUNT_PENDING : steps;
@@ -76,7 +85,7 @@ typedef struct {
   Point z;
   int x, y;
 } Paused;
-CHECK_SIZE(Paused, sizeof(Paused) == PAUSED_BYTES);
+CHECK_SIZE(Paused, sizeof(Paused) <= PAUSED_BYTES);
 #define FINISHED (-1)
 
 MS_FUNCTION real2 constant_of(const Launch* launch, int2 pixel) {
@@ -89,8 +98,8 @@ MS_FUNCTION long run_budget(const Launch* launch, Point* z, real2 c, float* norm
   const int blocks = (int)clamp(launch->limit - before + BLOCK - 1, 0L, (long)launch->budget) / BLOCK;
   const uint blocks_before = (uint)(launch->done / BLOCK);
   const int steps = launch->shortcuts
-                        ? run_blocks(z, c, blocks_before, blocks, true, launch->cycle_tolerance, norm)
-                        : run_blocks(z, c, blocks_before, blocks, false, 0, norm);
+                        ? run_blocks(launch, z, c, blocks_before, blocks, true, launch->cycle_tolerance, norm)
+                        : run_blocks(launch, z, c, blocks_before, blocks, false, 0, norm);
   if (steps == COUNT_PENDING && launch->done + launch->budget >= launch->limit) return COUNT_AT_LIMIT;
   return steps < 0 ? steps : before + steps;
 }
@@ -109,7 +118,11 @@ MS_FUNCTION int paused_slot(const Launch* launch, __global uint* unfinished, int
 MS_FUNCTION void store_or_pause(LAUNCH_PARAMETERS, __global Paused* paused, int slot, Paused pixel,
                                 long count, float norm) {
   if (count != COUNT_PENDING) {
-    if (pixel.x != FINISHED) store(&launch CHANNEL_ARGUMENTS, (int2)(pixel.x, pixel.y), count, norm);
+    if (pixel.x != FINISHED) {
+      const int2 place = (int2)(pixel.x, pixel.y);
+      store(&launch CHANNEL_ARGUMENTS, place, count, norm);
+      IF_TRACED(store_trace(&launch CHANNEL_ARGUMENTS, place, count, norm, &pixel.z.trace, (real2)(pixel.z.x, pixel.z.y));)
+    }
     if (!HAS_ATOMICS && launch.done + launch.budget < launch.limit) paused[slot].x = FINISHED;
     return;
   }
@@ -125,6 +138,7 @@ __kernel void direct(LAUNCH_COUNTER, LAUNCH_PARAMETERS, __global Paused* paused)
   const real2 start = launch.julia ? point_of(&launch, place) : (real2)(0);
   const real2 c = constant_of(&launch, place);
   Paused pixel = {{start.x, start.y, 0, 0}, place.x, place.y};
+  IF_TRACED(pixel.z.trace = first_trace(false, &launch);)
   float norm = 0.0f;
   long count = first_steps(&launch, &pixel.z, c, &norm);
   if (count == COUNT_PENDING) count = run_budget(&launch, &pixel.z, c, &norm);

@@ -1,6 +1,6 @@
 // Direct iteration for CPUs, whose compilers do not vectorise a loop that pixels leave at different
 // times. A work-item takes 16 pixels of a row as one vector.
-#if LANES == 16
+#if LANES == 16 && !TRACED
 
 #if DOUBLES
 typedef long16 Mask;

@@ -1,5 +1,5 @@
-// The steps and skips of any formula. The macros STEP, BLOCK_OF_STEPS, PLAIN_STEP and SCALED_STEP
-// are written by src/engine/opencl/formula_source.cpp.
+// The steps and skips of any formula. The macros that end in STEP, STEPS or TANGENT are written by
+// src/engine/opencl/formula_source.cpp. Those without parameters use the variables around them.
 #if !QUADRATIC
 
 // |X + x| - |X|, without cancellation.
@@ -23,7 +23,7 @@ MS_FUNCTION int phase_of(__global const Node* node) { return PHASES == 1 ? 0 : n
 
 // `reference` is values[0], which the caller has loaded already.
 MS_FUNCTION real2 plain_step(int phase, real2 z, real2 reference, __global const real2* values, real2 dc) {
-  PLAIN_STEP(phase, z, dc)
+  PLAIN_STEP
   return z;
 }
 
@@ -43,22 +43,27 @@ MS_FUNCTION real4 scaled_value(__global const WideParts* value, int scale, int u
                  value->x * power_of_two(x - unit_exponent), value->y * power_of_two(y - unit_exponent));
 }
 
-// A phase is homogeneous, so the step is made with the larger of Z and z scaled to about 1. The
-// difference keeps its own mantissa, in units of 2^unit_exponent.
-MS_FUNCTION Wide first_step(bool extended, const Tables* tables, __global const Node* node, Wide whole, Wide z) {
-  real2 delta = mantissa_of(z);
-  if (!extended) {
-    __global const real2* values = tables->orbit + (long)node->start * VALUES_PER_STEP;
-    return as_wide(plain_step(phase_of(node), delta, node->z, values, (real2)(0)), 0);
-  }
-  __global const WideParts* values = tables->start_values + node->first_value;
-  // The floor keeps the products of exponents within an int.
-  const int scale = max(max(node->z_exponent, z.exponent), -(1 << 25));
-  const int unit_exponent = z.exponent - scale;
-  const real unit = power_of_two(unit_exponent);
-  SCALED_STEP(phase_of(node), delta)
-  const int exponent = scale * phase_degrees[phase_of(node)] + unit_exponent;
-  return normalised(true, delta, exponent);
+// A phase is homogeneous, so an extended step is made with the larger of Z and z scaled to about 1.
+// The difference keeps its own mantissa, in units of 2^unit_exponent. The floor on the scale keeps
+// the products of exponents within an int.
+#define PREPARE_SCALED_STEP                                                                  \
+  __global const WideParts* values = tables->start_values + node->first_value;               \
+  const int scale = max(max(node->z_exponent, difference.exponent), -(1 << 25));             \
+  const int unit_exponent = difference.exponent - scale;                                     \
+  const real unit = power_of_two(unit_exponent)
+
+MS_FUNCTION __global const real2* values_at(const Tables* tables, __global const Node* node) {
+  return tables->orbit + (long)node->start * VALUES_PER_STEP;
+}
+
+MS_FUNCTION Wide first_step(bool extended, const Tables* tables, __global const Node* node, Wide whole,
+                            Wide difference) {
+  const int phase = phase_of(node);
+  real2 z = mantissa_of(difference);
+  if (!extended) return as_wide(plain_step(phase, z, node->z, values_at(tables, node), (real2)(0)), 0);
+  PREPARE_SCALED_STEP;
+  SCALED_STEP
+  return normalised(true, z, scale * phase_degrees[phase] + unit_exponent);
 }
 
 // matrix * 2^exponent * w
@@ -68,11 +73,37 @@ MS_FUNCTION Wide transformed(bool extended, real4 matrix, int exponent, Wide w) 
                   : as_wide(product * power_of_two(exponent), 0);
 }
 
-MS_FUNCTION Wide across_node(bool extended, __global const Node* node, Wide w, Wide offset) {
+MS_FUNCTION Wide across_node(bool extended, __global const Node* node, Wide w, Wide moved, Wide offset) {
   const real2 bend = mantissa_of(w) * power_of_two(node->bend_exponent + w.exponent);
   const real4 matrix = node->a + node->along_x * bend.x + node->along_y * bend.y;
-  return wide_plus(extended, transformed(extended, matrix, node->a_exponent, w),
+  return wide_plus(extended, transformed(extended, matrix, node->a_exponent, moved),
                    transformed(extended, node->b, node->b_exponent, offset));
 }
+
+#if TRACED
+MS_FUNCTION real flipped_by(real x, real sign) { return sign < 0 ? -x : x; }
+
+MS_FUNCTION real2 step_tangent(int phase, real2 z, real2 tangent, real2 dc) {
+  STEP_TANGENT
+  return tangent;
+}
+
+MS_FUNCTION real2 plain_tangent(int phase, real2 z, real2 reference, __global const real2* values, real2 tangent,
+                                real2 dc) {
+  PLAIN_TANGENT
+  return tangent;
+}
+
+MS_FUNCTION Wide first_tangent(bool extended, const Tables* tables, __global const Node* node, Wide whole,
+                               Wide difference, Wide before) {
+  const int phase = phase_of(node);
+  const real2 z = mantissa_of(difference);
+  real2 tangent = mantissa_of(before);
+  if (!extended) return as_wide(plain_tangent(phase, z, node->z, values_at(tables, node), tangent, (real2)(0)), 0);
+  PREPARE_SCALED_STEP;
+  SCALED_TANGENT
+  return normalised(true, tangent, scale * (phase_degrees[phase] - 1) + before.exponent);
+}
+#endif
 
 #endif

@@ -32,8 +32,9 @@ typedef struct {
   Wide saved;
   uint checkpoints;
   int x, y;
+  IF_TRACED(Trace trace;)
 } Pixel;
-CHECK_SIZE(Pixel, sizeof(Pixel) == PIXEL_BYTES);
+CHECK_SIZE(Pixel, sizeof(Pixel) <= PIXEL_BYTES);
 
 typedef struct {
   Tables tables;
@@ -43,6 +44,7 @@ typedef struct {
   int budget;
   long count;  // COUNT_PENDING until the pixel is finished.
   float norm;
+  IF_TRACED(real2 escaped;)
 } Walk;
 
 MS_FUNCTION real sum_of_parts(real2 z) { return fabs(z.x) + fabs(z.y); }
@@ -51,7 +53,9 @@ MS_FUNCTION void checkpoint(bool extended, const Launch* launch, Pixel* pixel, W
   const Wide change = wide_plus(extended, z, as_wide(-mantissa_of(pixel->saved), pixel->saved.exponent));
   const bool same = larger_part(change.x, change.y) == 0 ||
                     magnitude(extended, change) < magnitude(extended, z) - CYCLE_BITS;
-  if (same && index == pixel->saved_index && launch->shortcuts) walk->count = COUNT_INSIDE;
+  if (same && index == pixel->saved_index && launch->shortcuts IF_TRACED(&& !awaits_period(launch, &pixel->trace))) {
+    walk->count = COUNT_INSIDE;
+  }
   if ((pixel->checkpoints & (pixel->checkpoints + 1)) == 0) {
     pixel->saved = z;
     pixel->saved_index = index;
@@ -84,6 +88,7 @@ MS_FUNCTION bool has_escaped(const Pixel* pixel, Walk* walk, real2 whole) {
   if (NORM(whole.x, whole.y) <= ESCAPE_NORM) return false;
   walk->count = pixel->steps;
   walk->norm = (float)SIZE(whole.x, whole.y);
+  IF_TRACED(walk->escaped = whole;)
   return true;
 }
 
@@ -101,6 +106,7 @@ MS_FUNCTION bool skip(bool extended, const Launch* launch, Pixel* pixel, Walk* w
   walk->budget -= SKIP_COST;
   if (has_escaped(pixel, walk, narrowed(extended, whole))) return false;
   if (magnitude(extended, pixel->z) >= FAR_EXPONENT) {
+    IF_TRACED(narrow_tangents(extended, &pixel->trace);)
     become_far(pixel, node, node->start, narrowed(extended, pixel->z));
     return false;
   }
@@ -111,10 +117,12 @@ MS_FUNCTION bool skip(bool extended, const Launch* launch, Pixel* pixel, Walk* w
   }
 
   const Wide w = first_step(extended, &walk->tables, node, whole, pixel->z);
+  IF_TRACED(trace_first_step(extended, launch, &pixel->trace, &walk->tables, node, whole, pixel->z);)
   const int w_size = magnitude(extended, w);
   while (w_size >= W_LIMIT(links) || launch->dc_exponent >= DC_LIMIT(links)) {
     if (NEXT(links) == pixel->node + 1) {
       pixel->z = wide_plus(extended, w, walk->dc);
+      IF_TRACED(trace_into_leaf(extended, launch, &pixel->trace);)
       ++pixel->steps;
       return true;
     }
@@ -122,7 +130,8 @@ MS_FUNCTION bool skip(bool extended, const Launch* launch, Pixel* pixel, Walk* w
     --walk->budget;
     links = (++node)->links;
   }
-  pixel->z = across_node(extended, node, w, walk->offset);
+  pixel->z = across_node(extended, node, w, w, walk->offset);
+  IF_TRACED(trace_skip(extended, launch, &pixel->trace, &walk->tables, node, w);)
   pixel->steps += LENGTH(links);
   pixel->node = NEXT(links);
   return false;
@@ -139,10 +148,11 @@ MS_FUNCTION void cross_leaf(bool extended, const Launch* launch, Pixel* pixel, W
   real2 z = narrowed(extended, pixel->z);
   int phase = phase_of(leaf);
   int step = 0;
-#define LEAF_STEP                                \
-  phase = NEXT_PHASE(phase);                     \
-  z = plain_step(phase, z, *values, values, dc); \
-  values += VALUES_PER_STEP;                     \
+#define LEAF_STEP                                                                \
+  phase = NEXT_PHASE(phase);                                                     \
+  IF_TRACED(trace_plain_step(launch, &pixel->trace, phase, z, *values, values);) \
+  z = plain_step(phase, z, *values, values, dc);                                 \
+  values += VALUES_PER_STEP;                                                     \
   ++step;
   // The gains behind the leaf's limits also bound |z| / |Z|. This near to the limits, it stays
   // below a half, so nothing needs a test.
@@ -195,6 +205,7 @@ MS_FUNCTION void step_far(bool extended, const Launch* launch, Pixel* pixel, Wal
         values = orbit + (long)pixel->index * VALUES_PER_STEP;
       }
     }
+    IF_TRACED(trace_plain_step(launch, &pixel->trace, phase, z, reference, values);)
     z = plain_step(phase, z, reference, values, dc);
     phase = NEXT_PHASE(phase);
     ++pixel->index;
@@ -213,6 +224,8 @@ MS_FUNCTION void step_far(bool extended, const Launch* launch, Pixel* pixel, Wal
 // Spends the rest of the budget in the direct loop.
 MS_FUNCTION void finish_directly(const Launch* launch, Pixel* pixel, Walk* walk, real2 c) {
   Point z = {pixel->z.x, pixel->z.y, pixel->saved.x, pixel->saved.y};
+  IF_TRACED(z.trace = pixel->trace;)
+  int steps = 0;
   if (pixel->node == FAR) {
     const real2 whole = walk->tables.orbit[(long)pixel->index * VALUES_PER_STEP] + mantissa_of(pixel->z);
     if (has_escaped(pixel, walk, whole)) return;
@@ -220,26 +233,25 @@ MS_FUNCTION void finish_directly(const Launch* launch, Pixel* pixel, Walk* walk,
     z.y = whole.y;
     // Blocks begin with the first phase.
     const int phase = PHASES == 1 ? 0 : pixel->steps % PHASES;
-    const int steps = phase == 0 ? 0 : steps_to_escape(&z, c, phase, PHASES - phase, &walk->norm);
-    if (steps != 0) {
-      walk->count = pixel->steps + steps;
-      return;
-    }
-    pixel->steps += (PHASES - phase) % PHASES;
+    if (phase != 0) steps = steps_to_escape(launch, &z, c, phase, PHASES - phase, &walk->norm);
+    if (steps == 0) pixel->steps += (PHASES - phase) % PHASES;
     pixel->node = HANDED_OFF;
     pixel->checkpoints = 0;
     z.saved_x = z.x;
     z.saved_y = z.y;
   }
   const int blocks = (int)clamp(launch->limit - pixel->steps + BLOCK, 0L, 4L * walk->budget) / BLOCK;
-  const int steps = run_blocks(&z, c, pixel->checkpoints, blocks, true,
-                               launch->shortcuts ? launch->cycle_tolerance : 0, &walk->norm);
+  if (steps == 0) {
+    steps = run_blocks(launch, &z, c, pixel->checkpoints, blocks, true,
+                       launch->shortcuts ? launch->cycle_tolerance : 0, &walk->norm);
+  }
   walk->count = steps < 0 ? steps : pixel->steps + steps;
   walk->budget = 0;
   pixel->steps += blocks * BLOCK;
   pixel->checkpoints += blocks;
   pixel->z = as_wide((real2)(z.x, z.y), 0);
   pixel->saved = as_wide((real2)(z.saved_x, z.saved_y), 0);
+  IF_TRACED(pixel->trace = z.trace; walk->escaped = mantissa_of(pixel->z);)
 }
 
 // The first launch on a tile takes its pixels from the grid, and later ones from `resumed`.
@@ -258,6 +270,7 @@ MS_FUNCTION void perturb(bool extended, PERTURB_PARAMETERS) {
   const int2 place = pixel_of(&launch, column, row);
   const Wide zero = normalised(extended, (real2)(0), 0);
   Pixel pixel = {0, zero, launch.first_node, 0, 0, -1, zero, 0, place.x, place.y};
+  IF_TRACED(pixel.trace = first_trace(extended, &launch);)
   if (!first) pixel = resumed[slot];
 
   const Wide offset = normalised(extended, point_of(&launch, (int2)(pixel.x, pixel.y)), launch.exponent);
@@ -295,7 +308,13 @@ MS_FUNCTION void perturb(bool extended, PERTURB_PARAMETERS) {
   if (walk.count == COUNT_PENDING) {
     paused[paused_slot(&launch, unfinished, slot)] = pixel;
   } else {
-    if (pixel.x != FINISHED) store(&launch CHANNEL_ARGUMENTS, (int2)(pixel.x, pixel.y), walk.count, walk.norm);
+    if (pixel.x != FINISHED) {
+      store(&launch CHANNEL_ARGUMENTS, (int2)(pixel.x, pixel.y), walk.count, walk.norm);
+#if TRACED
+      narrow_tangents(extended, &pixel.trace);
+      store_trace(&launch CHANNEL_ARGUMENTS, (int2)(pixel.x, pixel.y), walk.count, walk.norm, &pixel.trace, walk.escaped);
+#endif
+    }
     if (!HAS_ATOMICS) paused[slot].x = FINISHED;
   }
 }

@@ -55,13 +55,45 @@ MS_FUNCTION Wide first_step(bool extended, const Tables* tables, __global const 
   return normalised(extended, mantissa_of(w), w.exponent);
 }
 
-MS_FUNCTION Wide across_node(bool extended, __global const Node* node, Wide w, Wide dc) {
+// Takes `moved` across the node, with the higher-order terms of w. For a pixel, the two are equal.
+MS_FUNCTION Wide across_node(bool extended, __global const Node* node, Wide w, Wide moved, Wide dc) {
   const real2 share = mantissa_of(w) * power_of_two(w.exponent - W_LIMIT(node->links));
   real2 bend = times(share, node->c + times(share, node->d));
   bend.x += 1;
-  const Wide bent = as_wide(times(mantissa_of(w), bend), w.exponent);
+  const Wide bent = as_wide(times(mantissa_of(moved), bend), moved.exponent);
   return wide_plus(extended, wide_times(as_wide(node->a, node->a_exponent), bent),
                    wide_times(as_wide(node->b, node->b_exponent), dc));
 }
+
+#if TRACED
+MS_FUNCTION real2 times_plus(real2 a, real2 b, real2 c) {
+  return (real2)(MULTIPLY_ADD(a.x, b.x, MULTIPLY_ADD(-a.y, b.y, c.x)), MULTIPLY_ADD(a.x, b.y, MULTIPLY_ADD(a.y, b.x, c.y)));
+}
+
+// Each of these multiplies a derivative of z by 2z, and adds that of c.
+MS_FUNCTION real2 step_tangent(int phase, real2 z, real2 tangent, real2 dc) { return times_plus(z + z, tangent, dc); }
+
+MS_FUNCTION real2 plain_tangent(int phase, real2 z, real2 reference, __global const real2* values, real2 tangent,
+                                real2 dc) {
+  return step_tangent(phase, reference + z, tangent, dc);
+}
+
+MS_FUNCTION Wide first_tangent(bool extended, const Tables* tables, __global const Node* node, Wide whole, Wide z,
+                               Wide tangent) {
+  return normalised(extended, times(2 * mantissa_of(whole), mantissa_of(tangent)), whole.exponent + tangent.exponent);
+}
+
+// The block iterates 2z, which saves doubling z for the derivative at each step.
+MS_FUNCTION real2 block_with_tangent(real2 z, real2 c, real2* tangent, real2 dc) {
+  const real2 scaled_c = c * (real2)(4, 2);
+  real2 twice = z + z;
+#define STEP_WITH_TANGENT                                                                         \
+  *tangent = times_plus(twice, *tangent, dc);                                                     \
+  twice = (real2)(0.5f * MULTIPLY_ADD(twice.x, twice.x, MULTIPLY_ADD(-twice.y, twice.y, scaled_c.x)), \
+                  MULTIPLY_ADD(twice.x, twice.y, scaled_c.y));
+  TIMES_16(STEP_WITH_TANGENT STEP_WITH_TANGENT)
+  return twice * (real)0.5f;
+}
+#endif
 
 #endif

@@ -1,7 +1,7 @@
 mandelscope_library(engine ms::colour ms::device ms::fractal ms::supervisor opencl PRIVATE PkgConfig::HIGHWAY)
 
-set(kernels maths.h channels.h common.cl extended_exponent.cl quadratic.cl general.cl
-            direct.cl direct_vector.cl perturb.cl)
+set(kernels maths.h channels.h trace.h common.cl extended_exponent.cl quadratic.cl general.cl
+            trace.cl direct.cl direct_vector.cl perturb.cl)
 list(TRANSFORM kernels PREPEND ${PROJECT_SOURCE_DIR}/kernels/)
 mandelscope_embed(ms_engine iteration_source ${kernels})
 set(frame_kernels shade.h kalles.h pixel.h paint.cl measure.cl)

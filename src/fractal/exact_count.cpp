@@ -51,7 +51,8 @@ class ExactStep {
 
 }  // namespace
 
-int64_t exact_count(const View& view, Size size, Point point, int64_t limit) {
+int64_t exact_count(const View& view, Size size, Point point, int64_t limit,
+                    const std::function<void(ComplexExp)>& visit) {
   const mpfr_prec_t bits = bits_to_resolve(view, size) + 48;
   const ComplexExp offset = offset_of(view, size, point);
   BigFloat cx(view.re, bits);
@@ -68,7 +69,9 @@ int64_t exact_count(const View& view, Size size, Point point, int64_t limit) {
   ExactStep step(bits);
   const std::vector<Phase>& phases = view.formula.phases();
   for (int64_t count = 0; count <= limit; ++count) {
-    if (ComplexExp(x.approximate(), y.approximate()).abs() > 256) return count;
+    const ComplexExp z(x.approximate(), y.approximate());
+    if (visit) visit(z);
+    if (z.abs() > 256) return count;
     step.apply(phases[count % phases.size()], x, y);
     mpfr_add(x.get(), x.get(), cx.get(), MPFR_RNDN);
     mpfr_add(y.get(), y.get(), cy.get(), MPFR_RNDN);

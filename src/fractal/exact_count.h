@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "fractal/view.h"
@@ -7,8 +8,9 @@
 namespace mscope {
 
 /// One point's count by plain iteration in MPFR, or -1 if it does not escape within the limit. It
-/// is slow, and shares no iteration code with the engines.
-int64_t exact_count(const View& view, Size size, Point point, int64_t limit);
+/// is slow, and shares no iteration code with the engines. `visit` gets each z, rounded.
+int64_t exact_count(const View& view, Size size, Point point, int64_t limit,
+                    const std::function<void(ComplexExp)>& visit = {});
 
 /// The count of pixel (x, y), or nothing if it changes by more than 1 within a sixteenth of a
 /// pixel. Such a count depends on rounding, so engines cannot be expected to match it.

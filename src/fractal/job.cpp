@@ -97,6 +97,11 @@ const char* name_of(Method method) {
   return "textbook";
 }
 
+std::array<std::complex<double>, 2> Job::c_tangents() const {
+  const std::complex<double> unit = julia ? 0 : dc_axis * power_of_two(exponent);
+  return {across * unit, down * unit};
+}
+
 Job Job::starting_at(double x, double y) const {
   Job job = *this;
   job.first = {first.x + x, first.y + y};

@@ -67,6 +67,9 @@ struct Job {
   int32_t dc_exponent = 0;  ///< An upper bound on the binary exponent of every pixel's dc.
   bool hands_off = false;   ///< Whether plain iteration may finish pixels; see handoff_exponent.
 
+  /// The derivatives of a pixel's c by its column and row. They may underflow.
+  std::array<std::complex<double>, 2> c_tangents() const;
+
   /// The job whose pixel (0, 0) is this job's point (x, y). The coordinates may be fractional.
   Job starting_at(double x, double y) const;
   /// The job whose pixel (x, y) is this one's (step x, step y).

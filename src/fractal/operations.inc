@@ -2,14 +2,15 @@
 // runs this code on a type of its own:
 //
 //   fixed_point.cpp              registers, to list the instructions of the exact step
+//   fixed_point_short.cpp        fixed-point numbers of a few words
 //   plain_step.h                 doubles
 //   step_derivatives.cpp         Taylor series, to find the step's derivatives
 //   engine/cpu/formula-inl.h     vectors of pixels
 //   engine/opencl/formula_source.cpp   text, to write the kernel's step
 //
 // A number type has +, -, *, multiplication by a float, and absolute(). Perturbation also needs
-// diffabs(). This file is included inside a namespace, because the native engine compiles it once
-// for each instruction set. The includer defines MS_INLINE.
+// diffabs(), and derivatives need flipped_by(). This file is included inside a namespace, because
+// the native engine compiles it once for each instruction set. The includer defines MS_INLINE.
 
 template <class N>
 MS_INLINE N difference_of_squares(const N& x, const N& y) {
@@ -118,4 +119,73 @@ template <class... Types>
 MS_INLINE Perturbed<Types...> absolute(const Perturbed<Types...>& x) {
   return {absolute(x.value), absolute(x.value_in_units), diffabs(x.value_in_units, x.delta),
           x.unit};
+}
+
+/// The pixel's own value, and a number that has its sign even where that value underflows.
+template <class N>
+MS_INLINE N whole_of(const N& x) {
+  return x;
+}
+template <class N>
+MS_INLINE N sign_of(const N& x) {
+  return x;
+}
+template <class... Types>
+MS_INLINE auto whole_of(const Perturbed<Types...>& x) {
+  return x.delta * x.unit + x.value;
+}
+template <class... Types>
+MS_INLINE auto sign_of(const Perturbed<Types...>& x) {
+  return x.delta + x.value_in_units;
+}
+
+/// A plain or perturbed number with its derivative along some direction: forward-mode automatic
+/// differentiation.
+template <class N, class Tangent>
+struct Dual {
+  N value;
+  Tangent tangent;
+
+  MS_INLINE Dual operator-() const { return {-value, -tangent}; }
+  MS_INLINE Dual operator+(const Dual& b) const { return {value + b.value, tangent + b.tangent}; }
+  MS_INLINE Dual operator-(const Dual& b) const { return {value - b.value, tangent - b.tangent}; }
+  MS_INLINE Dual operator*(float factor) const { return {value * factor, tangent * factor}; }
+  MS_INLINE Dual operator*(const Dual& b) const {
+    return {value * b.value, tangent * whole_of(b.value) + b.tangent * whole_of(value)};
+  }
+};
+
+template <class... Types>
+MS_INLINE Dual<Types...> difference_of_squares(const Dual<Types...>& x, const Dual<Types...>& y) {
+  return {difference_of_squares(x.value, y.value),
+          twice(x.tangent * whole_of(x.value) - y.tangent * whole_of(y.value))};
+}
+
+template <class... Types>
+MS_INLINE Dual<Types...> twice(const Dual<Types...>& x) {
+  return {twice(x.value), twice(x.tangent)};
+}
+
+/// flipped_by(a, b) is -a where b is negative, and otherwise a.
+template <class... Types>
+MS_INLINE Dual<Types...> absolute(const Dual<Types...>& x) {
+  return {absolute(x.value), flipped_by(x.tangent, sign_of(x.value))};
+}
+
+/// Multiplies a tangent by the Jacobian of a phase at x + iy. `visit` is as for apply_operations().
+template <class N, class Tangent, class Visit>
+MS_INLINE void apply_jacobian(const Phase& phase, const N& x, const N& y, Tangent& tangent_x,
+                              Tangent& tangent_y, Visit&& visit) {
+  // A lambda here would not be compiled for the includer's instruction set.
+  struct VisitValues {
+    Visit& visit;
+    MS_INLINE void operator()(Dual<N, Tangent>& a, Dual<N, Tangent>& b) const {
+      visit(a.value, b.value);
+    }
+  };
+  Dual<N, Tangent> re{x, tangent_x};
+  Dual<N, Tangent> im{y, tangent_y};
+  apply_operations(phase, re, im, VisitValues{visit});
+  tangent_x = re.tangent;
+  tangent_y = im.tangent;
 }

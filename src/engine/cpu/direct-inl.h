@@ -9,13 +9,13 @@
 #endif
 
 #include "base/error.h"
-#include "engine/cpu/pixel_pool-inl.h"
+#include "engine/cpu/trace-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace mscope::cpu::HWY_NAMESPACE {
 
-/// `Steps` is QuadraticSteps<T> or FormulaSteps<T>.
-template <class T, class Steps>
+/// `Steps` is QuadraticSteps<T> or FormulaSteps<T>, and `Trace` may be NoTrace.
+template <class T, class Steps, class Trace>
 class DirectIterator {
  public:
   using V = Vector<T>;
@@ -28,7 +28,7 @@ class DirectIterator {
       std::array<T, block_columns + 16> counts;
       std::array<T, block_columns + 16> norms;
       for (int column = 0; column < samples.columns; column += 2 * lanes<T>) {
-        start_vectors(samples, column, row, &counts[column], &norms[column]);
+        start_vectors(samples, column, row, &counts[column], &norms[column], outcomes);
       }
       for (int column = 0; column < samples.columns; ++column) {
         outcomes.counts[row * block_columns + column] = static_cast<int>(counts[column]);
@@ -39,6 +39,8 @@ class DirectIterator {
 
   void clear(const Job& job) {
     cycle_ = job.formula.cycle();
+    traces_ = job.traces;
+    c_tangents_ = job.c_tangents();
     running_.resize(0);
     escaping_.resize(0);
     earliest_ = INT64_MAX;
@@ -46,8 +48,9 @@ class DirectIterator {
 
   /// Takes over a pixel from perturbation after `steps` steps, which must be a whole number of the
   /// formula's cycles. Its entry in Outcomes::counts must already equal `steps`.
-  void adopt(T x, T y, T cx, T cy, T sample, int64_t steps) {
-    running_.push({x, y, cx, cy, sample, x, y});
+  void adopt(T x, T y, T cx, T cy, T sample, int64_t steps,
+             const std::array<T, Trace::fields>& trace) {
+    running_.push({x, y, cx, cy, sample, x, y}, trace);
     earliest_ = std::min(earliest_, steps);
   }
 
@@ -75,9 +78,10 @@ class DirectIterator {
  private:
   enum Field { z_x, z_y, c_x, c_y, number, saved_x, saved_y };
   static constexpr int longest_round = 64;
-  /// Other formulas need registers for a stored value too.
-  static constexpr int round_width = Steps::quadratic ? in_flight : 4;
-  static constexpr T size_scale = Steps::quadratic ? 1 : GENERAL_SIZE_SCALE;
+  static constexpr bool is_traced = Trace::fields > 0;
+  /// Traces need registers too, and so does the stored value of other formulas.
+  static constexpr int round_width = is_traced ? 2 : Steps::quadratic ? in_flight : 4;
+  static constexpr T size_scale = Steps::size_scale;
 
   int whole_cycles(int steps) const {
     const auto length = static_cast<int>(cycle_.size());
@@ -93,10 +97,19 @@ class DirectIterator {
     return hn::Le(size, splat<T>(ESCAPE_NORM * size_scale * size_scale));
   }
 
+  /// Takes a trace through the step from x + iy.
+  HWY_INLINE void trace_step(const Phase& phase, V x, V y, Trace& trace) const {
+    trace.observe(traces_, Wide<T, false>{x, y, x});
+    trace.step_tangents(c_tangents_, [&](auto& tangent_x, auto& tangent_y) HWY_ATTR {
+      Steps::step_tangents(phase, x, y, tangent_x, tangent_y);
+    });
+  }
+
   /// Two vectors of pixels, iterated with an escape test at every step.
   struct Tested {
     std::array<V, 2> x, y, cx, cy, count, size;
     std::array<Mask<T>, 2> live;
+    std::array<Trace, 2> traces;
 
     HWY_INLINE void begin(int k, Mask<T> held) {
       count[k] = splat<T>(0);
@@ -104,11 +117,28 @@ class DirectIterator {
       live[k] = hn::And(held, is_bounded(size[k]));
     }
 
-    HWY_INLINE void run(std::span<const Phase> cycle, int most) {
+    /// A traced pixel stays as it was at its escape.
+    HWY_INLINE void step(const DirectIterator& owner, const Phase& phase) {
+      const std::array<V, 2> old_x = x;
+      const std::array<V, 2> old_y = y;
+      Steps::step(phase, x, y, cx, cy);
+      if constexpr (is_traced) {
+        for (int k = 0; k < 2; ++k) {
+          Trace next = traces[k];
+          owner.trace_step(phase, old_x[k], old_y[k], next);
+          traces[k].take(live[k], next);
+          x[k] = hn::IfThenElse(live[k], x[k], old_x[k]);
+          y[k] = hn::IfThenElse(live[k], y[k], old_y[k]);
+        }
+      }
+    }
+
+    HWY_INLINE void run(const DirectIterator& owner, int most) {
+      const std::span<const Phase> cycle = owner.cycle_;
       size_t phase = 0;
       for (int done = 0; done < most && !hn::AllFalse(Tag<T>(), hn::Or(live[0], live[1]));) {
         for (const int pause = done + 2; done < pause; ++done) {
-          Steps::step(cycle[phase], x, y, cx, cy);
+          step(owner, cycle[phase]);
           phase = phase + 1 == cycle.size() ? 0 : phase + 1;
           for (int k = 0; k < 2; ++k) {
             const V now = size_of(x[k], y[k]);
@@ -119,17 +149,39 @@ class DirectIterator {
         }
       }
     }
+
+    /// Records the endings of the first `held` pixels, whose samples `number_of(i)` gives.
+    template <class NumberOf>
+    HWY_INLINE void end(int held, const NumberOf& number_of, Outcomes& outcomes) const {
+      if constexpr (is_traced) {
+        std::array<std::array<T, 2 * lanes<T>>, 2 + Trace::fields> parts;
+        for (int k = 0; k < 2; ++k) {
+          hn::StoreU(x[k], Tag<T>(), &parts[0][k * lanes<T>]);
+          hn::StoreU(y[k], Tag<T>(), &parts[1][k * lanes<T>]);
+          for (int field = 0; field < Trace::fields; ++field)
+            hn::StoreU(traces[k].values[field], Tag<T>(), &parts[2 + field][k * lanes<T>]);
+        }
+        for (int i = 0; i < std::min(held, 2 * lanes<T>); ++i) {
+          Ending& ending = outcomes.endings[number_of(i)];
+          ending.z = {parts[0][i], parts[1][i]};
+          for (int field = 0; field < Trace::fields; ++field)
+            ending.trace[field] = parts[2 + field][i];
+        }
+      }
+    }
   };
 
-  static HWY_INLINE Mask<T> in_cardioid_or_bulb(V x, V y) {
+  static HWY_INLINE Mask<T> in_cardioid(V x, V y) {
     const V from_cusp = hn::Sub(x, splat<T>(0.25));
     const V q = norm(from_cusp, y);
-    return hn::Or(hn::Lt(hn::Mul(q, hn::Add(q, from_cusp)), hn::Mul(hn::Mul(y, y), splat<T>(0.25))),
-                  hn::Lt(norm(hn::Add(x, splat<T>(1)), y), splat<T>(0.0625)));
+    return hn::Lt(hn::Mul(q, hn::Add(q, from_cusp)), hn::Mul(hn::Mul(y, y), splat<T>(0.25)));
+  }
+  static HWY_INLINE Mask<T> in_bulb(V x, V y) {
+    return hn::Lt(norm(hn::Add(x, splat<T>(1)), y), splat<T>(0.0625));
   }
 
-  HWY_INLINE void start_vectors(const Samples<T>& samples, int column, int row, T* counts,
-                                T* norms) {
+  HWY_INLINE void start_vectors(const Samples<T>& samples, int column, int row, T* counts, T* norms,
+                                Outcomes& outcomes) {
     const Job& job = samples.job;
     Tested z;
     for (int k = 0; k < 2; ++k) {
@@ -137,22 +189,33 @@ class DirectIterator {
       z.x[k] = job.julia ? z.cx[k] : splat<T>(0);
       z.y[k] = job.julia ? z.cy[k] : splat<T>(0);
       z.begin(k, samples.held(std::min(column + k * lanes<T>, samples.columns)));
+      z.traces[k] = Trace::first(job);
       if (job.julia) {
         z.cx[k] = splat<T>(job.c.real());
         z.cy[k] = splat<T>(job.c.imag());
       } else if (Steps::quadratic && job.shortcuts) {
-        const Mask<T> inside = in_cardioid_or_bulb(z.cx[k], z.cy[k]);
+        const Mask<T> bulb = in_bulb(z.cx[k], z.cy[k]);
+        const Mask<T> inside = hn::Or(in_cardioid(z.cx[k], z.cy[k]), bulb);
+        if constexpr (is_traced) {
+          z.traces[k].values[traced::period] =
+              hn::IfThenElseZero(inside, hn::IfThenElse(bulb, splat<T>(2), splat<T>(1)));
+        }
         z.count[k] = hn::IfThenElseZero(inside, splat<T>(count_inside));
         z.live[k] = hn::AndNot(inside, z.live[k]);
       }
     }
-    z.run(cycle_, first_steps());
+    z.run(*this, first_steps());
+    z.end(
+        samples.columns - column, [&](int i) { return row * block_columns + column + i; },
+        outcomes);
     for (int k = 0; k < 2; ++k) {
       hn::StoreU(z.count[k], Tag<T>(), counts + k * lanes<T>);
       hn::StoreU(z.size[k], Tag<T>(), norms + k * lanes<T>);
       if (hn::AllFalse(Tag<T>(), z.live[k])) continue;
-      running_.push(z.live[k], {z.x[k], z.y[k], z.cx[k], z.cy[k],
-                                samples.numbers(column + k * lanes<T>, row), z.x[k], z.y[k]});
+      running_.push(z.live[k],
+                    {z.x[k], z.y[k], z.cx[k], z.cy[k], samples.numbers(column + k * lanes<T>, row),
+                     z.x[k], z.y[k]},
+                    z.traces[k]);
     }
   }
 
@@ -162,13 +225,19 @@ class DirectIterator {
   template <int width>
   HWY_INLINE void run_round(int first, int steps, V tolerance, bool save) {
     std::array<V, width> x, y, cx, cy;
+    std::array<Trace, width> traces;
     for (int k = 0; k < width; ++k) {
+      traces[k] = running_.load_trace(first + k * lanes<T>);
       x[k] = running_.load(z_x, first + k * lanes<T>);
       y[k] = running_.load(z_y, first + k * lanes<T>);
       cx[k] = running_.load(c_x, first + k * lanes<T>);
       cy[k] = running_.load(c_y, first + k * lanes<T>);
     }
     for (size_t done = 0, phase = 0; done < static_cast<size_t>(steps); ++done) {
+      if constexpr (is_traced) {
+        HWY_UNROLL(2)
+        for (int k = 0; k < width; ++k) trace_step(cycle_[phase], x[k], y[k], traces[k]);
+      }
       Steps::step(cycle_[phase], x, y, cx, cy);
       phase = phase + 1 == cycle_.size() ? 0 : phase + 1;
     }
@@ -176,9 +245,15 @@ class DirectIterator {
     for (int k = 0; k < width; ++k) {
       const int index = first + k * lanes<T>;
       const Mask<T> bounded = hn::Le(norm(x[k], y[k]), splat<T>(ESCAPE_NORM));
-      const Mask<T> cycled = hn::Lt(hn::Add(hn::Abs(hn::Sub(x[k], running_.load(saved_x, index))),
-                                            hn::Abs(hn::Sub(y[k], running_.load(saved_y, index)))),
-                                    tolerance);
+      Mask<T> cycled = hn::Lt(hn::Add(hn::Abs(hn::Sub(x[k], running_.load(saved_x, index))),
+                                      hn::Abs(hn::Sub(y[k], running_.load(saved_y, index)))),
+                              tolerance);
+      if constexpr (is_traced) {
+        if (traces_.period) cycled = hn::And(cycled, traces[k].knows_period());
+        Trace kept = running_.load_trace(index);
+        kept.take(bounded, traces[k]);
+        running_.store_trace(index, kept);
+      }
       const V kept_x = hn::IfThenElse(bounded, x[k], running_.load(z_x, index));
       running_.store(z_x, index, hn::IfThenElse(cycled, splat<T>(ESCAPE_NORM), kept_x));
       running_.store(z_y, index, hn::IfThenElse(bounded, y[k], running_.load(z_y, index)));
@@ -193,12 +268,14 @@ class DirectIterator {
 
   HWY_INLINE void retire(int index, int64_t done, Outcomes& outcomes) {
     const auto at = [&](Field field) { return running_.at(field, index); };
-    int64_t& count = outcomes.counts[static_cast<int>(at(number))];
+    const auto sample = static_cast<int>(at(number));
+    int64_t& count = outcomes.counts[sample];
     if (at(z_x) == ESCAPE_NORM) {
       count = count_inside;
+      outcomes.end(sample, 0, running_.trace_at(index));
     } else {
       count += done;
-      escaping_.push({at(z_x), at(z_y), at(c_x), at(c_y), at(number)});
+      escaping_.push({at(z_x), at(z_y), at(c_x), at(c_y), at(number)}, running_.trace_at(index));
     }
   }
 
@@ -210,9 +287,12 @@ class DirectIterator {
       z.y[k] = escaping_.load(z_y, index);
       z.cx[k] = escaping_.load(c_x, index);
       z.cy[k] = escaping_.load(c_y, index);
+      z.traces[k] = escaping_.load_trace(index);
       z.begin(k, escaping_.held(index));
     }
-    z.run(cycle_, whole_cycles(longest_round));
+    z.run(*this, whole_cycles(longest_round));
+    const auto sample_of = [&](int i) { return static_cast<int>(escaping_.at(number, first + i)); };
+    z.end(escaping_.size() - first, sample_of, outcomes);
     std::array<T, 32> counts;
     std::array<T, 32> norms;
     for (int k = 0; k < 2; ++k) {
@@ -220,15 +300,17 @@ class DirectIterator {
       hn::StoreU(z.size[k], Tag<T>(), &norms[k * lanes<T>]);
     }
     for (int i = 0; i < std::min(2 * lanes<T>, escaping_.size() - first); ++i) {
-      const auto sample = static_cast<int>(escaping_.at(number, first + i));
+      const int sample = sample_of(i);
       outcomes.counts[sample] += static_cast<int>(counts[i]);
       outcomes.norms[sample] = static_cast<float>(norms[i]);
     }
   }
 
   std::span<const Phase> cycle_;
-  Pool<T, 7> running_;
-  Pool<T, 5> escaping_;
+  Traces traces_;
+  std::array<std::complex<double>, 2> c_tangents_;
+  Pool<T, 7, Trace> running_;
+  Pool<T, 5, Trace> escaping_;
   int64_t earliest_ = 0;  // The fewest steps that a pixel had made when it joined.
 };
 

@@ -72,6 +72,8 @@ struct Wide {
     return {hn::Mul(x, scale), hn::Mul(y, scale), splat<T>(0)};
   }
 
+  HWY_INLINE Wide doubled() const { return {hn::Add(x, x), hn::Add(y, y), exponent}; }
+
   /// The product is not normalised; the plus() that usually follows does that.
   HWY_INLINE Wide times(const Wide& other) const {
     return {hn::NegMulAdd(y, other.y, hn::Mul(x, other.x)),

@@ -21,9 +21,10 @@ struct Bundle {
   std::array<Vector<T>, width> vectors;
 
   static HWY_INLINE Bundle of(const Bundle& same) { return same; }
-  static HWY_INLINE Bundle of(std::floating_point auto number) {
+  static HWY_INLINE Bundle of(std::floating_point auto number) { return each(splat<T>(number)); }
+  static HWY_INLINE Bundle each(Vector<T> same) {
     Bundle all;
-    for (Vector<T>& vector : all.vectors) vector = splat<T>(number);
+    for (Vector<T>& vector : all.vectors) vector = same;
     return all;
   }
 
@@ -57,13 +58,18 @@ HWY_INLINE T absolute(T x) {
 }
 
 template <class T, size_t width>
+HWY_INLINE Bundle<T, width> flipped_by(const Bundle<T, width>& x, const Bundle<T, width>& sign) {
+  return x ^ (sign & -0.0);
+}
+
+template <class T, size_t width>
 HWY_INLINE Bundle<T, width> absolute(const Bundle<T, width>& x) {
-  return x ^ (x & -0.0);
+  return flipped_by(x, x);
 }
 
 template <class Value, class T, size_t width>
 HWY_INLINE Bundle<T, width> diffabs(const Value& value, const Bundle<T, width>& delta) {
-  const Bundle<T, width> outward = delta ^ (Bundle<T, width>::of(value) & -0.0);
+  const Bundle<T, width> outward = flipped_by(delta, Bundle<T, width>::of(value));
   return outward.at_least(Bundle<T, width>::of(absolute(value) * -2.0F) - outward);
 }
 
@@ -75,6 +81,9 @@ template <class T>
 struct FormulaSteps {
   using V = Vector<T>;
   static constexpr bool quadratic = false;
+  static constexpr float size_scale = GENERAL_SIZE_SCALE;
+  static constexpr int tangents = 2;
+  using Tangents = std::array<V, tangents>;
   static constexpr size_t plain_width = HWY_TARGET == HWY_AVX3 ? 4 : 2;
   using Vectors = std::array<V, plain_width>;
 
@@ -89,6 +98,17 @@ struct FormulaSteps {
     y = (im + Number{cy}).vectors;
   }
 
+  static HWY_INLINE void step_tangents(const Phase& phase, V x, V y, Tangents& tangent_x,
+                                       Tangents& tangent_y) {
+    using Number = Bundle<T, tangents>;
+    Number re{tangent_x};
+    Number im{tangent_y};
+    apply_jacobian(phase, Number::each(x), Number::each(y), re, im,
+                   [](const Number&, const Number&) {});
+    tangent_x = re.vectors;
+    tangent_y = im.vectors;
+  }
+
   static HWY_INLINE int phase_of(const Reference& reference, int node) {
     return reference.tree.general[node].phase;
   }
@@ -98,24 +118,48 @@ struct FormulaSteps {
     return {value.re.to_double(), value.im.to_double()};
   }
 
+  /// Gives perturbed numbers the reference's next value, each time that it is called.
+  template <class Value>
+  struct NextValue {
+    template <class Part>
+    HWY_INLINE void operator()(Part& re, Part& im) {
+      re.value = re.value_in_units = static_cast<T>(narrowed(*values).real());
+      im.value = im.value_in_units = static_cast<T>(narrowed(*values).imag());
+      ++values;
+    }
+
+    const Value* values;
+  };
+
   template <size_t width, class Value>
   static HWY_INLINE void plain_step(const Phase& phase, const Value* values,
                                     std::array<V, width>& x, std::array<V, width>& y,
                                     const std::array<V, width>& dx,
                                     const std::array<V, width>& dy) {
     using Delta = Bundle<T, width>;
-    using Part = Perturbed<T, Delta, One>;
-    const auto take_value = [&](Part& re, Part& im) HWY_ATTR {
-      re.value = re.value_in_units = static_cast<T>(narrowed(*values).real());
-      im.value = im.value_in_units = static_cast<T>(narrowed(*values).imag());
-      ++values;
-    };
-    Part re{.delta = {x}};
-    Part im{.delta = {y}};
+    Perturbed<T, Delta, One> re{.delta = {x}};
+    Perturbed<T, Delta, One> im{.delta = {y}};
+    NextValue<Value> take_value{values};
     take_value(re, im);
     apply_operations(phase, re, im, take_value);
     x = (re.delta + Delta{dx}).vectors;
     y = (im.delta + Delta{dy}).vectors;
+  }
+
+  template <size_t count, class Value>
+  static HWY_INLINE void plain_tangents(const Phase& phase, const Value* values, V x, V y,
+                                        std::array<V, count>& tangent_x,
+                                        std::array<V, count>& tangent_y) {
+    using Delta = Bundle<T, count>;
+    Perturbed<T, Delta, One> re{.delta = Delta::each(x)};
+    Perturbed<T, Delta, One> im{.delta = Delta::each(y)};
+    NextValue<Value> take_value{values};
+    take_value(re, im);
+    Delta moved_x{tangent_x};
+    Delta moved_y{tangent_y};
+    apply_jacobian(phase, re, im, moved_x, moved_y, take_value);
+    tangent_x = moved_x.vectors;
+    tangent_y = moved_y.vectors;
   }
 
   template <int count>
@@ -148,7 +192,7 @@ struct FormulaSteps {
 
     HWY_INLINE W first_step(const W& /*whole*/, const W& z) const {
       if constexpr (W::has_exponent) {
-        return scaled_step(z).normalised();
+        return scaled_step<false>(z, z).normalised();
       } else {
         std::array<V, 1> x{z.x};
         std::array<V, 1> y{z.y};
@@ -157,7 +201,20 @@ struct FormulaSteps {
       }
     }
 
-    HWY_INLINE W scaled_step(const W& z) const {
+    HWY_INLINE W first_tangent(const W& /*whole*/, const W& z, const W& tangent) const {
+      if constexpr (W::has_exponent) {
+        return scaled_step<true>(z, tangent).normalised();
+      } else {
+        std::array<V, 1> x{tangent.x};
+        std::array<V, 1> y{tangent.y};
+        plain_tangents<1>(phase, wide_values, z.x, z.y, x, y);
+        return {x[0], y[0], z.exponent};
+      }
+    }
+
+    /// Returns z after the step, or else the tangent.
+    template <bool of_tangent>
+    HWY_INLINE W scaled_step(const W& z, const W& tangent) const {
       using Number = Bundle<T, 1>;
       using Part = Perturbed<Number, Number, Number>;
       const V scale = hn::Max(hn::Max(reference.exponent, z.exponent), splat<T>(-(1 << 25)));
@@ -178,9 +235,17 @@ struct FormulaSteps {
       Part re{unit, unit, {{z.x}}, unit};
       Part im{unit, unit, {{z.y}}, unit};
       take_value(re, im);
-      apply_operations(phase, re, im, take_value);
-      return {re.delta.vectors[0], im.delta.vectors[0],
-              hn::MulAdd(scale, splat<T>(phase.degree), unit_exponent)};
+      if constexpr (of_tangent) {
+        Number x{{tangent.x}};
+        Number y{{tangent.y}};
+        apply_jacobian(phase, re, im, x, y, take_value);
+        return {x.vectors[0], y.vectors[0],
+                hn::MulAdd(scale, splat<T>(phase.degree - 1), tangent.exponent)};
+      } else {
+        apply_operations(phase, re, im, take_value);
+        return {re.delta.vectors[0], im.delta.vectors[0],
+                hn::MulAdd(scale, splat<T>(phase.degree), unit_exponent)};
+      }
     }
 
     W reference;
@@ -214,7 +279,7 @@ struct FormulaSteps {
       return {hn::Mul(x, W::two_to(exponent)), hn::Mul(y, W::two_to(exponent)), splat<T>(0)};
     }
 
-    HWY_INLINE W operator()(const W& w, const W& dc) const {
+    HWY_INLINE W operator()(const W& w, const W& moved, const W& dc) const {
       const V scale =
           W::two_to(W::has_exponent ? hn::Add(bend_exponent, w.exponent) : bend_exponent);
       const V bend_x = hn::Mul(w.x, scale);
@@ -223,7 +288,7 @@ struct FormulaSteps {
       for (size_t k = 0; k < 4; ++k) {
         matrix[k] = hn::MulAdd(along_x[k], bend_x, hn::MulAdd(along_y[k], bend_y, a[k]));
       }
-      return transformed(matrix, a_exponent, w).plus(transformed(b, b_exponent, dc));
+      return transformed(matrix, a_exponent, moved).plus(transformed(b, b_exponent, dc));
     }
 
     V a_exponent, b_exponent, bend_exponent;

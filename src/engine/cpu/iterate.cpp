@@ -24,32 +24,38 @@ Iterator& workspace() {
   return *iterator;
 }
 
-template <template <class> class StepsOf, class T>
+template <template <class> class StepsOf, class Trace, class T>
 void iterate_with(const Samples<T>& samples, Outcomes& outcomes, const std::stop_token& stop) {
   const Method method = samples.job.arithmetic.method;
   if (method == Method::extended) {
-    workspace<PerturbedIterator<T, true, StepsOf>>().run(samples, outcomes, stop);
+    workspace<PerturbedIterator<T, true, StepsOf, Trace>>().run(samples, outcomes, stop);
   } else if (method == Method::perturbed) {
-    workspace<PerturbedIterator<T, false, StepsOf>>().run(samples, outcomes, stop);
+    workspace<PerturbedIterator<T, false, StepsOf, Trace>>().run(samples, outcomes, stop);
   } else {
-    auto& direct = workspace<DirectIterator<T, StepsOf<T>>>();
+    auto& direct = workspace<DirectIterator<T, StepsOf<T>, Trace>>();
     direct.start(samples, outcomes);
     direct.finish(samples.job, outcomes, stop);
   }
 }
 
-template <class T>
-void iterate(const Samples<T>& samples, Outcomes& outcomes, const std::stop_token& stop) {
-  if (samples.job.formula.is_quadratic())
-    return iterate_with<QuadraticSteps>(samples, outcomes, stop);
-  iterate_with<FormulaSteps>(samples, outcomes, stop);
+template <template <class> class StepsOf>
+void iterate(const Job& job, const Tile& block, Outcomes& outcomes, const std::stop_token& stop) {
+  if (job.traces.any()) {
+    using Traced = Trace<StepsOf<double>::tangents>;
+    iterate_with<StepsOf, Traced>(Samples<double>(job, block), outcomes, stop);
+  } else if (job.arithmetic.doubles) {
+    iterate_with<StepsOf, NoTrace>(Samples<double>(job, block), outcomes, stop);
+  } else {
+    iterate_with<StepsOf, NoTrace>(Samples<float>(job, block), outcomes, stop);
+  }
 }
 
 void store_row(const Job& job, const int64_t* HWY_RESTRICT from_counts,
                const float* HWY_RESTRICT norms, int columns, int level,
                int64_t* HWY_RESTRICT counts, float* HWY_RESTRICT fractions) {
   const std::span<const Phase> cycle = job.formula.cycle();
-  const float scale = job.formula.is_quadratic() ? 1 : GENERAL_SIZE_SCALE;
+  const float scale = job.formula.is_quadratic() ? QuadraticSteps<float>::size_scale
+                                                 : FormulaSteps<float>::size_scale;
   const int64_t limit = job.limit;
   const int degree = cycle.front().degree;
   for (int i = 0; i < columns; ++i) {
@@ -82,6 +88,8 @@ void store(const Outcomes& outcomes, const Job& job, const Tile& block, const Fr
     const int sample = (y >> level) * block_columns;
     store_row(job, &outcomes.counts[sample], &outcomes.norms[sample], columns, level,
               frame.counts + first, frame.fractions + first);
+    for (int x = 0; job.traces.any() && x < columns; ++x)
+      store_trace(job, outcomes.endings[sample + x], frame, first + x);
     if (level > 0) for_each_channel(spread_samples, frame);
   }
 }
@@ -98,10 +106,10 @@ void iterate_block(const Job& job, const Tile& block, const Frame& frame,
   _mm_setcsr(before.mode | flush_denormals);
 #endif
   auto& outcomes = workspace<Outcomes>();
-  if (job.arithmetic.doubles) {
-    iterate(Samples<double>(job, block), outcomes, stop);
+  if (job.formula.is_quadratic()) {
+    iterate<QuadraticSteps>(job, block, outcomes, stop);
   } else {
-    iterate(Samples<float>(job, block), outcomes, stop);
+    iterate<FormulaSteps>(job, block, outcomes, stop);
   }
   store(outcomes, job, block, frame);
 }

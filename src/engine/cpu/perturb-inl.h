@@ -18,12 +18,15 @@
 HWY_BEFORE_NAMESPACE();
 namespace mscope::cpu::HWY_NAMESPACE {
 
-template <class T, bool extended, template <class> class StepsOf>
+template <class T, bool extended, template <class> class StepsOf, class Trace>
 class PerturbedIterator {
  public:
   void run(const Samples<T>& samples, Outcomes& outcomes, const std::stop_token& stop) {
     job_ = &samples.job;
     outcomes_ = &outcomes;
+    c_tangents_ = job_->c_tangents();
+    // The single steps that bring a hybrid to its first phase carry no trace.
+    hands_off_ = job_->hands_off && !(is_traced && job_->formula.cycle_length() > 1);
     const Reference& reference = *job_->reference;
     dc_exponent_ = job_->julia ? W::of_zero : static_cast<T>(job_->exponent);
     outcomes.counts.fill(-reference.tree.nodes[reference.first_node].start);
@@ -49,7 +52,8 @@ class PerturbedIterator {
   /// A pixel is taken to be on a cycle if its values at two rebases agree to this many bits.
   static constexpr int cycle_bits = sizeof(T) == 8 ? 30 : 20;
 
-  static constexpr int untested_run = Steps::quadratic ? 4 : 1;
+  static constexpr bool is_traced = Trace::fields > 0;
+  static constexpr int untested_run = Steps::quadratic && !is_traced ? 4 : 1;
 
   /// A run of pixels in pool_ that have skipped ahead, and wait for the sweep to reach `node`. It
   /// starts at `first`, and ends where the next run or the active pixels begin.
@@ -84,6 +88,15 @@ class PerturbedIterator {
     if (extended) pool_.store(z_exponent, i, z.exponent);
   }
 
+  template <class Change>
+  HWY_INLINE void change_trace(int i, Mask<T> chosen, const Change& change) {
+    Trace trace = pool_.load_trace(i);
+    Trace changed = trace;
+    change(changed);
+    trace.take(chosen, changed);
+    pool_.store_trace(i, trace);
+  }
+
   void start(const Samples<T>& samples) {
     pool_.resize(0);
     const W zero = W::all({});
@@ -94,7 +107,8 @@ class PerturbedIterator {
         const W z = job_->julia ? offset.normalised() : zero.normalised();
         const W dc = job_->julia ? zero : offset;
         pool_.push(samples.held(column),
-                   {z.x, z.y, z.exponent, dc.x, dc.y, samples.numbers(column, row)});
+                   {z.x, z.y, z.exponent, dc.x, dc.y, samples.numbers(column, row)},
+                   Trace::first(*job_));
       }
     }
   }
@@ -110,9 +124,10 @@ class PerturbedIterator {
       std::copy_n(waiting.begin(), fields, pixels.begin());
       const Mask<T> held = hn::FirstN(Tag<T>(), end - i);
       const Mask<T> due = hn::Eq(waiting[awaited_phase], splat<T>(phase));
-      pool_.push(hn::And(due, held), pixels);
+      const Trace trace = rebased_.load_trace(i);
+      pool_.push(hn::And(due, held), pixels, trace);
       if (!hn::AllFalse(Tag<T>(), hn::AndNot(due, held)))
-        rebased_.push(hn::AndNot(due, held), waiting);
+        rebased_.push(hn::AndNot(due, held), waiting, trace);
     }
   }
 
@@ -146,7 +161,7 @@ class PerturbedIterator {
   Range enter(int index) {
     const SkipNode& node = job_->reference->tree.nodes[index];
     const typename Steps::template Entry<W> entry(*job_, index);
-    const V handoff = splat<T>(job_->hands_off ? handoff_exponent : 64);
+    const V handoff = splat<T>(hands_off_ ? handoff_exponent : 64);
     V lowest = splat<T>(0x1p30);
     V highest = splat<T>(-0x1p30);
     for (int i = first_; i < pool_.size(); i += lanes<T>) {
@@ -159,6 +174,15 @@ class PerturbedIterator {
                  hn::Not(hn::Le(norm(plain.x, plain.y), splat<T>(ESCAPE_NORM))));
       // The orbit's end has no step, and no values for one.
       const W w = node.length == 0 ? z : entry.first_step(whole, z);
+      if constexpr (is_traced) {
+        if (node.length != 0) {
+          change_trace(i, hn::Not(leaving), [&](Trace& trace) HWY_ATTR {
+            trace.observe(job_->traces, whole);
+            for (int k = 0; k < Steps::tangents; ++k)
+              trace.set_tangent(k, entry.first_tangent(whole, z, trace.template tangent<W>(k)));
+          });
+        }
+      }
       const Mask<T> staying = hn::AndNot(leaving, pool_.held(i));
       lowest = hn::Min(lowest, hn::IfThenElse(staying, w.magnitude(), lowest));
       highest = hn::Max(highest, hn::IfThenElse(staying, w.magnitude(), highest));
@@ -185,8 +209,42 @@ class PerturbedIterator {
   /// Takes every active pixel across the node. Returns the pool index just past those pixels.
   int skip(int node) {
     const typename Steps::template Skip<W> across(*job_, node);
-    for (int i = first_; i < pool_.size(); i += lanes<T>) set_z(i, across(z_at(i), offset_at(i)));
+    if constexpr (is_traced) skip_traces(job_->reference->tree.nodes[node], across);
+    for (int i = first_; i < pool_.size(); i += lanes<T>) {
+      const W w = z_at(i);
+      set_z(i, across(w, w, offset_at(i)));
+    }
     return pool_.size();
+  }
+
+  /// The reference's values stand in for the skipped ones. A derivative has twice the second-order
+  /// term that z has.
+  void skip_traces(const SkipNode& node, const typename Steps::template Skip<W>& across) {
+    const Traces& wanted = job_->traces;
+    const int skipped = node.length - 1;
+    const size_t seen = wanted.pattern == Pattern::none ? 0 : std::min(skipped, PATTERN_MEMORY);
+    const size_t stride = job_->formula.values_per_step();
+    leaf_values_.resize(seen * stride);
+    job_->reference->read_values((node.start + node.length - seen) * stride, leaf_values_);
+    float recent = 0;
+    double kept = skipped > PATTERN_MEMORY ? 0 : 1;
+    for (size_t step = 0; step < seen; ++step, kept *= PATTERN_FADE) {
+      const std::complex<float> z(leaf_values_[step * stride]);
+      recent = kernel::pattern_after(static_cast<int>(wanted.pattern), wanted.stripes, recent,
+                                     z.real(), z.imag());
+    }
+    for (int i = first_; i < pool_.size(); i += lanes<T>) {
+      Trace trace = pool_.load_trace(i);
+      trace.join_pattern(wanted, kept, splat<T>(recent));
+      V& since = trace.values[traced::since_nearest];
+      since = hn::Add(since, splat<T>(skipped));
+      for (int k = 0; k < Steps::tangents; ++k) {
+        const std::complex<double> step = job_->julia ? 0 : k == 0 ? job_->across : job_->down;
+        const W offset{splat<T>(step.real()), splat<T>(step.imag()), splat<T>(dc_exponent_)};
+        trace.set_tangent(k, across(z_at(i).doubled(), trace.template tangent<W>(k), offset));
+      }
+      pool_.store_trace(i, trace);
+    }
   }
 
   /// Like skip(), but only for the active pixels within the node's w_limit. It first moves those in
@@ -200,8 +258,9 @@ class PerturbedIterator {
       const Mask<T> valid = hn::Lt(z_at(i).magnitude(), splat<T>(limit));
       std::array<V, fields> pixels;
       for (int field = 0; field < fields; ++field) pixels[field] = pool_.load(field, i);
-      pool_.push(hn::And(valid, held), pixels);
-      spare_.push(hn::AndNot(valid, held), pixels);
+      const Trace trace = pool_.load_trace(i);
+      pool_.push(hn::And(valid, held), pixels, trace);
+      spare_.push(hn::AndNot(valid, held), pixels, trace);
     }
     const int middle = skip(node);
     pool_.append(spare_);
@@ -211,8 +270,16 @@ class PerturbedIterator {
   /// Makes the leaf's steps after the first, without the extended exponent. It corresponds to
   /// cross_leaf in kernels/perturb.cl.
   void cross_leaf(const SkipNode& leaf, int phase) {
-    for (int i = first_; i < pool_.size(); i += lanes<T>)
+    for (int i = first_; i < pool_.size(); i += lanes<T>) {
       set_z(i, z_at(i).plus(dc_at(i)).narrowed());
+      if constexpr (is_traced) {
+        Trace trace = pool_.load_trace(i);
+        for (int k = 0; k < Steps::tangents; ++k)
+          trace.set_tangent(k, trace.template tangent<W>(k).narrowed());
+        trace.step_tangents(c_tangents_, [](auto& /*x*/, auto& /*y*/) {});
+        pool_.store_trace(i, trace);
+      }
+    }
     const int end = leaf.start + leaf.length;
     const size_t stride = job_->formula.values_per_step();
     leaf_start_ = leaf.start;
@@ -220,7 +287,7 @@ class PerturbedIterator {
     job_->reference->read_values(leaf.start * stride, leaf_values_);
     for (int index = leaf.start + 1; index < end && first_ < pool_.size();) {
       phase = phase + 1 == job_->formula.cycle_length() ? 0 : phase + 1;
-      if (!job_->hands_off) {
+      if (!hands_off_) {
         plain_steps<1, true>(index, phase);
       } else if (index + untested_run <= end) {
         plain_steps<untested_run, false>(index, phase);
@@ -265,6 +332,7 @@ class PerturbedIterator {
           leaving = hn::Or(hn::Lt(whole, hn::Mul(ratio, norm(z.x, z.y))),
                            hn::Not(hn::Le(whole, splat<T>(ESCAPE_NORM))));
         }
+        if constexpr (is_traced) trace_plain_step(i, hn::Not(leaving), phase, values);
         pool_.store(z_x, i, hn::IfThenElse(leaving, z.x, x[k]));
         pool_.store(z_y, i, hn::IfThenElse(leaving, z.y, y[k]));
         if (!hn::AllFalse(Tag<T>(), leaving)) pool_.mark(i, leaving);
@@ -279,6 +347,20 @@ class PerturbedIterator {
     index += count;
   }
 
+  /// Takes the chosen traces of a vector through the plain step from its z.
+  HWY_INLINE void trace_plain_step(int i, Mask<T> chosen, int phase,
+                                   const std::complex<double>* values) {
+    const V x = pool_.load(z_x, i);
+    const V y = pool_.load(z_y, i);
+    change_trace(i, chosen, [&](Trace& trace) HWY_ATTR {
+      trace.observe(job_->traces, Wide<T, false>{hn::Add(x, splat<T>(values->real())),
+                                                 hn::Add(y, splat<T>(values->imag())), x});
+      trace.step_tangents(c_tangents_, [&](auto& tangent_x, auto& tangent_y) HWY_ATTR {
+        Steps::plain_tangents(job_->formula.phases()[phase], values, x, y, tangent_x, tangent_y);
+      });
+    });
+  }
+
   /// For a pixel that leaves the sweep: adds the sweep's steps to its count, and then finishes it
   /// or hands it off. Returns false if neither applies, and the caller must rebase it.
   HWY_INLINE bool escape_or_hand_off(int i, std::complex<double> whole, int index, int phase,
@@ -286,12 +368,14 @@ class PerturbedIterator {
     const auto sample = static_cast<int>(pool_.at(number, i));
     int64_t& steps = outcomes_->counts[sample];
     steps += index;
+    const auto trace = pool_.trace_at(i);
+    outcomes_->end(sample, whole, trace);
     if (has_escaped(sample, whole)) return true;
     if (steps >= job_->limit) {
       steps = count_at_limit;
       return true;
     }
-    if (!far || !job_->hands_off) return false;
+    if (!far || !hands_off_) return false;
     const double scale = power_of_two(static_cast<int64_t>(dc_exponent_));
     const std::complex<double> offset(scale * pool_.at(dc_x, i), scale * pool_.at(dc_y, i));
     const std::complex c = job_->c + (Steps::quadratic ? offset : offset * job_->dc_axis);
@@ -301,13 +385,20 @@ class PerturbedIterator {
       ++steps;
       if (has_escaped(sample, whole)) return true;
     }
-    handed_off_.adopt(whole.real(), whole.imag(), c.real(), c.imag(), sample, steps);
+    std::array<double, Trace::fields> narrow{};
+    std::copy(trace.begin(), trace.end(), narrow.begin());
+    for (int x = traced::tangents; x < Trace::fields; x += 3) {
+      const double unit = power_of_two(static_cast<int64_t>(std::exchange(narrow[x + 2], 0)));
+      narrow[x] *= unit;
+      narrow[x + 1] *= unit;
+    }
+    handed_off_.adopt(whole.real(), whole.imag(), c.real(), c.imag(), sample, steps, narrow);
     return true;
   }
 
   HWY_INLINE bool has_escaped(int sample, std::complex<double> whole) {
     const double size = whole.real() * whole.real() + whole.imag() * whole.imag();
-    const double scale = Steps::quadratic ? 1 : GENERAL_SIZE_SCALE;
+    const double scale = Steps::size_scale;
     outcomes_->norms[sample] = static_cast<float>(size * scale * scale);
     return !(size <= ESCAPE_NORM);
   }
@@ -315,7 +406,12 @@ class PerturbedIterator {
   HWY_INLINE void rebase(int i, ComplexExp whole, int phase) {
     const auto sample = static_cast<int>(pool_.at(number, i));
     const uint32_t rebases = rebases_[sample]++;
-    if (rebases != 0 && job_->shortcuts && phase == saved_[sample].phase) {
+    const auto trace = pool_.trace_at(i);
+    bool may_finish = job_->shortcuts;
+    if constexpr (is_traced) {
+      may_finish &= !job_->traces.period || trace[traced::since_nearest] < trace[traced::period];
+    }
+    if (rebases != 0 && may_finish && phase == saved_[sample].phase) {
       const ComplexExp change = whole - saved_[sample].whole;
       if (change.exponent < whole.exponent - cycle_bits || change == ComplexExp()) {
         outcomes_->counts[sample] = count_inside;
@@ -328,13 +424,14 @@ class PerturbedIterator {
     const double scale = extended ? 1 : power_of_two(whole.exponent);
     rebased_.push({static_cast<T>(whole.re * scale), static_cast<T>(whole.im * scale),
                    std::max(static_cast<T>(whole.exponent), W::of_zero), pool_.at(dc_x, i),
-                   pool_.at(dc_y, i), pool_.at(number, i), static_cast<T>(phase)});
+                   pool_.at(dc_y, i), pool_.at(number, i), static_cast<T>(phase)},
+                  trace);
   }
 
-  Pool<T, fields> pool_;  // The waiting pixels, and then from first_ on the active pixels.
-  Pool<T, fields> spare_;
-  Pool<T, fields + 1> rebased_;
-  DirectIterator<double, StepsOf<double>> handed_off_;
+  Pool<T, fields, Trace> pool_;  // The waiting pixels, and then from first_ on the active pixels.
+  Pool<T, fields, Trace> spare_;
+  Pool<T, fields + 1, Trace> rebased_;
+  DirectIterator<double, StepsOf<double>, Trace> handed_off_;
   // For cycle detection: each pixel's value at its last rebase whose number was a power of two.
   std::array<Saved, block_samples> saved_;
   std::array<uint32_t, block_samples> rebases_{};
@@ -343,6 +440,8 @@ class PerturbedIterator {
   int leaf_start_ = 0;
   const Job* job_ = nullptr;
   Outcomes* outcomes_ = nullptr;
+  std::array<std::complex<double>, 2> c_tangents_;
+  bool hands_off_ = false;
   T dc_exponent_ = 0;
   int first_ = 0;
 };

@@ -72,18 +72,40 @@ HWY_INLINE Vector<T> packed(Vector<T> value, Mask<T> chosen) {
   }
 }
 
+/// Where the parts of a Trace are among its fields. Each tangent has an x, a y and an exponent.
+namespace traced {
+enum Field { pattern, nearest, since_nearest, patience, period, tangents };
+}
+
+/// The last z and trace of a traced pixel.
+struct Ending {
+  std::complex<double> z;
+  std::array<double, traced::tangents + 6> trace;
+};
+
 /// The results for a block's samples, indexed by row * block_columns + column.
 struct Outcomes {
   /// For an unfinished sample, this holds the steps that it made before it joined its present pool.
   std::array<int64_t, block_samples> counts;
   std::array<float, block_samples> norms;
+  std::array<Ending, block_samples> endings;
+
+  template <class T, size_t fields>
+  HWY_INLINE void end(int sample, std::complex<double> z, const std::array<T, fields>& trace) {
+    if constexpr (fields > 0) {
+      endings[sample].z = z;
+      std::copy(trace.begin(), trace.end(), endings[sample].trace.begin());
+    }
+  }
 };
 
 /// Pixels stored as one array for each field. The arrays are padded, so that vector loops may run
-/// past size(); the values there are meaningless.
-template <class T, int fields>
+/// past size(); the values there are meaningless. The fields of a `Trace` follow the others.
+template <class T, int fields, class Trace>
 class Pool {
  public:
+  using OneTrace = std::array<T, Trace::fields>;
+
   int size() const { return size_; }
   void resize(int size) { size_ = size; }
 
@@ -96,20 +118,46 @@ class Pool {
   /// The lanes of the vector at `index` that hold pixels.
   Mask<T> held(int index) const { return hn::FirstN(Tag<T>(), std::max(size_ - index, 0)); }
 
-  void push(const std::array<T, fields>& pixel) {
+  HWY_INLINE OneTrace trace_at(int index) const {
+    OneTrace trace;
+    for (int field = 0; field < Trace::fields; ++field) trace[field] = at(fields + field, index);
+    return trace;
+  }
+  HWY_INLINE Trace load_trace(int index) const {
+    Trace trace;
+    if constexpr (Trace::fields > 0) {
+      HWY_UNROLL(16)
+      for (int field = 0; field < Trace::fields; ++field)
+        trace.values[field] = load(fields + field, index);
+    }
+    return trace;
+  }
+  HWY_INLINE void store_trace(int index, const Trace& trace) {
+    HWY_UNROLL(16)
+    for (int field = 0; field < Trace::fields; ++field)
+      store(fields + field, index, trace.values[field]);
+  }
+
+  void push(const std::array<T, fields>& pixel, const OneTrace& trace) {
     for (int field = 0; field < fields; ++field) values_[field][size_] = pixel[field];
+    for (int field = 0; field < Trace::fields; ++field)
+      values_[fields + field][size_] = trace[field];
     ++size_;
   }
 
-  void push(Mask<T> chosen, const std::array<Vector<T>, fields>& pixels) {
+  void push(Mask<T> chosen, const std::array<Vector<T>, fields>& pixels, const Trace& trace) {
     const int end = size_;
     for (int field = 0; field < fields; ++field)
       store(field, end, packed<T>(pixels[field], chosen));
+    if constexpr (Trace::fields > 0) {
+      for (int field = 0; field < Trace::fields; ++field)
+        store(fields + field, end, packed<T>(trace.values[field], chosen));
+    }
     size_ = end + static_cast<int>(hn::CountTrue(Tag<T>(), chosen));
   }
 
   void append(const Pool& other) {
-    for (int field = 0; field < fields; ++field) {
+    for (size_t field = 0; field < values_.size(); ++field) {
       std::copy_n(other.values_[field].begin(), other.size_, values_[field].begin() + size_);
     }
     size_ += other.size_;
@@ -136,7 +184,8 @@ class Pool {
 
  private:
   // The padding also keeps the fields from sharing cache sets.
-  alignas(64) std::array<std::array<T, block_samples + 16 * (in_flight + 1)>, fields> values_{};
+  alignas(64) std::array<std::array<T, block_samples + 16 * (in_flight + 1)>,
+                         fields + Trace::fields> values_{};
   std::array<int, block_samples> marked_{};
   int size_ = 0;
   int marked_count_ = 0;

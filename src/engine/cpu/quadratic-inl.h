@@ -16,6 +16,10 @@ template <class T>
 struct QuadraticSteps {
   using V = Vector<T>;
   static constexpr bool quadratic = true;
+  static constexpr float size_scale = 1;
+  /// z^2 + c is conformal, so its derivative by the row follows from that by the column.
+  static constexpr int tangents = 1;
+  using Tangents = std::array<V, tangents>;
   /// How many vectors plain_steps() takes at once.
   static constexpr size_t plain_width = 1;
 
@@ -28,6 +32,22 @@ struct QuadraticSteps {
       y[k] = hn::MulAdd(hn::Add(x[k], x[k]), y[k], cy[k]);
       x[k] = hn::MulAdd(x[k], x[k], rest);
     }
+  }
+
+  /// Multiplies the tangents by the step's derivative at x + iy.
+  static HWY_INLINE void step_tangents(const Phase& /*phase*/, V x, V y, Tangents& tangent_x,
+                                       Tangents& tangent_y) {
+    using W = Wide<T, false>;
+    const W product = W{hn::Add(x, x), hn::Add(y, y), x}.times({tangent_x[0], tangent_y[0], x});
+    tangent_x = {product.x};
+    tangent_y = {product.y};
+  }
+
+  /// The same, where x + iy is the difference from the reference's `values`.
+  static HWY_INLINE void plain_tangents(const Phase& phase, const std::complex<double>* values, V x,
+                                        V y, Tangents& tangent_x, Tangents& tangent_y) {
+    step_tangents(phase, hn::Add(x, splat<T>(values->real())), hn::Add(y, splat<T>(values->imag())),
+                  tangent_x, tangent_y);
   }
 
   static HWY_INLINE int phase_of(const Reference& /*reference*/, int /*node*/) { return 0; }
@@ -68,6 +88,9 @@ struct QuadraticSteps {
     HWY_INLINE W first_step(const W& whole, const W& z) const {
       return z.times(reference.plus(whole)).normalised();
     }
+    static HWY_INLINE W first_tangent(const W& whole, const W& /*z*/, const W& tangent) {
+      return tangent.times(whole.doubled()).normalised();
+    }
 
     W reference;
   };
@@ -83,12 +106,13 @@ struct QuadraticSteps {
       d = {splat<T>(second.real()), splat<T>(second.imag()), splat<T>(0)};
     }
 
-    HWY_INLINE W operator()(const W& w, const W& dc) const {
+    /// Takes `moved` across, with the higher-order terms of w. For a pixel, the two are equal.
+    HWY_INLINE W operator()(const W& w, const W& moved, const W& dc) const {
       const V scale =
           W::two_to(W::has_exponent ? hn::Add(w.exponent, unit_exponent) : unit_exponent);
       const Wide<T, false> share{hn::Mul(w.x, scale), hn::Mul(w.y, scale), splat<T>(0)};
       const Wide<T, false> bend = share.times(c.plus(share.times(d)));
-      return a.times(w.times({hn::Add(bend.x, splat<T>(1)), bend.y, splat<T>(0)}))
+      return a.times(moved.times({hn::Add(bend.x, splat<T>(1)), bend.y, splat<T>(0)}))
           .plus(b.times(dc));
     }
 

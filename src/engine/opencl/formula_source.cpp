@@ -5,7 +5,6 @@
 #include <functional>
 
 #include "base/geometry.h"
-#include "fractal/job.h"
 
 namespace mscope {
 
@@ -50,6 +49,9 @@ static Number twice(const Number& x) { return x * 2.0F; }
 static Number diffabs(const Number& value, const Number& delta) {
   return delta.variable("diffabs(" + value.text + ", " + delta.text + ")");
 }
+static Number flipped_by(const Number& x, const Number& sign) {
+  return x.variable("flipped_by(" + x.text + ", " + sign.text + ")");
+}
 
 #define MS_INLINE inline
 #include "fractal/operations.inc"
@@ -65,8 +67,33 @@ static std::string direct_step(const Phase& phase) {
   return fmt::format("{{ {}x = {}; y = {}; }}", code.text, x.text, y.text);
 }
 
-/// `value(index)` is the real4 that holds a reference value, and then that value in units.
-template <class Unit>
+/// The statements that set the real2 `name` to x + iy, plus the real2 `added` if there is one.
+static std::string assignment(const Code& code, std::string_view name, const Number& x,
+                              const Number& y, std::string_view added) {
+  const auto sum = [&](const Number& part, std::string_view member) {
+    return added.empty() ? part.text : fmt::format("{} + {}.{}", part.text, added, member);
+  };
+  return fmt::format("{{ {}{} = (real2)({}, {}); }}", code.text, name, sum(x, "x"), sum(y, "y"));
+}
+
+template <class N, class Visit>
+static std::string tangent_step(const Phase& phase, Code& code, const N& x, const N& y,
+                                const Visit& visit, std::string_view added) {
+  Number tangent_x{&code, "tangent.x"};
+  Number tangent_y{&code, "tangent.y"};
+  apply_jacobian(phase, x, y, tangent_x, tangent_y, visit);
+  return assignment(code, "tangent", tangent_x, tangent_y, added);
+}
+
+static std::string direct_tangent(const Phase& phase) {
+  Code code{"real"};
+  const auto visit = [](const Number&, const Number&) {};
+  return tangent_step(phase, code, Number{&code, "z.x"}, Number{&code, "z.y"}, visit, "dc");
+}
+
+/// Moves the difference `z`, or else `tangent`. `value(index)` is the real4 that holds a reference
+/// value, and then that value in units.
+template <bool of_tangent, class Unit>
 static std::string perturbed_step(const Phase& phase, Code& code, const Unit& unit,
                                   const std::function<std::string(size_t)>& value,
                                   std::string_view added) {
@@ -78,32 +105,31 @@ static std::string perturbed_step(const Phase& phase, Code& code, const Unit& un
     x = {{&code, name + ".x"}, {&code, name + ".z"}, x.delta, unit};
     y = {{&code, name + ".y"}, {&code, name + ".w"}, y.delta, unit};
   };
-  Part x{.delta = {&code, "(delta).x"}};
-  Part y{.delta = {&code, "(delta).y"}};
+  Part x{.delta = {&code, "z.x"}};
+  Part y{.delta = {&code, "z.y"}};
   take_value(x, y);
+  if (of_tangent) return tangent_step(phase, code, x, y, take_value, added);
   apply_operations(phase, x, y, take_value);
-  const auto result = [&](const Part& part, std::string_view name) {
-    return added.empty() ? part.delta.text
-                         : fmt::format("{} + {}.{}", part.delta.text, added, name);
-  };
-  return fmt::format("{{ {}delta = (real2)({}, {}); }}", code.text, result(x, "x"), result(y, "y"));
+  return assignment(code, "z", x.delta, y.delta, added);
 }
 
+template <bool of_tangent>
 static std::string plain_step(const Phase& phase) {
   Code code{"real"};
   const auto value = [](size_t index) {
     return index == 0 ? "reference.xyxy" : fmt::format("values[{}].xyxy", index);
   };
-  return perturbed_step(phase, code, One(), value, "(dc)");
+  return perturbed_step<of_tangent>(phase, code, One(), value, "dc");
 }
 
+template <bool of_tangent>
 static std::string scaled_step(const Phase& phase) {
   Code code{"real"};
   const auto value = [&](size_t index) {
     return fmt::format("scaled_value(values + {}, scale * {}, unit_exponent)", index,
                        phase.value_degrees[index]);
   };
-  return perturbed_step(phase, code, Number{&code, "unit"}, value, "");
+  return perturbed_step<of_tangent>(phase, code, Number{&code, "unit"}, value, "");
 }
 
 /// A statement that runs the code of phase number `phase`. Equal phases share their code, so that
@@ -127,13 +153,16 @@ int block_steps(const Formula& formula) {
   return divide_up(32, formula.cycle_length()) * formula.cycle_length();
 }
 
-std::string formula_source(const Formula& formula) {
+std::string formula_source(const Variant& variant) {
+  const Formula& formula = variant.formula;
   const std::span<const Phase> cycle = formula.cycle();
   std::string source;
   const auto define = [&](std::string_view name, const auto& value) {
     source += fmt::format("#define {} {}\n", name, value);
   };
   define("QUADRATIC", formula.is_quadratic() ? 1 : 0);
+  define("TRACED", variant.traced ? 1 : 0);
+  define("OBSERVES", variant.observes ? 1 : 0);
   define("PHASES", cycle.size());
   define("DEGREE", formula.highest_degree());
   define("REBASE_RATIO", rebase_ratio(formula));
@@ -151,8 +180,12 @@ std::string formula_source(const Formula& formula) {
   }
   define("BLOCK_OF_STEPS(type, x, y, cx, cy)", block);
   define("STEP(type, phase, x, y, cx, cy)", written::by_phase(cycle, written::direct_step));
-  define("PLAIN_STEP(phase, delta, dc)", written::by_phase(cycle, written::plain_step));
-  define("SCALED_STEP(phase, delta)", written::by_phase(cycle, written::scaled_step));
+  define("PLAIN_STEP", written::by_phase(cycle, written::plain_step<false>));
+  define("SCALED_STEP", written::by_phase(cycle, written::scaled_step<false>));
+  if (!variant.traced) return source;
+  define("STEP_TANGENT", written::by_phase(cycle, written::direct_tangent));
+  define("PLAIN_TANGENT", written::by_phase(cycle, written::plain_step<true>));
+  define("SCALED_TANGENT", written::by_phase(cycle, written::scaled_step<true>));
   return source;
 }
 

@@ -23,6 +23,7 @@ template <class Real>
 Launch<Real> describe(const Job& job, const Tile& tile) {
   using Complex = std::complex<Real>;
   const Rect& rect = tile.rect;
+  const auto [c_across, c_down] = job.c_tangents();
   return {.limit = job.limit,
           .centre = Complex(job.centre),
           .across = Complex(job.across),
@@ -31,6 +32,11 @@ Launch<Real> describe(const Job& job, const Tile& tile) {
           .c = Complex(job.c),
           .axis = Complex(job.dc_axis),
           .cycle_tolerance = static_cast<Real>(job.cycle_tolerance),
+          .c_tangents = {Complex(c_across), Complex(c_down)},
+          .down_over_across = std::complex<float>(job.down / job.across),
+          .pattern = static_cast<int32_t>(job.traces.pattern),
+          .stripes = job.traces.stripes,
+          .finds_period = job.traces.period,
           .left = rect.x,
           .top = rect.y,
           .right = rect.x + rect.width,
@@ -62,32 +68,34 @@ double Iterator::launch(const Job& job, const Pass& pass, const DeviceFrame& fra
   launch.unfinished_before = unfinished_before_;
 
   const auto [doubles, method] = job.arithmetic;
+  const Variant variant = variant_for(job);
   const Size samples = samples_of(pass.tile);
   const auto states = [&](size_t bytes, int which = 0) {
     return states_.at(which).reserve(launcher_.session.context, bytes);
   };
   const size_t padded = Size{samples.width + 15, samples.height}.area();
   const auto start = [&](const char* name, Size group, Size items, const auto&... more) {
-    launcher_.start(launcher_.programs.kernel(name, job.arithmetic.doubles, group, job.formula),
-                    items, launch, frame, unfinished_, more...);
+    launcher_.start(launcher_.programs.kernel(name, job.arithmetic.doubles, group, variant), items,
+                    launch, frame, unfinished_, more...);
   };
   // A GPU gets nearly square work-groups: pixels that are close together have similar counts, so
   // fewer lanes idle.
   const bool on_cpu = launcher_.session.facts.type == DeviceType::cpu;
   const Size group = on_cpu ? Size{32, 1} : Size{8, 16};
   const bool is_last = pass.done + pass.budget >= job.limit;
-  const size_t paused_bytes = kernel::paused_bytes<Real>;
+  const size_t paused_bytes = kernel::paused_bytes<Real> + kernel::trace_bytes<Real>(variant);
+  const size_t pixel_bytes = kernel::pixel_bytes<Real> + kernel::trace_bytes<Real>(variant);
 
   if (method == Method::textbook) {
     start("textbook", group, samples);
   } else if (method != Method::direct) {
     const bool first = pass.number == 0;
     const cl::Buffer paused =
-        states(kernel::pixel_bytes<Real> * (first ? samples.area() : pass.paused), pass.number % 2);
+        states(pixel_bytes * (first ? samples.area() : pass.paused), pass.number % 2);
     start(method == Method::extended ? "perturbed_extended" : "perturbed", group,
           first ? samples : Size{group.width, divide_up(pass.paused, group.width)}, paused,
-          states(kernel::pixel_bytes<Real>, 1 - pass.number % 2), pass.paused, reference_.orbit,
-          reference_.nodes, reference_.start_values, reference_.roots);
+          states(pixel_bytes, 1 - pass.number % 2), pass.paused, reference_.orbit, reference_.nodes,
+          reference_.start_values, reference_.roots);
   } else if (!packs_pixels(job)) {
     start("direct_vector", {4, 2}, {divide_up(samples.width, 16), samples.height},
           states(state_bytes * (is_last && pass.number == 0 ? 16 : padded)));
@@ -102,7 +110,7 @@ double Iterator::launch(const Job& job, const Pass& pass, const DeviceFrame& fra
 }
 
 bool Iterator::packs_pixels(const Job& job) const {
-  return job.arithmetic.needs_reference() || launcher_.programs.lanes() == 1;
+  return job.arithmetic.needs_reference() || job.traces.any() || launcher_.programs.lanes() == 1;
 }
 
 int Iterator::count_paused(const Job& job, const Pass& pass) {
@@ -118,15 +126,18 @@ void Iterator::compute(const Job& job, const Tile& tile, const DeviceFrame& fram
                        const std::stop_token& stop) {
   const Arithmetic arithmetic = job.arithmetic;
   if (arithmetic.needs_reference()) reference_.update(launcher_, job);
-  if (std::exchange(sized_formula_, job.formula) != job.formula) sizers_.clear();
+  const Variant variant = variant_for(job);
+  if (std::exchange(sized_variant_, variant) != variant) sizers_.clear();
   LaunchSizer& sizer =
       sizers_
           .try_emplace({arithmetic.doubles, arithmetic.method}, launcher_.session.facts, arithmetic,
-                       job.formula, packs_pixels(job))
+                       variant, packs_pixels(job))
           .first->second;
   const Size samples = samples_of(tile);
-  const size_t most_samples = std::min(most_state_bytes, launcher_.largest_buffer()) / state_bytes /
-                              (samples.width + 15) * samples.width;
+  const size_t most_states =
+      std::min(most_state_bytes / state_bytes,
+               launcher_.largest_buffer() / (state_bytes + kernel::trace_bytes<double>(variant)));
+  const size_t most_samples = most_states / (samples.width + 15) * samples.width;
 
   for (int row = 0; row < samples.height;) {
     const LaunchSizer::Slice slice =

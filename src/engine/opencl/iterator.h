@@ -39,7 +39,7 @@ class Iterator {
   cl::Buffer unfinished_;
   uint32_t unfinished_before_ = 0;
   std::map<std::pair<bool, Method>, LaunchSizer> sizers_;
-  Formula sized_formula_;
+  Variant sized_variant_;
 };
 
 }  // namespace mscope

@@ -4,6 +4,9 @@
 #include <complex>
 #include <cstdint>
 
+#include "base/geometry.h"
+#include "engine/opencl/formula_source.h"
+
 // The host's side of the structs that the kernels read. Their sizes go to the OpenCL compiler,
 // where CHECK_SIZE compares them with the kernels' own.
 
@@ -15,6 +18,9 @@ struct Launch {
   int64_t limit, done;
   std::complex<Real> centre, across, down, first, c, axis;
   Real cycle_tolerance, padding;
+  std::array<std::complex<Real>, 2> c_tangents;
+  std::complex<float> down_over_across;
+  int32_t pattern, stripes, finds_period, more_padding;
   int32_t left, top, right, bottom, columns, rows, level, frame_width, budget, julia, shortcuts;
   int32_t exponent, dc_exponent, first_node;
   uint32_t unfinished_before;
@@ -56,7 +62,14 @@ constexpr size_t paused_bytes = 4 * sizeof(Real) + 2 * sizeof(int32_t);
 template <class Real>
 constexpr size_t pixel_bytes = sizeof(Real) == sizeof(double) ? 88 : 64;
 
-/// The most bytes that any kernel keeps for a sample between launches.
+/// What a Trace of kernels/trace.cl adds to those two, at most.
+template <class Real>
+size_t trace_bytes(const Variant& variant) {
+  const size_t tangents = !variant.traced ? 0 : variant.formula.is_quadratic() ? 1 : 2;
+  return divide_up<size_t>(tangents * 3 * sizeof(Real) + (variant.observes ? 20 : 0), 8) * 8;
+}
+
+/// The most bytes that any kernel keeps for a sample between launches, besides its trace.
 constexpr size_t state_bytes = pixel_bytes<double>;
 
 }  // namespace mscope::kernel

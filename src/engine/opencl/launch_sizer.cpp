@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/opencl/formula_source.h"
-
 namespace mscope {
 
 namespace {
@@ -17,29 +15,31 @@ constexpr double max_launch_overrun = 6;
 
 constexpr int budget_before_packing = 512;
 
-double instructions_per_step(const DeviceFacts& device, Arithmetic arithmetic) {
-  if (!arithmetic.needs_reference()) return 5;
-  // A CPU's rate is measured with vectors, but the perturbation kernel is scalar, so each step
-  // counts for many more instructions there.
-  return device.type == DeviceType::cpu ? 200 : 24;
+double instructions_per_step(const DeviceFacts& device, Arithmetic arithmetic, bool traced) {
+  // A CPU's rate is measured with vectors, but the kernels for perturbation and traces are scalar,
+  // so each step counts for many more instructions there.
+  if (device.type == DeviceType::cpu && (arithmetic.needs_reference() || traced)) return 200;
+  return arithmetic.needs_reference() ? 24 : 5;
 }
 
-/// About how many steps of z^2 + c take as long as one of the formula's.
-double relative_cost(const Formula& formula) {
+/// About how many steps of z^2 + c take as long as one of the variant's.
+double relative_cost(const Variant& variant) {
+  const Formula& formula = variant.formula;
   double cost = 0;
   for (const Phase& phase : formula.cycle()) {
     for (const Operation& operation : phase.operations) cost += operation.rounds() ? 1 : 0.25;
   }
-  return std::max(cost / formula.cycle_length(), 1.0);
+  const double with_tangents = !variant.traced ? 1 : formula.is_quadratic() ? 2 : 4;
+  return std::max(cost / formula.cycle_length(), 1.0) * with_tangents + (variant.observes ? 4 : 0);
 }
 
 }  // namespace
 
-LaunchSizer::LaunchSizer(const DeviceFacts& device, Arithmetic arithmetic, const Formula& formula,
+LaunchSizer::LaunchSizer(const DeviceFacts& device, Arithmetic arithmetic, const Variant& variant,
                          bool packs)
     : direct_(!arithmetic.needs_reference()),
       packs_(packs),
-      block_(block_steps(formula)),
+      block_(block_steps(variant.formula)),
       // A CPU gets longer launches: they do not block the desktop's drawing, and each has more
       // overhead than on a GPU.
       target_ms_(device.type == DeviceType::cpu ? 20 : 8),
@@ -50,7 +50,8 @@ LaunchSizer::LaunchSizer(const DeviceFacts& device, Arithmetic arithmetic, const
       most_budget_(device.truncates_loops ? (direct_ ? 65536 : 2048) : 1 << 20) {
   const double rate = arithmetic.doubles ? device.f64_rate : device.f32_rate;
   steps_per_ms_ = (rate > 0 ? rate : assumed_fma_rate) / 1000 /
-                  instructions_per_step(device, arithmetic) / relative_cost(formula);
+                  instructions_per_step(device, arithmetic, variant.traced) /
+                  relative_cost(variant);
 }
 
 LaunchSizer::Slice LaunchSizer::first_launch(Size remaining, int64_t limit,

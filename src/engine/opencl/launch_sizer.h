@@ -4,7 +4,7 @@
 
 #include "base/geometry.h"
 #include "device/facts.h"
-#include "fractal/job.h"
+#include "engine/opencl/formula_source.h"
 
 namespace mscope {
 
@@ -20,7 +20,7 @@ class LaunchSizer {
 
   /// `packs` says that the kernel packs its unfinished pixels into a list. It then gets a short
   /// first launch, so that the pixels which escape early are soon out of the way.
-  LaunchSizer(const DeviceFacts& device, Arithmetic arithmetic, const Formula& formula, bool packs);
+  LaunchSizer(const DeviceFacts& device, Arithmetic arithmetic, const Variant& variant, bool packs);
 
   /// How many of the remaining rows to start, and with what budget. `most_samples` is the number of
   /// samples whose state fits in memory between launches.

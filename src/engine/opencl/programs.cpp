@@ -6,7 +6,6 @@
 #include "colour/shading.h"
 #include "embedded/frame_source.h"
 #include "embedded/iteration_source.h"
-#include "engine/opencl/formula_source.h"
 #include "engine/opencl/kernel_structs.h"
 #include "fractal/reference.h"
 
@@ -15,16 +14,18 @@ namespace mscope {
 namespace {
 
 template <class Real>
-std::string struct_sizes(const Formula& formula) {
+std::string struct_sizes(const Variant& variant) {
+  const size_t trace_bytes = kernel::trace_bytes<Real>(variant);
   return fmt::format(
       " -DLAUNCH_BYTES={} -DNODE_BYTES={} -DPAUSED_BYTES={} -DSTATE_BYTES={}"
       " -DPIXEL_BYTES={} -DFAR_EXPONENT={}"
       " -DSHADE_PARAMETERS_BYTES={} -DSHADE_TABLES_BYTES={}",
       sizeof(kernel::Launch<Real>),
-      formula.is_quadratic() ? sizeof(kernel::QuadraticNode<Real>)
-                             : sizeof(kernel::GeneralNode<Real>),
-      kernel::paused_bytes<Real>, kernel::state_bytes, kernel::pixel_bytes<Real>, handoff_exponent,
-      sizeof(kernel::ShadeParameters), sizeof(kernel::ShadeTables));
+      variant.formula.is_quadratic() ? sizeof(kernel::QuadraticNode<Real>)
+                                     : sizeof(kernel::GeneralNode<Real>),
+      kernel::paused_bytes<Real> + trace_bytes, kernel::state_bytes,
+      kernel::pixel_bytes<Real> + trace_bytes, handoff_exponent, sizeof(kernel::ShadeParameters),
+      sizeof(kernel::ShadeTables));
 }
 
 }  // namespace
@@ -37,7 +38,7 @@ Programs::Programs(const ClSession& session)
       lanes_(on_cpu_ && session.device.getInfo<CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT>() > 1 ? 16
                                                                                              : 1) {}
 
-std::string Programs::options(const Formula& formula, bool doubles) const {
+std::string Programs::options(const Variant& variant, bool doubles) const {
   const cl::Device& device = session_.device;
   const bool has_fma = doubles || (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_FMA) != 0;
   const bool has_atomics = device.getInfo<CL_DEVICE_EXTENSIONS>().find(
@@ -48,7 +49,7 @@ std::string Programs::options(const Formula& formula, bool doubles) const {
              "{}-DDOUBLES={:d} -DHAS_FMA={:d} -DHAS_IMAGES={:d} -DHAS_ATOMICS={:d} -DLANES={}",
              on_cpu_ ? "-cl-denorms-are-zero " : "", doubles, has_fma,
              device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != 0, has_atomics, lanes_) +
-         (doubles ? struct_sizes<double>(formula) : struct_sizes<float>(formula));
+         (doubles ? struct_sizes<double>(variant) : struct_sizes<float>(variant));
 }
 
 cl::Program Programs::build_from_source(const std::string& source,
@@ -93,9 +94,9 @@ cl::Program Programs::build_through_cache(const std::string& source,
 const cl::Program& Programs::program(Built& built, bool doubles) {
   cl::Program& program = built.programs[doubles];
   if (program() != nullptr) return program;
-  std::string source = formula_source(built.formula).append(embedded::iteration_source());
-  if (built.formula.is_quadratic()) source.append(embedded::frame_source());
-  const std::string flags = options(built.formula, doubles);
+  std::string source = formula_source(built.variant).append(embedded::iteration_source());
+  if (&built == &plain_) source.append(embedded::frame_source());
+  const std::string flags = options(built.variant, doubles);
   const DriverCall call(session_.facts, DriverCall::Activity::compiling);
   // CPU drivers bypass our cache. They compile each kernel for its work-group shape at launch,
   // and cache that themselves; asking them for a binary would compile every kernel once more.
@@ -105,19 +106,19 @@ const cl::Program& Programs::program(Built& built, bool doubles) {
 
 std::vector<std::pair<std::string, bool>> Programs::kernels_in_use() const {
   std::vector<std::pair<std::string, bool>> names;
-  names.reserve(quadratic_.kernels.size());
-  for (const auto& [name, kernel] : quadratic_.kernels) names.push_back(name);
+  names.reserve(plain_.kernels.size());
+  for (const auto& [name, kernel] : plain_.kernels) names.push_back(name);
   return names;
 }
 
 std::string Programs::build_log(bool doubles) {
-  return program(quadratic_, doubles).getBuildInfo<CL_PROGRAM_BUILD_LOG>(session_.device);
+  return program(plain_, doubles).getBuildInfo<CL_PROGRAM_BUILD_LOG>(session_.device);
 }
 
 ShapedKernel& Programs::kernel(const std::string& name, bool doubles, Size group,
-                               const Formula& formula) {
-  if (!formula.is_quadratic() && formula != general_.formula) general_ = {formula};
-  Built& built = formula.is_quadratic() ? quadratic_ : general_;
+                               const Variant& variant) {
+  Built& built = variant == plain_.variant ? plain_ : latest_;
+  if (variant != built.variant) built = {variant};
   const auto known = built.kernels.find({name, doubles});
   if (known != built.kernels.end()) return known->second;
 

@@ -3,8 +3,8 @@
 #include <map>
 #include <string>
 
+#include "engine/opencl/formula_source.h"
 #include "engine/opencl/opencl.h"
-#include "fractal/formula.h"
 
 namespace mscope {
 
@@ -16,16 +16,16 @@ struct ShapedKernel {
   bool launched = false;
 };
 
-/// Builds the kernels for one device when they are first needed. Each formula has one program in
-/// floats and one in doubles. Those of z^2 + c also paint and measure, and are always kept. Of the
-/// other formulas, only the latest is kept.
+/// Builds the kernels for one device when they are first needed. Each variant has one program in
+/// floats and one in doubles. Those of plain z^2 + c also paint and measure, and are always kept.
+/// Of the other variants, only the latest is kept.
 class Programs {
  public:
   explicit Programs(const ClSession& session);
 
   /// `group` is the shape wanted; it is shrunk to the device's limits.
   ShapedKernel& kernel(const std::string& name, bool doubles, Size group,
-                       const Formula& formula = {});
+                       const Variant& variant = {});
 
   /// How many pixels a work-item of the direct kernel takes.
   int lanes() const { return lanes_; }
@@ -36,20 +36,20 @@ class Programs {
 
  private:
   struct Built {
-    Formula formula;
+    Variant variant;
     std::map<bool, cl::Program> programs;
     std::map<std::pair<std::string, bool>, ShapedKernel> kernels;
   };
 
   const cl::Program& program(Built& built, bool doubles);
-  std::string options(const Formula& formula, bool doubles) const;
+  std::string options(const Variant& variant, bool doubles) const;
   cl::Program build_from_source(const std::string& source, const std::string& options) const;
   cl::Program build_through_cache(const std::string& source, const std::string& options) const;
 
   const ClSession& session_;
   bool on_cpu_;
   int lanes_;
-  Built quadratic_, general_;
+  Built plain_, latest_;
 };
 
 }  // namespace mscope
