@@ -12,6 +12,7 @@
 #include "io/bookmarks.h"
 #include "io/gallery.h"
 #include "io/own_palettes.h"
+#include "io/shader_text.h"
 #include "io/text.h"
 #include "render/still_renderer.h"
 
@@ -129,6 +130,7 @@ void PictureOptions::add_to(std::vector<Option>& options) {
        }});
   add_view_options(options);
   add_colour_options(options);
+  add_shader_options(options);
   options.push_back({"--size", "WxH", "In pixels, such as 3840x2160",
                      [this](const std::string& text) { size = parse_size(text); }});
   options.push_back({"--supersample", "N", "Average N x N samples for each pixel",
@@ -213,6 +215,50 @@ void PictureOptions::add_colour_options(std::vector<Option>& options) {
   add(&Colouring::interior, "--interior", "RRGGBB", "The colour of the set itself", parse_colour);
 }
 
+void PictureOptions::add_shader_options(std::vector<Option>& options) {
+  options.push_back({"--shader", "F.glsl", "Your own colouring: GLSL that defines vec3 colour()",
+                     [this](const std::string& text) { shader_ = load_shader(text); }});
+  options.push_back({"--uniform", "NAME=X",
+                     "Set one of the shader's uniforms; a vector takes NAME=X,Y,Z",
+                     [this](const std::string& text) {
+                       const auto parts = split(text, "=,");
+                       if (parts.size() < 2 || text.find('=') != parts[0].size()) {
+                         throw InputError(fmt::format(
+                             "--uniform {} must be NAME=X, such as speed=2.5", in_quotes(text)));
+                       }
+                       std::vector<double>& values = uniforms_[std::string(trimmed(parts[0]))] = {};
+                       for (const std::string_view part : std::span(parts).subspan(1)) {
+                         values.push_back(parse_uniform_value(part, "--uniform's value"));
+                       }
+                     }});
+  options.push_back(
+      switch_option("--allow-shader", "Run the shader that FILE or a film holds", allows_shader));
+}
+
+void PictureOptions::apply_shader_options(LoadedLocation& loaded) const {
+  std::optional<UserShader>& shader = loaded.location.colouring.shader;
+  if (shader_) {
+    shader = shader_;
+    loaded.offered_shader.reset();
+  }
+  for (const auto& [name, values] : uniforms_) {
+    if (!shader)
+      throw InputError("--uniform needs --shader, or a file's shader and --allow-shader");
+    if (shader->type_of(name).empty()) {
+      throw InputError(
+          fmt::format("--uniform: {} has no uniform called {}", shader->name, in_quotes(name)));
+    }
+    shader->values[name] = values;
+  }
+}
+
+void note_unused_shader(LoadedLocation& loaded) {
+  if (!loaded.offered_shader) return;
+  loaded.notes.emplace_back(
+      "the file holds a shader, which was not run. Read it, and if you trust it add "
+      "--allow-shader");
+}
+
 bool PictureOptions::names_a_place() const {
   return !std::ranges::all_of(files_, is_palette_file) || named_ || has_coordinate_ || julia_ ||
          formula_;
@@ -259,7 +305,7 @@ void PictureOptions::read(const std::string& file, std::vector<GivenPlace>& plac
   }
 }
 
-std::vector<GivenPlace> PictureOptions::resolve_all(const Location& base) const {
+std::vector<GivenPlace> PictureOptions::resolve_all(const LoadedLocation& base) const {
   if (files_.empty() && !entry_.empty()) throw InputError("--entry needs a FILE to choose from");
   std::vector<GivenPlace> places;
   std::optional<LoadedLocation> palette;
@@ -267,13 +313,14 @@ std::vector<GivenPlace> PictureOptions::resolve_all(const Location& base) const 
   if (!places.empty() && named_) throw InputError("give either a file or --location, not both");
   if (places.empty()) {
     places.push_back(
-        {named_ ? location_name_ : "view", "", {named_.value_or(base), named_.has_value()}});
+        {named_ ? location_name_ : "view", "", named_ ? LoadedLocation{*named_, true} : base});
     if ((julia_ || formula_) && !named_)
       places[0].loaded.location.view = whole_set(formula_.value_or(Formula()), julia_);
   }
   for (GivenPlace& place : places) {
     LoadedLocation& loaded = place.loaded;
-    if (!loaded.has_colouring) loaded.location.colouring = base.colouring;
+    if (!loaded.has_colouring) loaded.location.colouring = base.location.colouring;
+    if (allows_shader) loaded.accept_shader();
     if (palette) {
       loaded.location.colouring.palette = palette->location.colouring.palette;
       loaded.notes.insert(loaded.notes.end(), palette->notes.begin(), palette->notes.end());
@@ -281,13 +328,14 @@ std::vector<GivenPlace> PictureOptions::resolve_all(const Location& base) const 
     loaded.notes.insert(loaded.notes.end(), palette_notes_.begin(), palette_notes_.end());
     for (const auto& change : view_changes_) change(loaded.location.view);
     for (const auto& change : colour_changes_) change(loaded.location.colouring);
+    apply_shader_options(loaded);
     loaded.has_colouring |= palette || !colour_changes_.empty();
     validate(loaded.location.view);
   }
   return places;
 }
 
-LoadedLocation PictureOptions::resolve(const Location& base) const {
+LoadedLocation PictureOptions::resolve(const LoadedLocation& base) const {
   const std::vector<GivenPlace> places = resolve_all(base);
   for (const GivenPlace& place : places) {
     if (!place.refusal.empty()) throw InputError(place.refusal);

@@ -33,12 +33,13 @@ class PictureOptions {
   bool gives_a_limit() const { return has_limit_; }
 
   /// `base`, overridden by FILE or --location, overridden by the other options. Throws InputError.
-  LoadedLocation resolve(const Location& base = {}) const;
+  LoadedLocation resolve(const LoadedLocation& base = {}) const;
   /// The same for each of several files or entries. There is always at least one.
-  std::vector<GivenPlace> resolve_all(const Location& base = {}) const;
+  std::vector<GivenPlace> resolve_all(const LoadedLocation& base = {}) const;
   /// The only FILE, unless --entry has chosen from it.
   std::optional<std::string> file_to_list() const;
 
+  bool allows_shader = false;  ///< Whether a shader inside a file goes into the colouring.
   std::optional<Size> size;
   std::optional<int> supersample;
 
@@ -48,6 +49,8 @@ class PictureOptions {
  private:
   void add_view_options(std::vector<Option>& options);
   void add_colour_options(std::vector<Option>& options);
+  void add_shader_options(std::vector<Option>& options);
+  void apply_shader_options(LoadedLocation& loaded) const;
   /// Adds a file's places, or sets `palette` if it holds only that.
   void read(const std::string& file, std::vector<GivenPlace>& places,
             std::optional<LoadedLocation>& palette) const;
@@ -63,7 +66,12 @@ class PictureOptions {
   std::optional<Formula> formula_;
   std::vector<std::function<void(View&)>> view_changes_;
   std::vector<std::function<void(Colouring&)>> colour_changes_;
+  std::optional<UserShader> shader_;
+  std::map<std::string, std::vector<double>> uniforms_;
 };
+
+/// For a command that cannot ask: adds a note if the place has a shader that will not be run.
+void note_unused_shader(LoadedLocation& loaded);
 
 /// --device, --route, --gl-api, --precision and --keep-display-free.
 struct DeviceOptions {

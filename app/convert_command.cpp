@@ -77,6 +77,7 @@ int convert(const ConvertOptions& options) {
 
 Command convert_command() {
   const auto options = std::make_shared<ConvertOptions>();
+  options->picture.allows_shader = true;  // This command keeps a shader, and never runs it.
   Command command{.name = "convert",
                   .summary = "Print a location, or save it for this or another program",
                   .examples =

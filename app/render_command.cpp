@@ -85,6 +85,7 @@ class PictureMaker {
     if (output == "-")
       job.output = new_temporary_name(std::filesystem::temp_directory_path()) += ".png";
     validate(job);
+    prepare_for_shader(job.location.colouring, painter_);
     if (!renderer_) {
       std::vector<Choice> choices = options_.device.choices_without_display();
       console_.emplace(options_.quiet);
@@ -120,6 +121,7 @@ class PictureMaker {
 
  private:
   const RenderOptions& options_;
+  std::unique_ptr<ShaderPainter> painter_;
   std::optional<ConsoleJob> console_;
   std::optional<StillRenderer> renderer_;
 };
@@ -130,8 +132,10 @@ int render(const RenderOptions& options) {
   if (options.output == "-" && options.json)
     throw InputError("-o - and --json cannot both use standard output");
   PictureMaker maker(options);
+  std::vector<GivenPlace> places = options.picture.resolve_all();
+  for (GivenPlace& place : places) note_unused_shader(place.loaded);
   const int status = for_each_place(
-      options.picture.resolve_all(), options.output,
+      places, options.output,
       [&](const GivenPlace& place, const auto& output) { return maker.make(place, output); });
   report_finished(status);  // Report it now, because a driver may hang while it closes.
   return status;

@@ -41,7 +41,9 @@ Film film_of(const VideoOptions& options) {
     throw InputError("--film has its own stops, so it goes with no other place");
   }
   Film film = options.film_file ? load_film(*options.film_file) : Film::dive_to({});
-  const LoadedLocation loaded = options.picture.resolve({.colouring = film.colouring});
+  LoadedLocation loaded = options.picture.resolve(
+      {.location = {.colouring = film.colouring}, .offered_shader = film.offered_shader});
+  note_unused_shader(loaded);
   print_notes(loaded.notes);
   film.colouring = loaded.location.colouring;
   if (!options.film_file) film.stops.back().view = loaded.location.view;
@@ -123,6 +125,7 @@ int video(const VideoOptions& options) {
   // A worker that was restarted after a fault must keep the parts that this run has already made.
   job.restart &= earlier_faults().empty();
   ConsoleJob console(options.quiet);
+  std::unique_ptr<ShaderPainter> painter;
   std::optional<StillRenderer> renderer;
   if (options.join) {
     join_video(job.output, console.progress(), console.stop());
@@ -133,6 +136,7 @@ int video(const VideoOptions& options) {
     job.supersample = options.picture.supersample.value_or(1);
     job.precision = options.device.precision;
     validate(job);
+    prepare_for_shader(job.film.colouring, painter);
     renderer.emplace(options.device.choices_without_display(), console.on_fallback());
     make_frames(*renderer, options, job, console);
   }

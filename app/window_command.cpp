@@ -91,7 +91,8 @@ void choose_location(const PictureOptions& picture, WindowPlan& plan) {
   plan.initial = stored;
   // A named place starts from the defaults, so that the window shows what `render` would make.
   const LoadedLocation loaded =
-      picture.resolve(picture.names_a_place() ? Location{} : stored.location);
+      picture.resolve({picture.names_a_place() ? Location{} : stored.location});
+  plan.offered_shader = loaded.offered_shader;
   plan.initial.location = loaded.location;
   plan.previous = stored.location;
   plan.limit_is_users = picture.gives_a_limit() || !picture.names_a_place();

@@ -5,6 +5,7 @@
 
 #include "colour/fit.h"
 #include "colour/palette.h"
+#include "colour/user_shader.h"
 #include "fractal/traces.h"
 
 namespace mscope {
@@ -58,6 +59,8 @@ struct Colouring {
   std::optional<Fit> locked_fit;  ///< When absent, the palette fits itself to each view.
   float edge_width = 1;
   KallesColouring kalles;
+  /// Takes the place of all the above, and may read from it. The user has agreed to run it.
+  std::optional<UserShader> shader;
 
   /// Makes the palette fit itself to each view. Kalles Fraktaler's methods that go by the count
   /// cannot, so one of our mappings takes their place.
@@ -73,6 +76,11 @@ struct Colouring {
 /// What the colouring needs of each orbit besides its smooth count.
 inline Traces traces_for(const Colouring& colouring) {
   return {.distance = colouring.mapping == Mapping::kalles && colouring.kalles.differences == 7};
+}
+
+/// The same, but for the user's shader when there is one.
+inline Traces all_traces_for(const Colouring& colouring) {
+  return colouring.shader ? colouring.shader->traces(traces_for(colouring)) : traces_for(colouring);
 }
 
 }  // namespace mscope

@@ -63,8 +63,9 @@ class Engine {
   /// Moves the picture by whole pixels. The pixels that this uncovers become count_pending.
   virtual void shift(int dx, int dy) = 0;
 
-  /// Copies every `step`-th pixel of a rectangle of the picture into `data`, resizing that.
-  virtual void read(Rect rect, int step, EscapeData& data) = 0;
+  /// Copies every `step`-th pixel of a rectangle of a layer into `data`, resizing that.
+  virtual void read(Rect rect, int step, EscapeData& data, Layer layer) = 0;
+  void read(Rect rect, int step, EscapeData& data) { read(rect, step, data, Layer::picture); }
   /// Replaces a rectangle of a layer.
   virtual void write(int x, int y, const EscapeData& data, Layer layer) = 0;
 

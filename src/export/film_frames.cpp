@@ -65,7 +65,7 @@ void FilmFrames::fit_leg(int leg, const Progress& progress, const std::stop_toke
   }
 }
 
-Shading FilmFrames::shading_at(const Timeline::Moment& moment) const {
+Colouring FilmFrames::colouring_at(const Timeline::Moment& moment) const {
   const Timeline::Leg& leg = timeline_.legs().at(moment.leg);
   Colouring colouring = job_.film.colouring;
   colouring.offset = moment.palette_offset;
@@ -77,13 +77,7 @@ Shading FilmFrames::shading_at(const Timeline::Moment& moment) const {
     colouring.locked_fit =
         blend(fits[before], fits[before + 1], place - static_cast<double>(before));
   }
-  Shading shading = Shading::of(colouring, *colouring.locked_fit, max_iterations, job_.size);
-  // The light stays where it is on the screen, so it turns against the keyframes.
-  const double turn = frame_turn(leg, moment);
-  kernel::ShadeParameters& p = shading.parameters;
-  turn_vector(p.light_x, p.light_y, turn);
-  turn_vector(p.kalles.slope_x, p.kalles.slope_y, -turn);
-  return shading;
+  return colouring;
 }
 
 void FilmFrames::start_keyframe() {
@@ -106,7 +100,8 @@ const EscapeData& FilmFrames::keyframe(const KeyframeId& id) {
 
 std::span<const Light> FilmFrames::next() {
   throw_if_stopped(stop_.get_token());
-  const Timeline::Moment moment = timeline_.at(frames_.at(made_++));
+  const int frame = frames_.at(made_++);
+  const Timeline::Moment moment = timeline_.at(frame);
   const FrameSources sources = sources_of(timeline_, moment);
   ready_.remove_if([&](auto& old) {
     if (old.first == sources.outer || old.first == sources.inner) return false;
@@ -114,9 +109,22 @@ std::span<const Light> FilmFrames::next() {
     return true;
   });
   const Timeline::Leg& leg = timeline_.legs().at(moment.leg);
+  const Colouring colouring = colouring_at(moment);
+  const Fit& fit = colouring.locked_fit.value();
+  Shading shading = Shading::of(colouring, fit, max_iterations, job_.size);
+  // The light stays where it is on the screen, so it turns against the keyframes.
+  const double turn = frame_turn(leg, moment);
+  kernel::ShadeParameters& p = shading.parameters;
+  turn_vector(p.light_x, p.light_y, turn);
+  turn_vector(p.kalles.slope_x, p.kalles.slope_y, -turn);
+  std::optional<ShaderScene> scene;
+  if (colouring.shader) {
+    scene = {colouring, fit, job_.size, timeline_.view_at(moment).radius.approximate(),
+             frame / job_.film.fps.per_second()};
+  }
   const EscapeData& outer = keyframe(sources.outer);
-  return mixer_.mix(outer, keyframe(sources.inner), sources.height, shading_at(moment),
-                    canvas_size(leg, job_.size), frame_turn(leg, moment));
+  return mixer_.mix(outer, keyframe(sources.inner), sources.height, shading,
+                    canvas_size(leg, job_.size), turn, std::move(scene));
 }
 
 }  // namespace mscope

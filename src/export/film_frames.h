@@ -24,7 +24,8 @@ class FilmFrames {
 
  private:
   void fit_leg(int leg, const Progress& progress, const std::stop_token& stop);
-  Shading shading_at(const Timeline::Moment& moment) const;
+  /// Its fit is always locked.
+  Colouring colouring_at(const Timeline::Moment& moment) const;
   void start_keyframe();
   const EscapeData& keyframe(const KeyframeId& id);
 

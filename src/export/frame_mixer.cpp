@@ -22,11 +22,19 @@ float fade_at(int pixel, int pixels, double height) {
 
 std::span<const Light> FrameMixer::mix(const EscapeData& outer, const EscapeData& inner,
                                        double height, const Shading& shading, Size canvas,
-                                       double degrees) {
+                                       double degrees, std::optional<ShaderScene> scene) {
+  // Rows run downward, which reverses the angle.
+  const std::complex<double> turn =
+      std::polar(1.0, -std::remainder(degrees, 360) * std::numbers::pi / 180);
   canvas_size_ = canvas;
   canvas_.resize(canvas.area() + 1);
   outer_.place(outer, shading, canvas, std::exp2(1 - height));
   inner_.place(inner, shading, canvas, std::exp2(-height));
+  if (scene) {
+    if (canvas != size_) scene->step = std::conj(turn);
+    if (height > 0) outer_.run_shader(*scene);
+    inner_.run_shader(*scene);
+  }
   fade_across_.resize(canvas.width);
   for (int x = 0; x < canvas.width; ++x) fade_across_[x] = fade_at(x, canvas.width, height);
   margin_ = static_cast<int>(std::ranges::count(fade_across_, 0.F) / 2);
@@ -38,7 +46,7 @@ std::span<const Light> FrameMixer::mix(const EscapeData& outer, const EscapeData
     mix_rows(begin, std::min(begin + rows_per_item, canvas.height), height);
   });
   if (canvas == size_) return std::span(canvas_).first(size_.area());
-  cut_out_turned(degrees);
+  cut_out_turned(turn);
   return turned_;
 }
 
@@ -64,10 +72,7 @@ void FrameMixer::mix_rows(int begin, int end, double height) {
   }
 }
 
-void FrameMixer::cut_out_turned(double degrees) {
-  // Rows run downward, which reverses the angle.
-  const std::complex<double> step =
-      std::polar(1.0, -std::remainder(degrees, 360) * std::numbers::pi / 180);
+void FrameMixer::cut_out_turned(std::complex<double> step) {
   const std::complex middle((canvas_size_.width - 1) / 2.0, (canvas_size_.height - 1) / 2.0);
   turned_.resize(size_.area());
   parallel_for(size_.height, [&](size_t y) {

@@ -17,13 +17,14 @@ class FrameMixer {
   /// The frame that is `height`, from 0 up to 1, doublings of the radius above `inner`. `outer` is
   /// one doubling above `inner`, and is not used at height 0. They are scaled to `canvas`. If that
   /// is larger than the frame, the frame is cut from its middle, turned anticlockwise by `degrees`.
-  /// The light lasts until the next call.
+  /// With a scene, the user's shader colours them. The light lasts until the next call.
   std::span<const Light> mix(const EscapeData& outer, const EscapeData& inner, double height,
-                             const Shading& shading, Size canvas, double degrees);
+                             const Shading& shading, Size canvas, double degrees,
+                             std::optional<ShaderScene> scene = {});
 
  private:
   void mix_rows(int begin, int end, double height);
-  void cut_out_turned(double degrees);
+  void cut_out_turned(std::complex<double> step);
 
   Size size_;
   Size canvas_size_;

@@ -75,6 +75,7 @@ Goal keyframe_goal(const VideoJob& job, const Timeline& timeline, const Keyframe
   Goal goal = goal_on_leg(job, leg, view, {canvas.width * density, canvas.height * density});
   goal.want_pixels = false;
   goal.want_escape_data = true;
+  goal.extra_traces = all_traces_for(job.film.colouring);
   return goal;
 }
 
@@ -103,7 +104,7 @@ EscapeData KeyframeSource::keyframe(const KeyframeId& id, EscapeData spent,
   const Goal goal = keyframe_goal(job_, timeline_, id);
   EscapeData data = std::move(spent);
   data.resize(goal.size, goal.traces());
-  const std::filesystem::path file = file_for(goal, ".counts");
+  const std::filesystem::path file = file_for(goal, "");
   if (!file.empty() && load_escape_data(file, data)) return data;
   const auto keep = [&](const Band& band) {
     const auto copy = [&](auto rows, auto& all) {

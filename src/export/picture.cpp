@@ -95,7 +95,9 @@ StillReport save_picture(StillRenderer& renderer, const PictureJob& job, const P
   // Slopes come from neighbours. So that they are as fine as the samples, each sample of such a
   // picture is rendered as a pixel of a larger one.
   const bool has_slopes = Shading::of(request.colouring, {}).parameters.relief != 0;
-  const int enlargement = has_slopes && !request.want_escape_data ? request.supersample : 1;
+  const int enlargement = has_slopes && !request.colouring.shader && !request.want_escape_data
+                              ? request.supersample
+                              : 1;
   if (enlargement > 1) {
     request.size = {job.size.width * enlargement, job.size.height * enlargement};
     request.supersample = 1;

@@ -30,8 +30,21 @@ void Resampler::place(const EscapeData& keyframe, const Shading& shading, Size o
                       double coverage) {
   keyframe_ = &keyframe;
   shading_ = shading.magnified(keyframe.size.height / (output.height * coverage));
+  texel_size_ = output.height * coverage / keyframe.size.height;
+  shaded_.clear();
   across_.lay_out(output.width, keyframe.size.width, coverage);
   down_.lay_out(output.height, keyframe.size.height, coverage);
+}
+
+void Resampler::run_shader(ShaderScene scene) {
+  const auto middle = [](Size size) { return std::complex(size.width / 2.0, size.height / 2.0); };
+  scene.step *= texel_size_;
+  scene.origin = middle(scene.picture) - scene.step * middle(keyframe_->size);
+  const Rect in_sight{across_.first.front(), down_.first.front(),
+                      across_.first.back() + across_.taps - across_.first.front(),
+                      down_.first.back() + down_.taps - down_.first.front()};
+  shaded_.resize(keyframe_->size.area());
+  ShaderPainter::instance().add_light(scene, shading_, *keyframe_, in_sight, shaded_.data());
 }
 
 void Resampler::row(int y, int begin, int end, Scratch& scratch, Light* light) const {
@@ -43,7 +56,10 @@ void Resampler::row(int y, int begin, int end, Scratch& scratch, Light* light) c
   scratch.rows.resize(taps * width);
   scratch.columns.resize(width + 1);
   const auto kept = [&](int row) { return &scratch.rows[row % taps * width + left]; };
-  for (int row = std::max(top, scratch.next_row); row < top + taps; ++row) {
+  const auto coloured = [&](int row) -> const Light* {
+    return shaded_.empty() ? kept(row) : &shaded_[row * width + left];
+  };
+  for (int row = std::max(top, scratch.next_row); row < top + taps && shaded_.empty(); ++row) {
     cpu::add_light(shading_,
                    {keyframe_->counts.data(), keyframe_->fractions.data(), keyframe_->size}, row,
                    left, right, true, kept(row));
@@ -53,7 +69,7 @@ void Resampler::row(int y, int begin, int end, Scratch& scratch, Light* light) c
   for (int tap = 0; tap < taps; ++tap) {
     const float weight = down_.weights_of(y)[tap];
     if (weight > 0)
-      row_loops::add_weighted(kept(top + tap), weight, right - left, &scratch.columns[left]);
+      row_loops::add_weighted(coloured(top + tap), weight, right - left, &scratch.columns[left]);
   }
   row_loops::sum_across(scratch.columns.data(), &across_.first[begin], across_.weights_of(begin),
                         across_.taps, end - begin, light + begin);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "colour/shading.h"
+#include "present/shader_painter.h"
 
 namespace mscope {
 
@@ -21,6 +21,9 @@ class Resampler {
   /// The keyframe will span `coverage` times the output's width. It must outlive the calls to
   /// row(). `shading` is for the output's pixels.
   void place(const EscapeData& keyframe, const Shading& shading, Size output, double coverage);
+  /// After place(), has the user's shader colour what is in sight. The scene's step is from the
+  /// output to the picture, whose middles are the same.
+  void run_shader(ShaderScene scene);
 
   /// Fills the pixels from `begin` to `end` of a row of light, which must lie within the keyframe.
   /// With one Scratch, they must stay the same and `y` must rise.
@@ -39,6 +42,8 @@ class Resampler {
 
   const EscapeData* keyframe_ = nullptr;
   Shading shading_;
+  double texel_size_ = 1;      ///< In pixels of the output.
+  std::vector<Light> shaded_;  ///< Empty without a shader.
   Axis across_;
   Axis down_;
 };

@@ -58,7 +58,15 @@ VideoParts::VideoParts(const VideoJob& job)
     throw std::runtime_error(fmt::format("cannot make {}: {}", folder_.string(), error.message()));
   }
   if (!fs::exists(folder_ / job_name)) write_file_atomically(folder_ / job_name, description, true);
-  if (read_file(folder_ / job_name, max_text_bytes) != description) {
+  const std::string found = read_file(folder_ / job_name, max_text_bytes);
+  if (found.starts_with("format = \"mandelscope-location\"")) {
+    throw InputError(fmt::format(
+        "{} holds parts from the first release, whose frames would not match this one's. They have "
+        "been left as they are. Finish them with that release, or with --join if none is missing. "
+        "To make the video afresh, choose another output, or discard them with --restart",
+        folder_.string()));
+  }
+  if (found != description) {
     throw InputError(fmt::format(
         "{} belongs to another video, which its {} describes. Repeat that job to finish it, or "
         "discard it with --restart or by deleting the folder",

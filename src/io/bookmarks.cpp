@@ -53,7 +53,7 @@ LoadedBookmarks load_bookmarks(const std::filesystem::path& folder) {
     const auto problem = read_stored(file, bookmark_format, [&](const nlohmann::json& contents) {
       const auto text = contents.at("location").get<std::string>();
       loaded.bookmarks.push_back({contents.at("name"),
-                                  location_from_text(text, "location").location,
+                                  location_from_text(text, "location").accept_shader(),
                                   decode(contents.at("thumbnail")), file});
     });
     if (problem) loaded.problems.push_back(*problem);

@@ -1,8 +1,9 @@
-// The file is a run of pieces, each a 32-bit length and a zlib stream. A piece holds a part of one
+// A file is a run of pieces, each a 32-bit length and a zlib stream. A piece holds a part of the
 // channel with its values' bytes sorted by significance, which makes long runs of the high ones.
 
 #include "io/escape_data_file.h"
 
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <atomic>
@@ -54,12 +55,24 @@ bool unpack_piece(const std::vector<Bytef>& packed, std::span<T> values) {
   return result == Z_OK && length == sorted.size();
 }
 
+template <class>
+using ChannelEnding = std::string;
+
+Channels<ChannelEnding> channel_endings(const Traces& traces) {
+#define CHANNEL_ENDING(type, name, pending) "." #name,
+  Channels<ChannelEnding> endings{FOR_EACH_CHANNEL(CHANNEL_ENDING)};
+#undef CHANNEL_ENDING
+  endings.patterns = fmt::format(".{}", pattern_names.at(static_cast<size_t>(traces.pattern)));
+  if (traces.pattern == Pattern::stripes) endings.patterns += std::to_string(traces.stripes);
+  return endings;
+}
+
 }  // namespace
 
-void save_escape_data(const std::filesystem::path& path, const EscapeData& data) {
-  OutputFile file(path);
+void save_escape_data(const std::filesystem::path& stem, const EscapeData& data) {
   std::vector<std::vector<Bytef>> pieces(divide_up(data.size.area(), values_per_piece));
-  const auto save_channel = [&](const auto& values) {
+  const auto save_channel = [&](const auto& values, const std::string& ending) {
+    OutputFile file(std::filesystem::path(stem) += ending);
     parallel_for(pieces.size(),
                  [&](size_t i) { pieces[i] = packed_piece(piece_of(std::span(values), i)); });
     for (const std::vector<Bytef>& piece : pieces) {
@@ -67,16 +80,16 @@ void save_escape_data(const std::filesystem::path& path, const EscapeData& data)
       file.write(std::span(&length, 1));
       file.write(std::span(piece));
     }
+    file.commit();
   };
-  for_each_channel(save_channel, data);
-  file.commit();
+  for_each_channel(save_channel, data, channel_endings(data.traces));
 }
 
-bool load_escape_data(const std::filesystem::path& path, EscapeData& data) {
-  std::ifstream file(path, std::ios::binary);
+bool load_escape_data(const std::filesystem::path& stem, EscapeData& data) {
   std::vector<std::vector<Bytef>> pieces(divide_up(data.size.area(), values_per_piece));
   std::atomic<bool> whole = true;
-  const auto load_channel = [&]<class T>(std::vector<T>& values) {
+  const auto load_channel = [&]<class T>(std::vector<T>& values, const std::string& ending) {
+    std::ifstream file(std::filesystem::path(stem) += ending, std::ios::binary);
     for (std::vector<Bytef>& piece : pieces) {
       uint32_t length = 0;
       file.read(reinterpret_cast<char*>(&length), sizeof length);
@@ -87,7 +100,7 @@ bool load_escape_data(const std::filesystem::path& path, EscapeData& data) {
       if (whole && !unpack_piece(pieces[i], piece_of(std::span(values), i))) whole = false;
     });
   };
-  for_each_channel(load_channel, data);
+  for_each_channel(load_channel, data, channel_endings(data.traces));
   return whole;
 }
 

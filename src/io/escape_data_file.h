@@ -6,11 +6,12 @@
 
 namespace mscope {
 
-/// Every channel, compressed without loss, for a cache. Throws std::runtime_error.
-void save_escape_data(const std::filesystem::path& path, const EscapeData& data);
+/// Compresses each channel without loss into a file of its own, such as STEM.counts, for a cache.
+/// Throws std::runtime_error.
+void save_escape_data(const std::filesystem::path& stem, const EscapeData& data);
 
-/// Fills `data`, which must have the size and traces that were saved. Returns false if the file is
-/// missing or damaged.
-bool load_escape_data(const std::filesystem::path& path, EscapeData& data);
+/// Fills the channels that `data` has. It must have the size that was saved. Returns false if one
+/// of their files is missing or damaged.
+bool load_escape_data(const std::filesystem::path& stem, EscapeData& data);
 
 }  // namespace mscope

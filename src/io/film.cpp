@@ -9,6 +9,7 @@
 #include "io/bookmarks.h"
 #include "io/formats.h"
 #include "io/gallery.h"
+#include "io/shader_text.h"
 #include "io/text.h"
 
 namespace mscope {
@@ -20,7 +21,7 @@ constexpr size_t max_film_stops = 1000;
 
 /// A place that has colours gives them to the film, so the last such place's are kept.
 FilmStop read_stop(const Fields& fields, const std::string& table,
-                   const std::filesystem::path& folder, Colouring& colouring) {
+                   const std::filesystem::path& folder, Film& film) {
   FilmStop stop{.seconds = fields.number(table + "seconds", 0, max_film_seconds),
                 .hold = fields.number(table + "hold", 0, max_film_seconds).value_or(0),
                 .spin = fields.number(table + "spin", -max_film_turns, max_film_turns).value_or(0)};
@@ -31,7 +32,8 @@ FilmStop read_stop(const Fields& fields, const std::string& table,
     if (fields.has(table + "view")) throw fields.refusal(table + "place", "cannot go with a view");
     const LoadedLocation loaded = find_place(*name, folder, fields.describe(table + "place"));
     stop.view = loaded.location.view;
-    if (loaded.has_colouring) colouring = loaded.location.colouring;
+    if (loaded.has_colouring) film.colouring = loaded.location.colouring;
+    if (loaded.has_colouring || loaded.offered_shader) film.offered_shader = loaded.offered_shader;
   } else if (fields.has(table + "view")) {
     stop.view = read_own_tables(fields, table).view;
   }
@@ -113,9 +115,12 @@ Film film_from_text(std::string_view text, std::string_view source,
   if (const auto sound = fields.text("sound")) film.sound = folder / *sound;
   for (size_t i = 0; fields.has(fmt::format("stop.{}", i)); ++i) {
     if (i == max_film_stops) throw InputError(fmt::format("{} has more than {} stops", source, i));
-    film.stops.push_back(read_stop(fields, fmt::format("stop.{}.", i), folder, film.colouring));
+    film.stops.push_back(read_stop(fields, fmt::format("stop.{}.", i), folder, film));
   }
-  if (fields.has("colouring")) film.colouring = read_own_colouring(fields, "colouring.");
+  if (fields.has("colouring")) {
+    film.colouring = read_own_colouring(fields, "colouring.");
+    film.offered_shader = read_own_shader(fields, "colouring.");
+  }
   // A film takes hours, so a misspelt key is refused instead of being passed over.
   if (const auto unread = fields.unread(); !unread.empty()) {
     throw fields.refusal(unread.front(), "is not a key of a film");

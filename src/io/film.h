@@ -56,7 +56,8 @@ struct Film {
   FrameRate fps;
   double cycle =
       0;  ///< Turns of the palette, at a steady rate. They end at the colouring's offset.
-  std::filesystem::path sound;  ///< May be empty.
+  std::filesystem::path sound;               ///< May be empty.
+  std::optional<UserShader> offered_shader;  ///< As in LoadedLocation.
 
   /// From the whole set to the location.
   static Film dive_to(const Location& location);

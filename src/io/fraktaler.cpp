@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "io/formats.h"
+#include "io/shader_text.h"
 #include "io/text.h"
 
 namespace mscope {
@@ -13,6 +14,7 @@ namespace mscope {
 namespace {
 
 constexpr int64_t default_limit = 1024;
+constexpr double default_escape_radius = 625;
 constexpr Size default_size{1024, 576};
 
 std::string block_words(const Fields& fields, const std::string& block) {
@@ -51,6 +53,19 @@ double read_real(const Fields& fields, const char* key, std::vector<std::string>
                                 fields.describe(key), value));
   }
   return value;
+}
+
+void read_colouring(const Fields& fields, LoadedLocation& loaded) {
+  const std::optional<UserShader>& shader = loaded.offered_shader = read_fraktaler_shader(fields);
+  if (fields.has("postprocessing")) {
+    loaded.notes.push_back(fields.source() + ": Fraktaler's postprocessing is not reproduced");
+  }
+  const double radius = fields.number("bailout.escape_radius").value_or(default_escape_radius);
+  if (shader && shader->mentions("getT") && radius != 256) {
+    loaded.notes.push_back(
+        fmt::format("{}: the escape radius is 256 here, not {}, which moves the shader's bands",
+                    fields.source(), radius));
+  }
 }
 
 std::string real_line(const char* key, double value) {
@@ -94,10 +109,7 @@ LoadedLocation read_fraktaler(const Fields& fields) {
   if (fields.has("image.width") || fields.has("image.height")) {
     loaded.picture = {read_size(fields, "image", default_size)};
   }
-  if (fields.has("colour") || fields.has("postprocessing")) {
-    loaded.notes.push_back(fields.source() +
-                           ": Fraktaler's colouring is a shader, which is not reproduced");
-  }
+  read_colouring(fields, loaded);
   for (const std::string& key : fields.unread()) {
     if (key.starts_with("location.")) {
       throw fields.refusal(key, "is unknown; a location has real, imag and zoom");
@@ -144,7 +156,16 @@ LocationText write_fraktaler(const Location& location,
                                words.find("mul") < words.find("store") ? "store " : "", words);
     }
   }
-  file.notes.emplace_back("a .f3.toml file keeps the view, but not the colouring");
+  const std::optional<UserShader>& shader = location.colouring.shader;
+  if (!shader) {
+    file.notes.emplace_back("a .f3.toml file keeps the view, but not the colouring");
+    return file;
+  }
+  file.text += fraktaler_shader_text(*shader);
+  for (const char* function : {"getInterior", "getPeriod", "getPalette", "KF_Colour"}) {
+    if (shader->mentions(function))
+      file.notes.push_back(fmt::format("the shader uses {}(), which Fraktaler 3 lacks", function));
+  }
   return file;
 }
 

@@ -39,10 +39,12 @@ LocationFormat location_format_of(const std::filesystem::path& path) {
 std::vector<std::string> save_location(const std::filesystem::path& path, const Location& location,
                                        const std::optional<PictureFormat>& picture) {
   const LocationFormat format = location_format_of(path);
-  const LocationText file = format == LocationFormat::kalles ? write_kalles(location)
-                            : format == LocationFormat::fraktaler
-                                ? write_fraktaler(location, picture)
-                                : LocationText{location_to_text(location, picture)};
+  LocationText file = format == LocationFormat::kalles ? write_kalles(location)
+                      : format == LocationFormat::fraktaler
+                          ? write_fraktaler(location, picture)
+                          : LocationText{location_to_text(location, picture)};
+  if (format == LocationFormat::kalles && location.colouring.shader)
+    file.notes.emplace_back("a .kfr file does not keep the shader");
   write_file_atomically(path, file.text, true);
   return file.notes;
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "colour/colouring.h"
@@ -32,10 +33,18 @@ struct LoadedLocation {
   bool has_colouring = false;      ///< False when the file says nothing about colours.
   std::vector<std::string> notes;  ///< What could not be reproduced, for the user to read.
   std::optional<PictureFormat> picture;
+  /// The file's shader. It stays out of the colouring until the user agrees to run it.
+  std::optional<UserShader> offered_shader;
+
+  /// For when the user has agreed, and for text that this program stored for itself.
+  const Location& accept_shader() {
+    if (offered_shader) location.colouring.shader = std::exchange(offered_shader, {});
+    return location;
+  }
 };
 
-/// The oldest version of our format that can hold the location. Version 2 added formulas, stretch
-/// and Kalles Fraktaler's colour methods, which a reader of version 1 cannot draw.
+/// The oldest version of our format that can hold the location. Version 2 added formulas, stretch,
+/// shaders and Kalles Fraktaler's colour methods, which a reader of version 1 cannot draw.
 int location_version(const Location& location);
 
 /// Our own format: TOML, with a format version.

@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "io/formats.h"
+#include "io/shader_text.h"
 #include "io/text.h"
 
 namespace mscope {
@@ -200,6 +201,7 @@ std::string own_colouring_text(const Colouring& colouring) {
                         fit->spread, fmt::join(fit->share_below, ", "));
     if (is_kalles) text += fmt::format("least = {}\nmost = {}\n", fit->least, fit->most);
   }
+  if (colouring.shader) text += own_shader_text(*colouring.shader);
   return text;
 }
 
@@ -233,6 +235,7 @@ LoadedLocation read_own_format(const Fields& fields) {
                                                 version, newest_version));
   }
   LoadedLocation loaded{read_own_tables(fields, ""), fields.has("colouring")};
+  loaded.offered_shader = read_own_shader(fields, "colouring.");
   if (fields.has("picture")) {
     loaded.picture = {read_size(fields, "picture", {}),
                       static_cast<int>(fields.integer("picture.supersample", 1, 8).value_or(1))};
@@ -246,6 +249,7 @@ LoadedLocation read_own_format(const Fields& fields) {
 }
 
 int location_version(const Location& location) {
+  if (location.colouring.shader) return 2;
   const bool is_plain = location.view.formula.is_quadratic() && location.view.stretch.factor == 1;
   return is_plain && location.colouring.mapping != Mapping::kalles ? 1 : 2;
 }

@@ -32,7 +32,7 @@ void store(nlohmann::json& contents, const std::string& key, const Location& loc
 Settings from_contents(const nlohmann::json& contents) {
   const auto location = [&](const char* key) {
     const std::string stored = contents.contains(newer_key(key)) ? newer_key(key) : key;
-    return location_from_text(contents.at(stored).get<std::string>(), stored).location;
+    return location_from_text(contents.at(stored).get<std::string>(), stored).accept_shader();
   };
   Settings settings{.location = location("location"),
                     .device = contents.value("device", DeviceSetting{}),

@@ -10,13 +10,9 @@ namespace mscope {
 
 namespace {
 
-using namespace std::string_view_literals;
-
 constexpr std::pair<std::string_view, const char*> unread_signatures[]{
     {"gnofract4d parameter file", "a Gnofract 4D parameter file"},
     {"GIF8", "a GIF picture"},
-    {"II*\0"sv, "a TIFF picture"},
-    {"MM\0*"sv, "a TIFF picture"},
     {"RIFF", "a WebP picture or an AVI video"},
     {"%PDF", "a PDF document"},
     {"{\\rtf", "a Rich Text document"},
@@ -45,6 +41,7 @@ constexpr std::pair<std::string_view, const char*> unread_endings[]{
     {".imt", "an Imagina location"},
     {".flame", "a fractal flame"},
     {".svg", "an SVG drawing"},
+    {".glsl", "named as a shader, which goes after --shader"},
     {".par", "named as a Fractint parameter file, but has no entry with a view in it"},
     {".ugr", "named as an Ultra Fractal gradient file, but has no gradient in it"},
     {".ggr", "named as a GIMP gradient, but does not start with \"GIMP Gradient\""},

@@ -234,7 +234,8 @@ class LiveRenderer::Worker final : private PlannerOutput {
   void paint(const Shading& shading) override {
     const Clock::time_point start = Clock::now();
     const Goal& goal = planner_.goal();
-    painted_ = {.texture = presenter_->present(shading),
+    const ShadedFrame* const shaded = planner_.shaded();
+    painted_ = {.texture = shaded ? shaded->to_texture(shading) : presenter_->present(shading),
                 .view = goal.view,
                 .complete = planner_.backlog().empty(),
                 .block = planner_.backlog().coarsest(),

@@ -311,14 +311,25 @@ int Planner::samples_wanted() const {
   return needs_sum && goal_.want_pixels && !goal_.moving ? side * side : 0;
 }
 
+void Planner::accumulate(Layer layer, Point offset) {
+  if (!shaded()) return engine().accumulate(shading(), layer);
+  const int top = picture_.first_row - picture_.new_rows.y;
+  shaded_.accumulate(engine(), layer,
+                     {.colouring = goal_.colouring,
+                      .fit = goal_.colouring.locked_fit.value_or(picture_.fit),
+                      .picture = goal_.size,
+                      .radius = goal_.view.radius.approximate(),
+                      .origin = {offset.x, top + offset.y}},
+                     shading());
+}
+
 Planner::State Planner::smooth() {
   // The first sample is the picture itself.
   const Layer layer = picture_.samples == 0 ? Layer::picture : Layer::sample;
-  if (layer == Layer::sample) {
-    compute_frame(layer,
-                  sample_offset(picture_.samples, std::min(goal_.supersample, max_supersample)));
-  }
-  engine().accumulate(shading(), layer);
+  const Point offset =
+      sample_offset(picture_.samples, std::clamp(goal_.supersample, 1, max_supersample));
+  if (layer == Layer::sample) compute_frame(layer, offset);
+  accumulate(layer, offset);
   const bool is_due = order_ == Order::progressive && layer == Layer::sample &&
                       device_.pace.is_publishing_due(now_());
   return ++picture_.samples == samples_wanted() || is_due ? State::publishing : State::smoothing;
@@ -342,6 +353,7 @@ Planner::State Planner::publish() {
   FrameTime& time = picture_.time;
   time.kernel_ms += engine().take_kernel_time().wall_ms;
   const double painting_start = now_();
+  if (goal_.want_pixels && shaded() && picture_.samples == 0) accumulate(Layer::picture, {});
   if (goal_.want_pixels) output_.paint(colours);
   const double end = now_();
   const double painting_kernel_ms = engine().take_kernel_time().wall_ms;

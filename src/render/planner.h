@@ -6,6 +6,7 @@
 #include "render/limit_search.h"
 #include "render/pace.h"
 #include "render/renderer.h"
+#include "render/shaded_frame.h"
 
 namespace mscope {
 
@@ -31,7 +32,7 @@ struct Goal {
   Traces extra_traces;
 
   Traces traces() const {
-    return want_pixels ? traces_for(colouring).with(extra_traces) : extra_traces;
+    return want_pixels ? all_traces_for(colouring).with(extra_traces) : extra_traces;
   }
 };
 
@@ -67,7 +68,7 @@ class PlannerOutput {
   virtual void note_retry() {}
   /// The engine has the size of a new progressive picture.
   virtual void begin_picture() {}
-  /// Colours the engine's frame. It is timed, and publish() follows it.
+  /// Colours the engine's frame, or takes Planner::shaded(). It is timed, and publish() follows it.
   virtual void paint(const Shading& shading) = 0;
   virtual void publish() = 0;
 };
@@ -121,6 +122,8 @@ class Planner {
   const PictureState& picture() const { return picture_; }
   const LimitSearch& limit() const { return limit_; }
   const Backlog& backlog() const { return backlog_; }
+  /// The frame in the colours of the user's shader. Null when the colouring has none.
+  const ShadedFrame* shaded() const { return goal_.colouring.shader ? &shaded_ : nullptr; }
   Arithmetic arithmetic() const { return renderer_->job().arithmetic; }
 
  private:
@@ -142,6 +145,7 @@ class Planner {
   bool accept_survey();
   void compute(Backlog::Part& part, int stride, int64_t limit);
   void compute_frame(Layer layer, Point offset);
+  void accumulate(Layer layer, Point offset);
   State begin_refining();
   int samples_wanted() const;
   Shading shading() const;
@@ -160,6 +164,7 @@ class Planner {
   LimitSearch limit_;
   PictureState picture_;
   Backlog backlog_;
+  ShadedFrame shaded_;
 
   /// What is lost when the device closes.
   struct OnDevice {

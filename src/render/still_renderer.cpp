@@ -78,13 +78,16 @@ void StillRenderer::note_fallback(const Fallback& fallback) {
 }
 
 void StillRenderer::paint(const Shading& shading) {
+  const ShadedFrame* const shaded = planner_.shaded();
   if (!planner_.goal().want_light) {
     pixels_.resize(engine_->size().area());
-    engine_->paint_into(shading, pixels_.data());
+    if (shaded) shaded->paint_into(shading, pixels_.data());
+    if (!shaded) engine_->paint_into(shading, pixels_.data());
     return;
   }
   light_.resize(engine_->size().area());
-  engine_->read_sums(light_.data());
+  if (shaded) shaded->read_sums(light_.data());
+  if (!shaded) engine_->read_sums(light_.data());
   const float share = 1 / static_cast<float>(shading.parameters.samples);
   for (Light& sum : light_) sum = {sum.r * share, sum.g * share, sum.b * share};
 }

@@ -48,7 +48,7 @@ class FakeEngine final : public Engine {
     limit_ = job.limit;
   }
 
-  void read(Rect rect, int step, EscapeData& data) override {
+  void read(Rect rect, int step, EscapeData& data, Layer) override {
     data.resize({divide_up(rect.width, step), divide_up(rect.height, step)});
     std::ranges::fill(data.counts, world_.count <= limit_ ? world_.count : count_at_limit);
   }

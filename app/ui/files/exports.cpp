@@ -44,8 +44,10 @@ Job described_export(const nlohmann::json& json) {
           .depth = json.at("depth").get<int>()};
   if constexpr (std::is_same_v<Job, VideoJob>) {
     job.film = film_from_text(json.at("film").get<std::string>(), "an export", {});
+    job.film.colouring.shader = job.film.offered_shader;
   } else {
-    job.location = location_from_text(json.at("location").get<std::string>(), "an export").location;
+    job.location =
+        location_from_text(json.at("location").get<std::string>(), "an export").accept_shader();
     json.at("dpi").get_to(job.dpi);
   }
   return job;

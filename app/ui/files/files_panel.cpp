@@ -92,6 +92,7 @@ void FilesPanel::use(FileEntry entry) {
   }
   if (entry.has_view) {
     navigation_.open(loaded.location);
+    navigation_.offered_shader = loaded.offered_shader;
   } else {
     navigation_.set_palette(loaded.location.colouring.palette);
   }

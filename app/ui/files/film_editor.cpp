@@ -110,6 +110,7 @@ void FilmEditor::open(const std::filesystem::path& path) {
   const std::optional<View>& end = film.stops.back().view;
   if (!end) throw InputError(path.string() + " has a place at neither of its ends");
   navigation_.go_to({*end, film.colouring});
+  navigation_.offered_shader = std::exchange(film.offered_shader, {});
   film_ = film;
   zoom_out_ = backward;
   selected_ = film_.stops.size() - 1;

@@ -84,6 +84,9 @@ class Navigation {
   };
   std::optional<Preview> preview;
 
+  /// The shader of a file that was just opened, until the user has been asked whether to run it.
+  std::optional<UserShader> offered_shader;
+
  private:
   void step(std::deque<Location>& from, std::deque<Location>& to);
   void release_opened_limit();

@@ -42,6 +42,7 @@ Json describe(const Colouring& colouring) {
           {"edges", colouring.edges},
           {"edge_width", colouring.edge_width},
           {"lighting", colouring.lighting},
+          {"shader", colouring.shader ? Json(colouring.shader->name) : Json()},
           {"locked", colouring.locked_fit.has_value()}};
 }
 

@@ -9,6 +9,7 @@
 #include "app/ui/widgets/imgui_session.h"
 #include "app/ui/widgets/keyboard_focus.h"
 #include "app/ui/widgets/number_text.h"
+#include "io/text.h"
 
 namespace mscope {
 
@@ -42,6 +43,7 @@ Controls::Controls(GlContext& context, RendererPool& renderers, Navigation& navi
       place_(navigation, panes, notices),
       formula_(navigation, panes, dialogs_, notices),
       colour_(navigation, panes, dialogs_, chooser_, notices),
+      shader_(navigation, dialogs_, chooser_, notices),
       find_(navigation, panes, renderers, gestures_, dialogs_, notices),
       inspector_(navigation, panes, gestures_, preferences),
       devices_panel_(navigation, devices, panes, timer_, dialogs_, chooser_, notices),
@@ -72,7 +74,13 @@ int Controls::handle(const InputFrame& input, double seconds) {
   notices_.attempt([&] {
     gestures_.update(input, ImGuiSession::has_pointer(), seconds,
                      [&](Point point) { return find_.take_click(point); });
-    for (const std::filesystem::path& path : input.dropped) files_.open(path);
+    for (const std::filesystem::path& path : input.dropped) {
+      if (extension_of(path) == ".glsl") {
+        shader_.open(path);
+      } else {
+        files_.open(path);
+      }
+    }
   });
   int pressed = 0;
   for (const InputEvent& event : input.events) {
@@ -144,6 +152,7 @@ void Controls::shut_down() {
   find_.shut_down();
   inspector_.close();
   colour_.shut_down();
+  shader_.shut_down();
   chooser_.close();
   formula_.shut_down();
   timer_.job.cancel();
@@ -199,7 +208,11 @@ void Controls::draw_side_panel() {
   draw_toolbar();
   if (section("Place")) place_.draw();
   if (section("Formula")) formula_.draw();
-  if (section("Colour")) colour_.draw();
+  if (section("Colour")) {
+    shader_.draw_settings();
+    colour_.draw();
+    shader_.draw_open_button();
+  }
   if (section("Find")) find_.draw();
   if (section("Devices")) devices_panel_.draw();
   if (section("Files")) files_.draw();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/ui/colour/colour_panel.h"
+#include "app/ui/colour/shader_panel.h"
 #include "app/ui/devices/devices_panel.h"
 #include "app/ui/files/files_panel.h"
 #include "app/ui/find/find_panel.h"
@@ -21,6 +22,8 @@ class Controls {
 
   /// Acts on one frame's input. Returns how many shortcuts were pressed.
   int handle(const InputFrame& input, double seconds);
+  /// As ShaderPanel::update().
+  bool update_shader() { return shader_.update(); }
   /// Call once a frame, after the panes' update.
   void update(double seconds);
   /// With `always_notices`, notices are drawn even while the panel is hidden.
@@ -75,6 +78,7 @@ class Controls {
   PlacePanel place_;
   FormulaPanel formula_;
   ColourPanel colour_;
+  ShaderPanel shader_;
   FindPanel find_;
   Inspector inspector_;
   DevicesPanel devices_panel_;

@@ -31,7 +31,8 @@ bool draws_in_software() {
 /// Owns the window's state and runs the main loop: input, then movement, then drawing.
 class MainWindow {
  public:
-  MainWindow(GlContext& context, RendererPool& renderers, Input& input, const WindowPlan& plan);
+  MainWindow(GlContext& context, RendererPool& renderers, Input& input,
+             std::optional<ShaderPainter>& shader_painter, const WindowPlan& plan);
 
   void run();
 
@@ -41,6 +42,7 @@ class MainWindow {
  private:
   void step();
   void update(double seconds);
+  void update_shader();
   void draw(Size framebuffer);
   bool picture_done() const;
   void finish_if_done();
@@ -48,6 +50,8 @@ class MainWindow {
   void write_files();
 
   const WindowPlan& plan_;
+  GlContext& context_;
+  std::optional<ShaderPainter>& shader_painter_;
   RendererPool& renderers_;
   Input& input_;
   GLFWwindow* window_;
@@ -77,8 +81,10 @@ class MainWindow {
 };
 
 MainWindow::MainWindow(GlContext& context, RendererPool& renderers, Input& input,
-                       const WindowPlan& plan)
+                       std::optional<ShaderPainter>& shader_painter, const WindowPlan& plan)
     : plan_(plan),
+      context_(context),
+      shader_painter_(shader_painter),
       renderers_(renderers),
       input_(input),
       window_(context.window()),
@@ -91,6 +97,7 @@ MainWindow::MainWindow(GlContext& context, RendererPool& renderers, Input& input
   if (plan.compare_all) devices_.compare_all();
   panes_.show_difference = plan.show_difference;
   navigation_.open(plan.initial.location);
+  navigation_.offered_shader = plan.offered_shader;
   if (plan.limit_is_users) navigation_.set_limit(plan.initial.location.view.iterations);
   notices_.tell_notes(plan.notes);
   if (plan.file) notices_.attempt([&] { controls_.list_file(*plan.file); });
@@ -163,7 +170,16 @@ void MainWindow::step() {
   write_files();
 }
 
+void MainWindow::update_shader() {
+  if (!controls_.update_shader() && plan_.exit_when_done)
+    throw std::runtime_error("the shader cannot be used");
+  // After a driver's fault, exports resume, and they may have shaders of their own.
+  if (!shader_painter_ && (navigation_.colouring().shader || !earlier_faults().empty()))
+    shader_painter_.emplace(context_.make_shared_context());
+}
+
 void MainWindow::update(double seconds) {
+  update_shader();
   const bool awaited_all = devices_.awaits_all();
   panes_.arrange();
   if (awaited_all && !devices_.awaits_all() && std::exchange(panes_from_option_, false) &&
@@ -284,8 +300,9 @@ std::unique_ptr<GlContext> open_context(const WindowPlan& plan) {
 int run_window(const WindowPlan& plan) {
   const auto context = open_context(plan);
   Input input(context->window());
+  std::optional<ShaderPainter> shader_painter;  // It outlasts every thread that draws.
   RendererPool renderers(*context);
-  MainWindow window(*context, renderers, input, plan);
+  MainWindow window(*context, renderers, input, shader_painter, plan);
   int status = 0;
   try {
     window.run();

@@ -21,6 +21,7 @@ struct WindowPlan {
   std::optional<Location> previous;  ///< Where Back leads at first.
   std::optional<Location> avoided;   ///< The stored view, if it never finished and is skipped.
   std::vector<std::string> warnings;
+  std::optional<UserShader> offered_shader;   ///< As in LoadedLocation.
   std::vector<std::string> notes;             ///< On how the place was read.
   std::optional<std::filesystem::path> file;  ///< The command's FILE, whose entries may be listed.
 

@@ -61,9 +61,9 @@ class CpuEngine final : public Engine {
     std::swap(layers_[0], layers_[1]);
   }
 
-  void read(Rect rect, int step, EscapeData& data) override {
+  void read(Rect rect, int step, EscapeData& data, Layer layer) override {
     data.resize({divide_up(rect.width, step), divide_up(rect.height, step)},
-                memory_of(Layer::picture).traces);
+                memory_of(layer).traces);
     const size_t width = data.size.width;
     const auto gather = [&](const auto* from, auto& to) {
       for (size_t row = 0; row < static_cast<size_t>(data.size.height); ++row) {
@@ -71,7 +71,7 @@ class CpuEngine final : public Engine {
         for (size_t x = 0; x < width; ++x) to[row * width + x] = from[first + x * step];
       }
     };
-    for_each_channel(gather, frame(Layer::picture), data);
+    for_each_channel(gather, frame(layer), data);
   }
 
   void write(int x, int y, const EscapeData& data, Layer layer) override {

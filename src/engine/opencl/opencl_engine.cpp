@@ -58,8 +58,8 @@ void OpenClEngine::compute(const Job& job, const Tile& tile, Layer layer,
   with_driver(device(), [&] { iterator_.compute(job, tile, frame_of(layer), stop); });
 }
 
-void OpenClEngine::start_resample(const DeviceFrame& to, int x, int y, int step) {
-  const DeviceFrame from = frame_of(Layer::picture);
+void OpenClEngine::start_resample(Layer layer, const DeviceFrame& to, int x, int y, int step) {
+  const DeviceFrame from = frame_of(layer);
   launcher_.start(frame_kernel("resample"), to.size, pair(to.size), from, pair(size_), pair(x, y),
                   step, to);
 }
@@ -67,7 +67,7 @@ void OpenClEngine::start_resample(const DeviceFrame& to, int x, int y, int step)
 void OpenClEngine::shift(int dx, int dy) {
   memory_of(Layer::sample).traces = memory_of(Layer::picture).traces;
   with_driver(device(), [&] {
-    start_resample(frame_of(Layer::sample), -dx, -dy, 1);
+    start_resample(Layer::picture, frame_of(Layer::sample), -dx, -dy, 1);
     launcher_.wait();
     std::swap(layers_[0], layers_[1]);
   });
@@ -94,13 +94,13 @@ void OpenClEngine::fetch_survey(const DeviceFrame& from, EscapeData& data) {
   for_each_channel(take, data);
 }
 
-void OpenClEngine::read(Rect rect, int step, EscapeData& data) {
-  gathered_.traces = memory_of(Layer::picture).traces;
+void OpenClEngine::read(Rect rect, int step, EscapeData& data, Layer layer) {
+  gathered_.traces = memory_of(layer).traces;
   data.resize({divide_up(rect.width, step), divide_up(rect.height, step)}, gathered_.traces);
   with_driver(device(), [&] {
     const bool whole_rows = step == 1 && rect.width == size_.width;
-    const DeviceFrame from = whole_rows ? frame_of(Layer::picture) : frame_in(gathered_, data.size);
-    if (!whole_rows) start_resample(from, rect.x, rect.y, step);
+    const DeviceFrame from = whole_rows ? frame_of(layer) : frame_in(gathered_, data.size);
+    if (!whole_rows) start_resample(layer, from, rect.x, rect.y, step);
     if (step > 1) return fetch_survey(from, data);
     const size_t first = whole_rows ? Size{size_.width, rect.y}.area() : 0;
     const auto fetch = [&]<class T>(const cl::Buffer& buffer, std::vector<T>& values) {

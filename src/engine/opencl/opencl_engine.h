@@ -30,7 +30,8 @@ class OpenClEngine final : public Engine {
 
   void compute(const Job& job, const Tile& tile, Layer layer, const std::stop_token& stop) override;
   void shift(int dx, int dy) override;
-  void read(Rect rect, int step, EscapeData& data) override;
+  using Engine::read;
+  void read(Rect rect, int step, EscapeData& data, Layer layer) override;
   void write(int x, int y, const EscapeData& data, Layer layer) override;
 
   void accumulate(const Shading& shading, Layer layer) override;
@@ -54,7 +55,7 @@ class OpenClEngine final : public Engine {
   DeviceFrame frame_of(Layer layer);
   ShapedKernel& frame_kernel(const char* name);
   void fetch_survey(const DeviceFrame& from, EscapeData& data);
-  void start_resample(const DeviceFrame& to, int x, int y, int step);
+  void start_resample(Layer layer, const DeviceFrame& to, int x, int y, int step);
   /// Allocates the sums and uploads the tables. Call it before acquiring an image, so that this
   /// work is not done while the image is held.
   void prepare_to_paint(const Shading& shading, bool with_sums);
