@@ -183,13 +183,10 @@ void PictureOptions::add_colour_options(std::vector<Option>& options) {
   const auto add = [&](const auto&... details) {
     options.push_back(change_option(colour_changes_, details...));
   };
-  std::vector<const char*> looks;
-  for (const Look& look : built_in_looks()) looks.push_back(look.name.c_str());
   options.push_back(
-      {"--look", "NAME",
-       fmt::format("Finished colours, which the options below change: {}", fmt::join(looks, ", ")),
-       [this, looks](const std::string& text) {
-         const Look& look = built_in_looks()[index_among(looks, text, "--look")];
+      {"--look", "NAME", "Finished colours, which the options below change: " + look_names(),
+       [this](const std::string& text) {
+         const Look& look = find_look(text);
          colour_changes_.emplace(colour_changes_.begin(),
                                  [&look](Colouring& colouring) { colouring = look.colouring; });
        }});
@@ -209,10 +206,34 @@ void PictureOptions::add_colour_options(std::vector<Option>& options) {
   add(&Colouring::edges, "--edges", "A", "Darken near the set, from 0 to 1", number_from(0, 1));
   add(&Colouring::edge_width, "--edge-width", "W", "The edges' width, in 1080ths of the height",
       number_from(1 / Colouring::max_edge_width, Colouring::max_edge_width));
+  add(&Colouring::edge_colour, "--edge-colour", "RRGGBB", "The edges' colour, black by default",
+      parse_colour);
   add(&Colouring::lighting, "--lighting", "A", "Shade the slopes, from 0 to 1", number_from(0, 1));
   add(&Colouring::light_angle, "--light-angle", "DEG",
       "Where the light is, anticlockwise from the right", number_from(-1e6, 1e6));
+  add(&Colouring::gloss, "--gloss", "A", "Make the slopes shine, from 0 to 1", number_from(0, 1));
+  add(&Colouring::distance, "--distance", "D",
+      "Where edges and lighting come from: analytic (the default), or neighbours, which is faster "
+      "and coarser",
+      parse_distance_method);
+  add(&Colouring::pattern, "--pattern", "P",
+      "From each orbit's last steps: none, stripes, or the trap cross, ring or point",
+      parse_pattern);
+  add(&Colouring::stripes, "--stripes", "N", "How many stripes there are in a turn, from 1 to 16",
+      [](const std::string& text, const char* name) {
+        return static_cast<int>(parse_integer(text, name, 1, Traces::max_stripes));
+      });
+  add(&Colouring::pattern_shift, "--pattern-shift", "T",
+      "How far the pattern moves along the palette, in turns", number_from(-1e6, 1e6));
+  add(&Colouring::pattern_contrast, "--pattern-contrast", "A",
+      "How much the pattern lightens, from -1 to 1", number_from(-1, 1));
+  add(&Colouring::angle_shift, "--angle-shift", "T",
+      "Turns of the palette for one turn of the escape angle", number_from(-1e6, 1e6));
+  add(&Colouring::tiles, "--tiles", "A",
+      "Divide the bands into tiles by the escape angle, from 0 to 1", number_from(0, 1));
   add(&Colouring::interior, "--interior", "RRGGBB", "The colour of the set itself", parse_colour);
+  add(&Colouring::period_tint, "--period-tint", "A",
+      "Colour the set by each part's period, from 0 to 1", number_from(0, 1));
 }
 
 void PictureOptions::add_shader_options(std::vector<Option>& options) {

@@ -26,15 +26,26 @@ MS_FUNCTION float kalles_slope(const KallesParameters* k, Rises to) {
                                  either(k->differences == 3, 2.0f * to.diagonal, other));
 }
 
-MS_FUNCTION KallesValue kalles_value(const ShadeParameters* p, i64 count, float stored, Rises to) {
+MS_FUNCTION float kalles_analytic_slope(const KallesParameters* k, float x, float y) {
+  return k->slope_scale / MS_SQRT(x * x + y * y + 1e-30f);
+}
+
+// That program takes the angle at its own escape radius. Each further step toward that multiplies
+// the angle by the degree.
+MS_FUNCTION float kalles_angle(const KallesParameters* k, float angle, float stored) {
+  const float steps = (float)(rounded_down(without_level(stored) + k->count_shift) + 1);
+  return without_level(angle * quick_exp2(bounded(steps * k->log_degree, 0.0f, 20.0f)));
+}
+
+MS_FUNCTION KallesValue kalles_value(const ShadeParameters* p, i64 count, float stored,
+                                     float slope) {
   const KallesParameters* k = &p->kalles;
   const int method = k->method;
   const float part = without_level(stored) + k->count_shift;
   const float above_low =
       count_difference(count, p->low) + either(k->flat != 0, (float)rounded_down(part), part);
   const bool by_slope = (u32)(method - 5) < 4;
-  const float x =
-      bounded(either(by_slope, kalles_slope(k, to), k->low_count + above_low), 1e-20f, 1e30f);
+  const float x = bounded(either(by_slope, slope, k->low_count + above_low), 1e-20f, 1e30f);
   const float root = MS_SQRT(x);
   const float logarithm = quick_ln(x + (method == 7 || method == 9 ? 1.0f : 0.0f));
   float value = either(method == 5, x, root);
@@ -60,8 +71,8 @@ MS_FUNCTION float hue_channel(Colour hsv, float hue_offset) {
 }
 
 MS_FUNCTION Colour kalles_colour(const ShadeParameters* p, MS_GLOBAL const ShadeTables* tables,
-                                 KallesValue value, bool with_waves) {
-  const Colour colour = palette_colour(p, tables, cycle_phase(p->kalles.cycle, value));
+                                 KallesValue value, float shift, bool with_waves) {
+  const Colour colour = palette_colour(p, tables, cycle_phase(p->kalles.cycle, value) + shift);
   if (!with_waves) return colour;
   Colour hsv = p->kalles.wave_base;
   for (int i = 0; i < p->kalles.waves; ++i) {

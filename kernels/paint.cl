@@ -18,7 +18,7 @@ MS_FUNCTION uint painted(PAINT_PARAMETERS, __global const Light* sums, int x, in
   if (parameters.pattern != 0) return pattern_colour(x, y, parameters.pattern);
   const int here = y * size.x + x;
   if (parameters.samples != 0) return mean_bytes(&parameters, sums[here], x, y);
-  const Colour colour = shade(&parameters, tables, counts, fractions, x, y, size.x, size.y);
+  const Colour colour = shade(&parameters, tables CHANNEL_ARGUMENTS, x, y, size.x, size.y);
   return with_alpha(to_bytes(colour, x, parameters.first_row + y), counts[here], fractions[here]);
 }
 
@@ -28,8 +28,8 @@ __kernel void paint_buffer(LAUNCH_COUNTER, PAINT_PARAMETERS, __global const Ligh
   pixels[y * size.x + x] = painted(size CHANNEL_ARGUMENTS, parameters, tables, sums, x, y);
 }
 
-// A faster paint_buffer for CPUs, when the picture has no relief or anti-aliasing. Each work-item
-// paints a row, in a loop that is simple enough for a compiler to vectorise.
+// A faster paint_buffer for CPUs, when the picture has no further steps or anti-aliasing. Each
+// work-item paints a row, in a loop that is simple enough for a compiler to vectorise.
 #define AS_RESTRICTED_INPUT(type, name, pending) , __global const type *restrict name
 __kernel void paint_flat_rows(LAUNCH_COUNTER, const int2 size FOR_EACH_CHANNEL(AS_RESTRICTED_INPUT),
                               const ShadeParameters parameters,
@@ -66,7 +66,7 @@ __kernel void paint_image(LAUNCH_COUNTER, PAINT_PARAMETERS, __global const Light
 __kernel void accumulate(LAUNCH_COUNTER, PAINT_PARAMETERS, __global Light* sums, const int first) {
   COUNT_LAUNCH;
   PIXEL_OR_RETURN;
-  Light sum = to_light(shade(&parameters, tables, counts, fractions, x, y, size.x, size.y));
+  Light sum = to_light(shade(&parameters, tables CHANNEL_ARGUMENTS, x, y, size.x, size.y));
   const int here = y * size.x + x;
   if (!first) {
     sum.r += sums[here].r;

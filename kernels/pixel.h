@@ -5,6 +5,7 @@
 
 #ifndef __OPENCL_VERSION__
 #include "kernels/kalles.h"
+#include "kernels/traced.h"
 namespace mscope::kernel {
 #endif
 
@@ -45,42 +46,54 @@ MS_FUNCTION Rises rises_at(const ShadeParameters* p, MS_GLOBAL const i64* counts
   return result;
 }
 
-// Which parts of the colouring are in use. A vectorised loop passes constants, so that it has no
-// branches and does no work for the other parts.
-typedef struct {
-  bool histogram, relief, kalles, waves;
-} Parts;
-
-MS_FUNCTION Parts parts_of(const ShadeParameters* p) {
-  const Parts parts = {p->histogram_weight != 0.0f, p->edges + p->lighting > 0.0f,
-                       p->kalles.method >= 0, p->kalles.wave_share > 0.0f};
-  return parts;
+// The angle moves a pixel along the palette by this many turns.
+MS_FUNCTION float angle_turns(const ShadeParameters* p, float angle, float stored) {
+  const bool is_kalles = (p->steps & STEP_KALLES) != 0;
+  return p->traced.angle_shift * either(is_kalles, kalles_angle(&p->kalles, angle, stored), angle);
 }
 
-MS_FUNCTION Colour colour_at(const ShadeParameters* p, MS_GLOBAL const ShadeTables* tables,
-                             MS_GLOBAL const i64* counts, MS_GLOBAL const float* fractions,
-                             Neighbours to, Parts parts) {
-  Rises rises = {0.0f, 0.0f, 0.0f, 0.0f, 0.0f};
-  if (parts.relief || parts.kalles) rises = rises_at(p, counts, fractions, to);
-  Colour colour;
-  if (parts.kalles) {
-    colour = kalles_colour(p, tables, kalles_value(p, counts[0], fractions[0], rises), parts.waves);
-    colour = with_slopes(&p->kalles, colour, rises);
-  } else {
-    colour = palette_colour(p, tables,
-                            mapped_position(p, tables, counts[0], fractions[0], parts.histogram));
-  }
-  if (parts.relief) colour = with_relief(p, colour, rises);
-  return or_interior(p, colour, counts[0]);
-}
-
-// The colour of pixel (x, y) of a frame.
-MS_FUNCTION Colour shade(const ShadeParameters* p, MS_GLOBAL const ShadeTables* tables,
-                         MS_GLOBAL const i64* counts, MS_GLOBAL const float* fractions, int x,
+// The colour of pixel (x, y) of a frame. It reads only the channels that its steps need.
+// src/engine/cpu/paint.cpp takes the same steps, each over a run of pixels.
+#define AS_SOURCE(type, name, pending) , MS_GLOBAL const type* name
+MS_FUNCTION Colour shade(const ShadeParameters* p,
+                         MS_GLOBAL const ShadeTables* tables FOR_EACH_CHANNEL(AS_SOURCE), int x,
                          int y, int width, int height) {
   const int here = y * width + x;
-  return colour_at(p, tables, counts + here, fractions + here,
-                   neighbours_of(x, y, (int)fractions[here], width, height), parts_of(p));
+  const i64 count = counts[here];
+  const float stored = fractions[here];
+  const u32 steps = p->steps;
+  Rises rises = {0.0f, 0.0f, 0.0f, 0.0f, 0.0f};
+  if (steps & STEPS_WITH_NEIGHBOURS) {
+    rises = rises_at(p, counts + here, fractions + here,
+                     neighbours_of(x, y, (int)stored, width, height));
+  }
+  float shift = 0.0f;
+  if (steps & STEP_PATTERN) shift += pattern_turns(&p->traced, patterns[here]);
+  if (steps & STEP_ANGLE) shift += angle_turns(p, angles[here], stored);
+
+  Colour colour;
+  if (steps & STEP_KALLES) {
+    const float slope =
+        steps & STEP_ANALYTIC_SLOPE
+            ? kalles_analytic_slope(&p->kalles, distances_x[here], distances_y[here])
+            : kalles_slope(&p->kalles, rises);
+    colour = kalles_colour(p, tables, kalles_value(p, count, stored, slope), shift,
+                           p->kalles.wave_share > 0.0f);
+  } else {
+    colour = palette_colour(
+        p, tables, mapped_position(p, tables, count, stored, p->histogram_weight != 0.0f) + shift);
+  }
+
+  if (steps & STEP_PATTERN) colour = with_pattern(&p->traced, colour, patterns[here]);
+  if (steps & STEP_TILES) colour = with_tiles(&p->traced, colour, angles[here], stored);
+  if (steps & STEP_KALLES_SHADING) colour = with_slopes(&p->kalles, colour, rises);
+  if (steps & STEP_NEIGHBOUR_RELIEF) colour = with_neighbour_relief(p, colour, rises);
+  if (steps & STEP_ANALYTIC_RELIEF) {
+    colour = with_analytic_relief(p, colour, distances_x[here], distances_y[here]);
+  }
+  colour = or_interior(p, colour, count);
+  if (steps & STEP_PERIOD) colour = with_period(p, tables, colour, periods[here]);
+  return colour;
 }
 
 // sRGB's curve and its inverse, as Chebyshev interpolants that are right to 3e-6.

@@ -1,6 +1,6 @@
 // From escape data to colour, written once: this file is both OpenCL C and C++. kalles.h adds
-// Kalles Fraktaler's methods, and pixel.h puts the parts together.
-// Nothing here branches on a pixel's data, so that compilers for CPUs can vectorise it.
+// Kalles Fraktaler's methods, traced.h uses the optional channels, and pixel.h puts the parts
+// together. Nothing here branches on a pixel's data, so that compilers for CPUs can vectorise it.
 #ifndef MANDELSCOPE_SHADE_H
 #define MANDELSCOPE_SHADE_H
 
@@ -39,7 +39,7 @@ typedef struct {
 } Wave;
 
 typedef struct {
-  int method;  // ColorMethod, or -1 for a mapping of our own.
+  int method;  // ColorMethod.
   int differences;
   int flat;
   int waves;
@@ -53,7 +53,33 @@ typedef struct {
   float slope_y;
   float slope_ratio;
   float slope_scale;  // The picture's width in pixels, over 640.
+  float log_degree;   // To base 2.
 } KallesParameters;
+
+typedef struct {
+  float pixel_size;      // In 1080ths of the picture's height.
+  float edge_sharpness;  // The inverse square of the edges' width, in the same unit.
+  float gloss;
+  float pattern_middle;  // The value that changes nothing.
+  float pattern_shift;
+  float pattern_contrast;
+  float angle_shift;
+  float tiles;
+  float period_tint;
+} TracedParameters;
+
+// The steps that a colouring can have, as bits of ShadeParameters::steps.
+#define STEP_NEIGHBOUR_RELIEF 1
+#define STEP_ANALYTIC_RELIEF 2
+#define STEP_KALLES 4
+#define STEP_NEIGHBOUR_SLOPE 8
+#define STEP_ANALYTIC_SLOPE 16
+#define STEP_KALLES_SHADING 32
+#define STEP_PATTERN 64
+#define STEP_ANGLE 128
+#define STEP_TILES 256
+#define STEP_PERIOD 512
+#define STEPS_WITH_NEIGHBOURS (STEP_NEIGHBOUR_RELIEF | STEP_NEIGHBOUR_SLOPE | STEP_KALLES_SHADING)
 
 typedef struct {
   i64 low;  // A count's distance is (count - low + fraction - low_fraction) * inverse_spread.
@@ -74,12 +100,14 @@ typedef struct {
   float lighting;
   float light_x;
   float light_y;
+  Colour edge_colour;
   Colour interior;
   KallesParameters kalles;
+  TracedParameters traced;
   int first_row;  // The frame's place in the picture, so that dither runs on across bands.
   u32 samples;    // When not 0, the mean of this many samples is painted, not Layer::picture.
   u32 pattern;    // When not 0, the test pattern with this seed is painted instead.
-  u32 relief;     // Whether the colours need the neighbours.
+  u32 steps;      // What there is to do, beyond mapping the count and looking up its colour.
 } ShadeParameters;
 
 typedef struct {
@@ -183,8 +211,8 @@ MS_FUNCTION float rise_to(const ShadeParameters* p, i64 count, float stored, i64
 }
 
 // The distance to the set, in pixels, is 1 / (ln 2 times the slope of the smooth count), and the
-// slope comes from the neighbours' counts. So changing the relief needs only a repaint.
-MS_FUNCTION Colour with_relief(const ShadeParameters* p, Colour colour, Rises to) {
+// slope comes from the neighbours' counts. So this relief needs no channel of its own.
+MS_FUNCTION Colour with_neighbour_relief(const ShadeParameters* p, Colour colour, Rises to) {
   const float slope_squared =
       0.5f * (to.left * to.left + to.right * to.right + to.up * to.up + to.down * to.down);
   const float nearness =
@@ -196,7 +224,10 @@ MS_FUNCTION Colour with_relief(const ShadeParameters* p, Colour colour, Rises to
   const float shadow = (light < 0.0f ? 1.0f + 0.7f * light : 1.0f) * (1.0f - p->edges * nearness);
   const float scale = shadow * (1.0f - highlight);
   const float add = shadow * highlight;
-  const Colour result = {colour.r * scale + add, colour.g * scale + add, colour.b * scale + add};
+  const float edge = p->edges * nearness;
+  const Colour result = {colour.r * scale + add + edge * p->edge_colour.r,
+                         colour.g * scale + add + edge * p->edge_colour.g,
+                         colour.b * scale + add + edge * p->edge_colour.b};
   return result;
 }
 

@@ -14,6 +14,13 @@ namespace mscope {
 enum class Mapping { smooth, log, histogram, kalles };
 constexpr std::array<const char*, 4> mapping_names{"smooth", "log", "histogram", "kalles"};
 
+/// Where edges, lighting and Kalles Fraktaler's `Differences` 7 get the distance to the set.
+enum class DistanceMethod {
+  analytic,    ///< From each orbit's derivative, which costs time while iterating.
+  neighbours,  ///< From the counts of neighbouring pixels, which miss what lies between them.
+};
+constexpr std::array<const char*, 2> distance_method_names{"analytic", "neighbours"};
+
 /// One of Kalles Fraktaler's MultiColors.
 struct KallesWave {
   int period = 100;  ///< In entries of the palette. A negative one is the constant -period / 100.
@@ -39,6 +46,9 @@ struct KallesColouring {
   float slope_angle = 45;         ///< SlopeAngle.
   std::vector<KallesWave> waves;  ///< MultiColors. It is empty without MultiColor.
   bool blend_waves = false;       ///< BlendMC.
+  int degree = 2;  ///< The formula's, which carries the angle on to the file's escape radius.
+
+  bool goes_by_slope() const { return method >= 5 && method <= 8; }
 
   bool operator==(const KallesColouring&) const = default;
 };
@@ -58,9 +68,29 @@ struct Colouring {
   Rgb interior;
   std::optional<Fit> locked_fit;  ///< When absent, the palette fits itself to each view.
   float edge_width = 1;
+  Rgb edge_colour;
+  float gloss = 0;  ///< 0 to 1: a highlight on the slopes. It needs analytic distance.
+  DistanceMethod distance = DistanceMethod::analytic;
+
+  Pattern pattern = Pattern::none;
+  int stripes = Traces().stripes;
+  float pattern_shift = 0.25F;    ///< How far the pattern moves along the palette, in turns.
+  float pattern_contrast = 0.3F;  ///< -1 to 1: how much it lightens, or when negative darkens.
+  float angle_shift = 0;          ///< Turns of the palette for one turn of the escaped z.
+  float tiles = 0;        ///< 0 to 1: darkens the borders of bands and of the angle's turns.
+  float period_tint = 0;  ///< 0 to 1: colours the interior from the palette, by its period.
+
   KallesColouring kalles;
   /// Takes the place of all the above, and may read from it. The user has agreed to run it.
   std::optional<UserShader> shader;
+
+  bool has_analytic_relief() const {
+    return distance == DistanceMethod::analytic && (edges > 0 || lighting > 0 || gloss > 0);
+  }
+  bool has_analytic_slope() const {
+    return distance == DistanceMethod::analytic && mapping == Mapping::kalles &&
+           kalles.goes_by_slope() && kalles.differences == 7;
+  }
 
   /// Makes the palette fit itself to each view. Kalles Fraktaler's methods that go by the count
   /// cannot, so one of our mappings takes their place.
@@ -75,7 +105,11 @@ struct Colouring {
 
 /// What the colouring needs of each orbit besides its smooth count.
 inline Traces traces_for(const Colouring& colouring) {
-  return {.distance = colouring.mapping == Mapping::kalles && colouring.kalles.differences == 7};
+  return {.angle = colouring.angle_shift != 0 || colouring.tiles > 0,
+          .distance = colouring.has_analytic_relief() || colouring.has_analytic_slope(),
+          .period = colouring.period_tint > 0,
+          .pattern = colouring.pattern,
+          .stripes = colouring.pattern == Pattern::stripes ? colouring.stripes : Traces().stripes};
 }
 
 /// The same, but for the user's shader when there is one.

@@ -1,6 +1,7 @@
 #include "colour/looks.h"
 
 #include <algorithm>
+#include <cctype>
 
 #include "base/error.h"
 
@@ -8,47 +9,96 @@ namespace mscope {
 
 namespace {
 
-/// Colours by the slope of the count, which traces filaments. The palette goes round once while the
-/// slope grows e^`span` times.
-KallesColouring by_slope(double span, float slope_ratio) {
-  return {.method = 7,
-          .differences = 1,
-          .divisor = span / 1024,
-          .slope_power = 20,
-          .slope_ratio = slope_ratio};
-}
-
 std::vector<Look> make_looks() {
   const auto palette = [](const char* name) { return *find_palette(name); };
   const Palette paper = Palette::evenly_spaced("paper", {{250, 247, 238}});
-  const Palette stone = Palette::evenly_spaced("stone", {{196, 188, 176}, {232, 226, 214}});
+  const Palette stone = Palette::evenly_spaced("stone", {{192, 184, 172}, {216, 209, 197}});
+  const Palette night =
+      Palette::evenly_spaced("night", {{4, 4, 14}, {24, 8, 48}, {70, 10, 50}, {10, 20, 60}});
   const Rgb navy{12, 20, 64};
+  const Rgb ink{20, 18, 16};
   return {
       {"classic", {}},
-      {"relief", {.density = 1.3F, .edges = 0.25F, .lighting = 0.55F}},
-      {"gilt", {.palette = palette("brass"), .density = 1.1F, .edges = 0.1F, .lighting = 0.5F}},
-      {"furnace", {.palette = palette("ember"), .mapping = Mapping::histogram, .lighting = 0.3F}},
-      {"frost", {.palette = palette("glacier"), .density = 1.2F, .lighting = 0.3F}},
+      {"relief",
+       {.density = 1.3F,
+        .offset = 0.08F,
+        .edges = 0.5F,
+        .lighting = 0.7F,
+        .edge_width = 0.1F,
+        .gloss = 0.4F}},
+      {"gilt",
+       {.palette = palette("brass"),
+        .density = 0.5F,
+        .offset = 0.25F,
+        .edges = 0.6F,
+        .lighting = 0.9F,
+        .edge_width = 0.1F,
+        .gloss = 0.8F,
+        .pattern = Pattern::stripes,
+        .pattern_shift = 0.2F,
+        .pattern_contrast = 0}},
+      {"furnace",
+       {.palette = palette("ember"),
+        .offset = 0.1F,
+        .lighting = 0.3F,
+        .pattern = Pattern::stripes}},
+      {"frost",
+       {.palette = palette("glacier"),
+        .density = 0.9F,
+        .offset = 0.02F,
+        .lighting = 0.6F,
+        .gloss = 0.3F,
+        .pattern = Pattern::cross,
+        .pattern_shift = 0.2F}},
       {"enamel",
        {.palette = palette("lagoon"),
-        .density = 2.5F,
-        .offset = 0.1F,
-        .edges = 0.75F,
-        .lighting = 0.3F,
-        .edge_width = 0.5F}},
+        .density = 2,
+        .offset = 0.15F,
+        .edges = 0.8F,
+        .lighting = 0.4F,
+        .edge_width = 0.2F,
+        .gloss = 0.3F,
+        .tiles = 0.8F,
+        .period_tint = 0.6F}},
       {"velvet",
-       {.palette = palette("orchid"), .density = 1.5F, .edges = 0.35F, .lighting = 0.45F}},
+       {.palette = palette("orchid"),
+        .density = 1.5F,
+        .lighting = 0.45F,
+        .pattern = Pattern::stripes}},
       {"delft",
-       {.palette = palette("porcelain"), .density = 1.2F, .lighting = 0.2F, .interior = navy}},
-      {"etching", {.palette = paper, .edges = 1, .interior = {20, 18, 16}}},
-      {"plaster", {.palette = stone, .edges = 0.35F, .lighting = 0.9F, .interior = {60, 56, 52}}},
+       {.palette = palette("porcelain"),
+        .density = 0.6F,
+        .edges = 0.7F,
+        .lighting = 0.25F,
+        .interior = navy,
+        .edge_width = 0.1F,
+        .edge_colour = navy,
+        .pattern = Pattern::ring,
+        .pattern_contrast = 0}},
+      {"etching",
+       {.palette = paper, .edges = 1, .interior = ink, .edge_width = 0.4F, .edge_colour = ink}},
+      {"plaster",
+       {.palette = stone,
+        .edges = 0.4F,
+        .lighting = 0.8F,
+        .interior = {60, 56, 52},
+        .edge_width = 0.2F}},
       {"filament",
-       {.palette = palette("ember"), .mapping = Mapping::kalles, .kalles = by_slope(14, 0)}},
+       {.palette = night,
+        .density = 1.5F,
+        .edges = 1,
+        .edge_width = 0.3F,
+        .edge_colour = {255, 216, 144},
+        .pattern = Pattern::stripes,
+        .pattern_contrast = 0.15F}},
       {"carnival",
        {.palette = palette("carnival"),
-        .mapping = Mapping::kalles,
-        .offset = 0.9F,
-        .kalles = by_slope(22, 25)}},
+        .density = 2,
+        .edges = 0.7F,
+        .lighting = 0.6F,
+        .edge_width = 0.1F,
+        .gloss = 0.6F,
+        .period_tint = 0.8F}},
   };
 }
 
@@ -66,7 +116,10 @@ std::string look_names() {
 }
 
 const Look& find_look(std::string_view name) {
-  const auto found = std::ranges::find(built_in_looks(), name, &Look::name);
+  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+  const auto found = std::ranges::find_if(built_in_looks(), [&](const Look& look) {
+    return std::ranges::equal(look.name, name, {}, lower, lower);
+  });
   if (found != built_in_looks().end()) return *found;
   throw InputError("there is no look named '" + std::string(name) + "'; the looks are " +
                    look_names());

@@ -19,7 +19,7 @@ const std::vector<Look>& built_in_looks();
 /// Their names, with commas between.
 std::string look_names();
 
-/// Throws InputError.
+/// The name may be in any case. Throws InputError.
 const Look& find_look(std::string_view name);
 
 }  // namespace mscope

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <stdexcept>
 
 namespace mscope {
 
@@ -101,18 +102,60 @@ void use_kalles(const Colouring& colouring, const Fit& fit, Size picture, Shadin
               .slope_x = kalles.slope_power * std::cos(angle),
               .slope_y = kalles.slope_power * std::sin(angle),
               .slope_ratio = std::clamp(kalles.slope_ratio / 100, 0.F, 1.F),
-              .slope_scale = static_cast<float>(picture.width) / 640};
+              .slope_scale = static_cast<float>(picture.width) / 640,
+              .log_degree = std::log2(static_cast<float>(kalles.degree))};
+  p.steps |= STEP_KALLES | (p.kalles.slope_ratio > 0 ? STEP_KALLES_SHADING : 0);
+  if (kalles.goes_by_slope()) {
+    p.steps |= colouring.has_analytic_slope() ? STEP_ANALYTIC_SLOPE : STEP_NEIGHBOUR_SLOPE;
+  }
   p.blend = kalles.smooth ? 1 : 0;
   // That program gives a pixel inside the set the limit as its count.
   p.inside_rise = static_cast<float>(std::clamp<int64_t>(p.limit - p.low, 8, 1'000'000'000));
   add_kalles_waves(colouring, fit, shading);
 }
 
+kernel::Colour levels_of(Rgb colour) {
+  const auto level = [](uint8_t byte) { return static_cast<float>(byte) / 255; };
+  return {level(colour.r), level(colour.g), level(colour.b)};
+}
+
+void add_relief(const Colouring& colouring, Size picture, kernel::ShadeParameters& p) {
+  p.edges = std::clamp(colouring.edges, 0.F, 1.F);
+  p.edge_scale =
+      colouring.edge_width * static_cast<float>(picture.height) / Colouring::edge_reference_height;
+  p.lighting = std::clamp(colouring.lighting, 0.F, 1.F);
+  p.light_x = std::cos(colouring.light_angle * std::numbers::pi_v<float> / 180);
+  p.light_y = std::sin(colouring.light_angle * std::numbers::pi_v<float> / 180);
+  p.edge_colour = levels_of(colouring.edge_colour);
+  p.traced.pixel_size = Colouring::edge_reference_height / static_cast<float>(picture.height);
+  p.traced.edge_sharpness = 1 / (colouring.edge_width * colouring.edge_width);
+  p.traced.gloss = colouring.gloss;
+  if (colouring.has_analytic_relief()) {
+    p.steps |= STEP_ANALYTIC_RELIEF;
+  } else if (p.edges > 0 || p.lighting > 0) {
+    p.steps |= STEP_NEIGHBOUR_RELIEF;
+  }
+}
+
+void add_textures(const Colouring& colouring, kernel::ShadeParameters& p) {
+  p.traced.pattern_middle = colouring.pattern == Pattern::stripes ? 0.5F : 0;
+  p.traced.pattern_shift = colouring.pattern_shift;
+  p.traced.pattern_contrast = colouring.pattern_contrast;
+  p.traced.angle_shift = colouring.angle_shift;
+  p.traced.tiles = colouring.tiles;
+  p.traced.period_tint = colouring.period_tint;
+  if (colouring.pattern != Pattern::none) p.steps |= STEP_PATTERN;
+  if (colouring.angle_shift != 0) p.steps |= STEP_ANGLE;
+  if (colouring.tiles > 0) p.steps |= STEP_TILES;
+  if (colouring.period_tint > 0) p.steps |= STEP_PERIOD;
+}
+
 }  // namespace
 
 Shading Shading::of(const Colouring& colouring, const Fit& fit, int64_t limit, Size picture) {
-  Shading shading{.parameters = {.blend = 1, .inside_rise = 8, .kalles = {.method = -1}},
-                  .tables = tables_for(colouring.palette)};
+  Shading shading{.parameters = {.blend = 1, .inside_rise = 8},
+                  .tables = tables_for(colouring.palette),
+                  .traces = traces_for(colouring)};
 
   kernel::ShadeParameters& p = shading.parameters;
   const double low = std::clamp(fit.low, 0.0, static_cast<double>(max_iterations));
@@ -142,34 +185,60 @@ Shading Shading::of(const Colouring& colouring, const Fit& fit, int64_t limit, S
       use_kalles(colouring, fit, picture, shading);
       break;
   }
-  p.edges = std::clamp(colouring.edges, 0.F, 1.F);
-  p.edge_scale =
-      colouring.edge_width * static_cast<float>(picture.height) / Colouring::edge_reference_height;
-  p.lighting = std::clamp(colouring.lighting, 0.F, 1.F);
-  p.light_x = std::cos(colouring.light_angle * std::numbers::pi_v<float> / 180);
-  p.light_y = std::sin(colouring.light_angle * std::numbers::pi_v<float> / 180);
-  p.relief = p.edges > 0 || p.lighting > 0 || colouring.mapping == Mapping::kalles ? 1 : 0;
-  const auto level = [](uint8_t byte) { return static_cast<float>(byte) / 255; };
-  p.interior = {level(colouring.interior.r), level(colouring.interior.g),
-                level(colouring.interior.b)};
+  p.interior = levels_of(colouring.interior);
+  add_relief(colouring, picture, p);
+  add_textures(colouring, p);
   return shading;
 }
 
 Shading Shading::magnified(double factor) const {
   Shading result = *this;
   result.parameters.edge_scale *= static_cast<float>(factor);
+  result.parameters.traced.pixel_size /= static_cast<float>(factor);
   result.parameters.kalles.slope_scale *= static_cast<float>(factor);
   return result;
 }
 
+void Shading::require_channels(const Traces& of_frame) const {
+  if (!of_frame.covers(traces))
+    throw std::logic_error("the frame lacks a channel that its colours need");
+}
+
+kernel::Colour Shading::colour_at(const EscapeData& data, int x, int y) const {
+  require_channels(data.traces);
+#define AS_POINTER(type, name, pending) , data.name.data()
+  return kernel::shade(&parameters, &tables FOR_EACH_CHANNEL(AS_POINTER), x, y, data.size.width,
+                       data.size.height);
+#undef AS_POINTER
+}
+
 kernel::Colour Shading::flat_colour(int64_t count, float fraction) const {
-  return kernel::shade(&parameters, &tables, &count, &fraction, 0, 0, 1, 1);
+  EscapeData pixel;
+  pixel.resize({1, 1}, traces);
+  pixel.counts[0] = count;
+  pixel.fractions[0] = fraction;
+  return colour_at(pixel, 0, 0);
 }
 
 Shading Shading::test_pattern(uint32_t seed) {
   Shading shading;
   shading.parameters.pattern = pattern_seed(seed);
   return shading;
+}
+
+double turns_between(const Colouring& colouring, const Fit& from, const Fit& to) {
+  const Shading before = Shading::of(colouring, from);
+  const Shading after = Shading::of(colouring, to);
+  float most = 0;
+  for (const double spreads : {0.0, 1.0, 4.0}) {
+    const auto count = static_cast<int64_t>(
+        std::clamp(to.low + spreads * to.spread, 0.0, static_cast<double>(max_iterations)));
+    const auto position = [&](const Shading& shading) {
+      return kernel::mapped_position(&shading.parameters, &shading.tables, count, 0, true);
+    };
+    most = std::max(most, std::abs(position(after) - position(before)));
+  }
+  return most;
 }
 
 uint32_t pattern_pixel(int x, int y, uint32_t seed) {

@@ -15,6 +15,7 @@ using kernel::Light;
 struct Shading {
   kernel::ShadeParameters parameters{};
   kernel::ShadeTables tables{};
+  Traces traces;  ///< The channels that its steps read.
 
   /// Counts above `limit` are painted as inside. Widths and slopes are shares of `picture`, so
   /// that a look does not depend on the size.
@@ -24,12 +25,22 @@ struct Shading {
   /// The same look, for escape data with `factor` samples across each pixel of the picture.
   Shading magnified(double factor) const;
 
-  /// The colour of a count with no neighbours, and so with no relief.
+  bool needs_neighbours() const { return (parameters.steps & STEPS_WITH_NEIGHBOURS) != 0; }
+
+  /// Throws std::logic_error unless a frame with these traces can be painted.
+  void require_channels(const Traces& of_frame) const;
+
+  /// One pixel's colour. The engines' loops are far faster.
+  kernel::Colour colour_at(const EscapeData& data, int x, int y) const;
+  /// The colour of a count with no neighbours, and with 0 in every optional channel.
   kernel::Colour flat_colour(int64_t count, float fraction) const;
 
   /// Ignores the escape data and paints pattern_pixel(x, y, seed), to test a route.
   static Shading test_pattern(uint32_t seed);
 };
+
+/// How far along the palette a picture's colours move when its fit changes, in turns.
+double turns_between(const Colouring& colouring, const Fit& from, const Fit& to);
 
 /// Bytes R, G, B, A in memory.
 uint32_t pattern_pixel(int x, int y, uint32_t seed);

@@ -4,7 +4,7 @@ set(kernels maths.h channels.h trace.h common.cl extended_exponent.cl quadratic.
             trace.cl direct.cl direct_vector.cl perturb.cl)
 list(TRANSFORM kernels PREPEND ${PROJECT_SOURCE_DIR}/kernels/)
 mandelscope_embed(ms_engine iteration_source ${kernels})
-set(frame_kernels shade.h kalles.h pixel.h paint.cl measure.cl)
+set(frame_kernels shade.h kalles.h traced.h pixel.h paint.cl measure.cl)
 list(TRANSFORM frame_kernels PREPEND ${PROJECT_SOURCE_DIR}/kernels/)
 mandelscope_embed(ms_engine frame_source ${frame_kernels})
 

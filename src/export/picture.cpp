@@ -9,7 +9,6 @@
 #include "base/parallel.h"
 #include "base/system.h"
 #include "export/saved_bands.h"
-#include "export/shrinker.h"
 #include "io/exr_file.h"
 #include "io/output_file.h"
 #include "io/text.h"
@@ -92,17 +91,6 @@ StillReport save_picture(StillRenderer& renderer, const PictureJob& job, const P
   request.want_escape_data = !has_picture_writer(job.output);
   request.want_light = request.want_pixels && (extension == ".exr" || job.depth == 16);
   if (!request.want_pixels) request.supersample = 1;
-  // Slopes come from neighbours. So that they are as fine as the samples, each sample of such a
-  // picture is rendered as a pixel of a larger one.
-  const bool has_slopes = Shading::of(request.colouring, {}).parameters.relief != 0;
-  const int enlargement = has_slopes && !request.colouring.shader && !request.want_escape_data
-                              ? request.supersample
-                              : 1;
-  if (enlargement > 1) {
-    request.size = {job.size.width * enlargement, job.size.height * enlargement};
-    request.supersample = 1;
-    request.want_light = true;
-  }
   const PictureHeader header{
       job.size, location_to_text(job.location, {{job.size, job.supersample}}), job.depth, job.dpi};
 
@@ -141,11 +129,9 @@ StillReport save_picture(StillRenderer& renderer, const PictureJob& job, const P
     return render_into(npy, {.band = [&](const Band& band) { npy->write(band.counts); }});
   }
   const auto writer = make_picture_writer(job.output, header);
-  Shrinker shrinker(job.size.width, enlargement);
   const auto add_band = [&](const Band& band) {
     if (!request.want_light) return writer->add_rows(band.pixels);
-    add_light(*writer, header, band.first_row / enlargement,
-              shrinker.add(band.first_row, band.light));
+    add_light(*writer, header, band.first_row, band.light);
   };
   return render_into(writer, {.band = add_band});
 }

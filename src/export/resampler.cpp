@@ -60,9 +60,7 @@ void Resampler::row(int y, int begin, int end, Scratch& scratch, Light* light) c
     return shaded_.empty() ? kept(row) : &shaded_[row * width + left];
   };
   for (int row = std::max(top, scratch.next_row); row < top + taps && shaded_.empty(); ++row) {
-    cpu::add_light(shading_,
-                   {keyframe_->counts.data(), keyframe_->fractions.data(), keyframe_->size}, row,
-                   left, right, true, kept(row));
+    cpu::add_light(shading_, cpu::view_of(*keyframe_), row, left, right, true, kept(row));
   }
   scratch.next_row = top + taps;
   std::fill(&scratch.columns[left], &scratch.columns[right], Light{});

@@ -176,15 +176,18 @@ void read_kalles_colouring(const Fields& fields, LoadedLocation& loaded) {
   colouring.offset = static_cast<float>(offset / table_entries);
   colouring.kalles = read_method(fields);
   colouring.kalles.count_shift = count_shift_for(escape_radius, formula);
+  colouring.kalles.degree = formula.highest_degree();
+  const double phase_strength = fields.number("ColorPhaseStrength", -1e8, 1e8).value_or(0);
+  colouring.angle_shift = static_cast<float>(phase_strength / 100);
 
   std::vector<std::string> lacking;
-  for (const char* key : {"TextureEnabled", "UseOpenGL", "ColorPhaseStrength"}) {
+  for (const char* key : {"TextureEnabled", "UseOpenGL"}) {
     if (fields.number(key).value_or(0) != 0) lacking.emplace_back(key);
   }
   if (escape_radius < 16) lacking.emplace_back("the bands of a small escape radius");
-  if (const auto& kalles = colouring.kalles;
-      kalles.differences == 7 && kalles.method >= 5 && kalles.method <= 8) {
-    lacking.emplace_back("analytic distance, which is estimated from neighbouring pixels here");
+  // The angle is carried on to that program's escape radius as if the formula were a plain power.
+  if (phase_strength != 0 && !formula.is_quadratic()) {
+    lacking.emplace_back("ColorPhaseStrength, unless the formula is a plain power");
   }
   if (!lacking.empty()) {
     loaded.notes.push_back(fmt::format("{}: the colours differ from Kalles Fraktaler's in {}",
@@ -222,6 +225,11 @@ void write_kalles_colouring(const Location& location, LocationText& file) {
     kalles.slope_angle = 180 - own.light_angle;
   }
   if (own.edges > 0) file.notes.emplace_back("a .kfr file cannot hold dark edges");
+  if (own.pattern != Pattern::none || own.gloss > 0 || own.tiles > 0 || own.period_tint > 0) {
+    file.notes.emplace_back("a .kfr file cannot hold patterns, gloss, tiles or tinted periods");
+  }
+  if (own.angle_shift != 0)
+    file.text += fmt::format("ColorPhaseStrength: {}\r\n", 100.0 * own.angle_shift);
   file.text += fmt::format(
       "Slopes: {:d}\r\nSlopePower: {:.0f}\r\nSlopeRatio: {:.0f}\r\nSlopeAngle: {:.0f}\r\n"
       "Smooth: {:d}\r\nColors: {}\r\nInteriorColor: {}\r\n",

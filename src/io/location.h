@@ -87,6 +87,9 @@ void save_palette(const std::filesystem::path& path, const Palette& palette);
 
 /// One of mapping_names, in any case. Throws InputError, starting with `what`.
 Mapping parse_mapping(std::string_view text, std::string_view what);
+/// The same for pattern_names and distance_method_names.
+Pattern parse_pattern(std::string_view text, std::string_view what);
+DistanceMethod parse_distance_method(std::string_view text, std::string_view what);
 
 /// 2 / zoom. Throws InputError, starting with `what`, unless the zoom is positive.
 Decimal radius_from_zoom(const Decimal& zoom, std::string_view what);

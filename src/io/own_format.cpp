@@ -93,6 +93,7 @@ KallesColouring read_kalles_table(const Fields& fields, const std::string& table
   };
   read(kalles.method, "method", 0, KallesColouring::methods - 1);
   read(kalles.differences, "differences", 0, 7);
+  read(kalles.degree, "degree", 1, 1000);
   read(kalles.divisor, "divisor", 1e-8, 1e15);
   read(kalles.count_shift, "count_shift", -100, 100);
   read(kalles.slope_power, "slope_power", -1e9, 1e9);
@@ -124,12 +125,76 @@ std::string kalles_table_text(const KallesColouring& kalles) {
       kalles.method, kalles.differences, kalles.divisor, kalles.count_shift, kalles.flat,
       kalles.smooth, kalles.slope_power, kalles.slope_ratio, kalles.slope_angle,
       kalles.blend_waves);
+  if (kalles.degree != 2) text += fmt::format("degree = {}\n", kalles.degree);
   if (kalles.waves.empty()) return text;
   text += "waves = [";
   for (const auto& [period, channel] : kalles.waves) {
     text += fmt::format("[{}, {}], ", period, channel);
   }
   return text + "]\n";
+}
+
+/// A number of the colouring that files hold only when it is not the default, so that a release
+/// which does not know the key has nothing to remark on.
+struct OptionalNumber {
+  const char* key;
+  float Colouring::* field;
+  double least, most;
+};
+constexpr std::array optional_numbers{
+    OptionalNumber{"gloss", &Colouring::gloss, 0, 1},
+    OptionalNumber{"pattern_shift", &Colouring::pattern_shift, -1e6, 1e6},
+    OptionalNumber{"pattern_contrast", &Colouring::pattern_contrast, -1, 1},
+    OptionalNumber{"angle_shift", &Colouring::angle_shift, -1e6, 1e6},
+    OptionalNumber{"tiles", &Colouring::tiles, 0, 1},
+    OptionalNumber{"period_tint", &Colouring::period_tint, 0, 1}};
+
+/// What a file without the key `distance` means. Releases that did not write it had only
+/// neighbours, so a colouring that uses a distance keeps them.
+DistanceMethod implied_distance(Colouring colouring) {
+  colouring.distance = DistanceMethod::analytic;
+  const bool uses_distance =
+      colouring.edges > 0 || colouring.lighting > 0 || colouring.has_analytic_slope();
+  return uses_distance ? DistanceMethod::neighbours : DistanceMethod::analytic;
+}
+
+void read_optional_keys(const Fields& fields, const std::string& table, Colouring& colouring) {
+  for (const auto& [key, field, least, most] : optional_numbers) {
+    colouring.*field =
+        static_cast<float>(fields.number(table + key, least, most).value_or(colouring.*field));
+  }
+  const auto read_word = [&](auto& value, const char* key, const auto& parse) {
+    if (const auto text = fields.text(table + key))
+      value = parse(*text, fields.describe(table + key));
+  };
+  read_word(colouring.edge_colour, "edge_colour", parse_colour);
+  read_word(colouring.pattern, "pattern", parse_pattern);
+  colouring.stripes = static_cast<int>(
+      fields.integer(table + "stripes", 1, Traces::max_stripes).value_or(colouring.stripes));
+  colouring.distance = implied_distance(colouring);
+  read_word(colouring.distance, "distance", parse_distance_method);
+}
+
+std::string optional_keys_text(const Colouring& colouring) {
+  const Colouring usual;
+  std::string text;
+  if (colouring.distance != implied_distance(colouring)) {
+    text += fmt::format("distance = \"{}\"\n",
+                        distance_method_names.at(static_cast<size_t>(colouring.distance)));
+  }
+  if (colouring.edge_colour != usual.edge_colour) {
+    text += fmt::format("edge_colour = {}\n", colour_text(colouring.edge_colour));
+  }
+  if (colouring.pattern != usual.pattern) {
+    text +=
+        fmt::format("pattern = \"{}\"\n", pattern_names.at(static_cast<size_t>(colouring.pattern)));
+  }
+  if (colouring.stripes != usual.stripes) text += fmt::format("stripes = {}\n", colouring.stripes);
+  for (const OptionalNumber& number : optional_numbers) {
+    const float value = colouring.*number.field;
+    if (value != usual.*number.field) text += fmt::format("{} = {}\n", number.key, value);
+  }
+  return text;
 }
 
 }  // namespace
@@ -160,6 +225,7 @@ Colouring read_own_colouring(const Fields& fields, const std::string& table) {
   }
   if (fields.has(table + "fit")) colouring.locked_fit = read_fit(fields, table + "fit.");
   colouring.kalles = read_kalles_table(fields, table + "kalles.");
+  read_optional_keys(fields, table, colouring);
   return colouring;
 }
 
@@ -194,6 +260,7 @@ std::string own_colouring_text(const Colouring& colouring) {
   if (colouring.edges > 0 || colouring.edge_width != 1) {
     text += fmt::format("edge_width = {}\n", colouring.edge_width);
   }
+  text += optional_keys_text(colouring);
   const bool is_kalles = colouring.mapping == Mapping::kalles;
   if (is_kalles) text += kalles_table_text(colouring.kalles);
   if (const auto& fit = colouring.locked_fit) {
@@ -207,6 +274,14 @@ std::string own_colouring_text(const Colouring& colouring) {
 
 Mapping parse_mapping(std::string_view text, std::string_view what) {
   return static_cast<Mapping>(index_among(mapping_names, text, what));
+}
+
+Pattern parse_pattern(std::string_view text, std::string_view what) {
+  return static_cast<Pattern>(index_among(pattern_names, text, what));
+}
+
+DistanceMethod parse_distance_method(std::string_view text, std::string_view what) {
+  return static_cast<DistanceMethod>(index_among(distance_method_names, text, what));
 }
 
 Rgb parse_colour(std::string_view text, std::string_view what) {

@@ -136,9 +136,8 @@ class ShaderPainter::Tile {
                        Rect rect) {
     built_in_.resize(rect.size().area());
     parallel_for(rect.height, [&](size_t row) {
-      cpu::add_light(shading, {data.counts.data(), data.fractions.data(), data.size},
-                     rect.y + static_cast<int>(row), rect.x, rect.x + rect.width, true,
-                     &built_in_[row * rect.width]);
+      cpu::add_light(shading, cpu::view_of(data), rect.y + static_cast<int>(row), rect.x,
+                     rect.x + rect.width, true, &built_in_[row * rect.width]);
     });
     upload(program, "ms_built_in", light_texel, built_in_.data(), rect.size(), rect.width);
   }

@@ -117,9 +117,12 @@ class LiveRenderer::Worker final : private PlannerOutput {
     Precision precision = Precision::automatic;
   };
 
-  bool is_superseded() const {
-    const std::lock_guard lock(mutex_);
-    return waiting_;
+  /// Whether there is a newer request, or one comes within `patience_ms`.
+  bool is_superseded(int patience_ms = 0) {
+    std::unique_lock lock(mutex_);
+    return waiting_ ||
+           (patience_ms > 0 && changed_.wait_for(lock, std::chrono::milliseconds(patience_ms),
+                                                 [&] { return waiting_; }));
   }
 
   void report(const std::function<void(LiveStatus&)>& change, LivePicture picture = {}) {
@@ -187,6 +190,7 @@ class LiveRenderer::Worker final : private PlannerOutput {
       for (planner_.aim(request); planner_.state() != State::done; planner_.step(on_orbit, stop)) {
         const State state = planner_.state();
         if ((state == State::refining || state == State::smoothing) && is_superseded()) return;
+        if (state == State::fading && is_superseded(FitFade::frame_ms)) return;
         if (std::exchange(computed_orbit, false) || state == State::surveying) {
           report_phase(LivePhase::computing, 0);
         }

@@ -28,6 +28,7 @@ class Pace {
   /// The side of the square cells in which a picture is refined.
   int cell_side(int stride) const;
   bool is_publishing_due(double now) const;
+  double painting_time() const { return painting_time_; }
 
  private:
   bool on_gpu_;

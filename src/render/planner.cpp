@@ -75,6 +75,8 @@ void Planner::step(const Progress& progress, const std::stop_token& stop) {
         return order_ == Order::bands ? fill_band() : fill_blanks();
       case State::refining:
         return refine();
+      case State::fading:
+        return State::publishing;
       case State::smoothing:
         return smooth();
       case State::publishing:
@@ -125,7 +127,10 @@ Planner::State Planner::place() {
   if (!picture_.panned) {
     const bool nearby = old_view && is_nearby(*old_view, view);
     limit_.start(view, nearby);
-    if (!nearby) device_.timed.reset();
+    if (!nearby) {
+      device_.timed.reset();
+      device_.fade = {};
+    }
     engine().resize(goal_.size);
     backlog_.reset(goal_.size);
   }
@@ -267,7 +272,7 @@ Planner::State Planner::fill_band() {
   const int first = picture_.first_row;
   const int rows = std::min(divide_up(height, bands), height - first);
   // Relief looks at a pixel's neighbours, so it needs a row beyond the band on each side.
-  const int margin = goal_.want_pixels && shading().parameters.relief != 0 ? 1 : 0;
+  const int margin = goal_.want_pixels && shading().needs_neighbours() ? 1 : 0;
   const int top = std::max(first - margin, 0);
   picture_.new_rows = {0, first - top, width, rows};
   picture_.samples = 0;
@@ -316,7 +321,7 @@ void Planner::accumulate(Layer layer, Point offset) {
   const int top = picture_.first_row - picture_.new_rows.y;
   shaded_.accumulate(engine(), layer,
                      {.colouring = goal_.colouring,
-                      .fit = goal_.colouring.locked_fit.value_or(picture_.fit),
+                      .fit = fit(),
                       .picture = goal_.size,
                       .radius = goal_.view.radius.approximate(),
                       .origin = {offset.x, top + offset.y}},
@@ -335,9 +340,13 @@ Planner::State Planner::smooth() {
   return ++picture_.samples == samples_wanted() || is_due ? State::publishing : State::smoothing;
 }
 
+const Fit& Planner::fit() const {
+  if (goal_.colouring.locked_fit) return *goal_.colouring.locked_fit;
+  return device_.fade.on_the_way() ? *device_.fade.on_the_way() : picture_.fit;
+}
+
 Shading Planner::shading() const {
-  Shading result = Shading::of(goal_.colouring, goal_.colouring.locked_fit.value_or(picture_.fit),
-                               limit_.limit(), goal_.size);
+  Shading result = Shading::of(goal_.colouring, fit(), limit_.limit(), goal_.size);
   result.parameters.first_row = picture_.first_row - picture_.new_rows.y;
   return result;
 }
@@ -347,6 +356,9 @@ Planner::State Planner::publish() {
   if (order_ == Order::progressive && !picture_.finished) {
     engine().read(Rect::whole(goal_.size), survey_step(goal_.size), picture_.survey);
     if (!accept_survey()) return State::preparing;
+  }
+  if (order_ == Order::progressive) {
+    device_.fade.advance(goal_.colouring, picture_.fit, start, device_.pace.painting_time());
   }
   Shading colours = shading();
   colours.parameters.samples = picture_.samples;
@@ -372,6 +384,7 @@ Planner::State Planner::publish() {
   }
   picture_.finished = true;
   devices_.note_success();
+  if (device_.fade.on_the_way()) return State::fading;
   return picture_.samples < samples_wanted() ? State::smoothing : State::done;
 }
 

@@ -3,6 +3,7 @@
 #include "colour/shading.h"
 #include "render/backlog.h"
 #include "render/device_order.h"
+#include "render/fit_fade.h"
 #include "render/limit_search.h"
 #include "render/pace.h"
 #include "render/renderer.h"
@@ -92,6 +93,7 @@ class Planner {
     surveying,   ///< Computes a survey, for the limit and the palette's fit.
     filling,     ///< Computes what is blank, as finely as time allows.
     refining,    ///< Computes one cell more finely.
+    fading,      ///< Moves the colours on toward the view's fit. Its owner sets the pace.
     smoothing,   ///< Adds one anti-aliasing sample.
     publishing,  ///< Paints the frame and hands it over.
     done,
@@ -148,6 +150,8 @@ class Planner {
   void accumulate(Layer layer, Point offset);
   State begin_refining();
   int samples_wanted() const;
+  /// The one that is painted with.
+  const Fit& fit() const;
   Shading shading() const;
   Engine& engine() { return renderer_->engine(); }
 
@@ -169,6 +173,7 @@ class Planner {
   /// What is lost when the device closes.
   struct OnDevice {
     Pace pace;
+    FitFade fade;
     std::optional<View> view;  // What the frame holds, when progressive.
     Size size;
     Traces traces;

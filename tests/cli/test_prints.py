@@ -62,7 +62,7 @@ def test_what_cannot_be_made_is_refused(mandelscope, tmp_path, options, cause):
 
 
 def test_a_small_picture_looks_like_a_large_one(mandelscope, tmp_path):
-    look = [*VIEW, "--edges", "0.7", "--lighting", "0.6"]
+    look = [*VIEW, "--edges", "0.7", "--edge-width", "1", "--lighting", "0.6"]
     mandelscope(*look, "--size", "240x135", "--supersample", "4", "-o", "small.png")
     mandelscope(*look, "--size", "960x540", "-o", "large.png")
     small, large = (to_light(np.asarray(Image.open(tmp_path / name)) / 255) for name in ("small.png", "large.png"))

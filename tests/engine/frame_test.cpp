@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "base/error.h"
+#include "colour/looks.h"
 #include "fractal/exact_count.h"
 #include "tests/engine/support.h"
 
@@ -112,27 +113,56 @@ int channel_difference(uint32_t a, uint32_t b) {
   return largest;
 }
 
-TEST(Frame, EnginesPaintAlike) {
-  Engine& native = *engines().front();
-  const EscapeData data =
-      compute_all(native, job_for(one_view_for_each_method()[0], frame_size, true), frame_size);
-  for (const Mapping mapping :
-       {Mapping::smooth, Mapping::log, Mapping::histogram, Mapping::kalles}) {
-    const float relief = mapping == Mapping::log ? 0 : 0.5;
-    const Shading shading = Shading::of(
+/// The largest difference between the engine's pixels and Shading::colour_at().
+int painting_error(Engine& engine, const Shading& shading, const EscapeData& data) {
+  const std::vector<uint32_t> pixels = paint_all(engine, shading);
+  int largest = 0;
+  for (int i = 0; i < std::ssize(pixels); ++i) {
+    const auto [y, x] = std::div(i, data.size.width);
+    const uint32_t due = kernel::with_alpha(kernel::to_bytes(shading.colour_at(data, x, y), x, y),
+                                            data.counts[i], data.fractions[i]);
+    largest = std::max(largest, channel_difference(pixels[i], due));
+  }
+  return largest;
+}
+
+/// The looks, and colourings with the steps that no look takes.
+std::vector<Colouring> colourings_with_every_step() {
+  std::vector<Colouring> colourings;
+  for (const Look& look : built_in_looks()) colourings.push_back(look.colouring);
+  for (const Mapping mapping : {Mapping::smooth, Mapping::histogram, Mapping::kalles}) {
+    colourings.push_back(
         {.mapping = mapping,
-         .edges = relief,
-         .lighting = relief,
-         .kalles = {.slope_ratio = 30, .waves = {{90, 0}, {-80, 2}}, .blend_waves = true}},
-        fit_to(data));
-    const std::vector<uint32_t> expected = paint_all(native, shading);
+         .edges = 0.5,
+         .lighting = 0.5,
+         .distance = DistanceMethod::neighbours,
+         .pattern = Pattern::ring,
+         .angle_shift = 0.3F,
+         .tiles = 0.5,
+         .period_tint = 0.5,
+         .kalles = {.slope_ratio = 30, .waves = {{90, 0}, {-80, 2}}, .blend_waves = true}});
+  }
+  colourings.push_back({.mapping = Mapping::kalles, .kalles = {.differences = 7}});
+  return colourings;
+}
+
+TEST(Frame, EnginesPaintAlike) {
+  EscapeData data = compute_all(
+      *engines().front(), job_for(one_view_for_each_method()[0], frame_size, true), frame_size);
+  for (const Colouring& colouring : colourings_with_every_step()) {
+    // Any values will do for the optional channels, so long as they differ.
+    data.resize(frame_size, traces_for(colouring));
+    float value = 0;
+    for (auto* channel : {&data.angles, &data.distances_x, &data.distances_y, &data.patterns}) {
+      for (float& own : *channel) own = value = std::fmod(value + 0.618F, 1.F);
+    }
+    for (size_t i = 0; i < data.periods.size(); ++i) data.periods[i] = static_cast<float>(i % 5);
+    const Shading shading = Shading::of(colouring, fit_to(data));
     for (const auto& engine : engines()) {
       engine->resize(frame_size);
       engine->write(0, 0, data, Layer::picture);
-      const std::vector<uint32_t> pixels = paint_all(*engine, shading);
-      for (size_t i = 0; i < frame_size.area(); ++i) {
-        ASSERT_LE(channel_difference(pixels[i], expected[i]), 3) << describe(*engine, false);
-      }
+      EXPECT_LE(painting_error(*engine, shading, data), 3)
+          << describe(*engine, false) << colouring.palette.name;
     }
   }
 }
@@ -141,7 +171,8 @@ TEST(Frame, ReliefReachesAsFarAsEachPixelsLevel) {
   Engine& native = *engines().front();
   EscapeData data =
       compute_all(native, job_for(one_view_for_each_method()[0], frame_size, true), frame_size);
-  const Shading shading = Shading::of({.edges = 0.5, .lighting = 1}, fit_to(data));
+  const Shading shading = Shading::of(
+      {.edges = 0.5, .lighting = 1, .distance = DistanceMethod::neighbours}, fit_to(data));
   // Make runs of pixels at every level, up to blocks wider than the frame, with some pixels
   // pending.
   for (size_t i = 0; i < frame_size.area(); ++i) {
@@ -149,16 +180,7 @@ TEST(Frame, ReliefReachesAsFarAsEachPixelsLevel) {
     if (i % 53 == 0) data.counts[i] = count_pending;
   }
   native.write(0, 0, data, Layer::picture);
-  const std::vector<uint32_t> pixels = paint_all(native, shading);
-  const auto [width, height] = frame_size;
-  for (int i = 0; i < width * height; ++i) {
-    const kernel::Colour colour =
-        kernel::shade(&shading.parameters, &shading.tables, data.counts.data(),
-                      data.fractions.data(), i % width, i / width, width, height);
-    const uint32_t due = kernel::with_alpha(kernel::to_bytes(colour, i % width, i / width),
-                                            data.counts[i], data.fractions[i]);
-    ASSERT_LE(channel_difference(pixels[i], due), 3) << "pixel " << i;
-  }
+  EXPECT_LE(painting_error(native, shading, data), 3);
 }
 
 TEST(Frame, AnEndlessJobCanBeCancelledAndTheEngineGoesOn) {
@@ -195,7 +217,7 @@ TEST(Kernels, EachRunsOnAnOddFrame) {
       }
     }
     engine->shift(-2, 1);
-    Shading shading = Shading::of({.edges = 1}, {});
+    Shading shading = Shading::of({.edges = 1, .distance = DistanceMethod::neighbours}, {});
     EXPECT_EQ(paint_all(*engine, shading)[0] >> 24, 0);
     engine->accumulate(shading, Layer::picture);
     std::vector<Light> sums(odd.area(), {1, 1, 1});

@@ -50,7 +50,7 @@ TEST(Arithmetic, AutoFollowsTheMeasuredRates) {
 TEST(Still, BandsJoinWithoutSeamsEvenInRelief) {
   const View view = view_at("-0.75", "0", "1.25", 200);
   const Size size{1500, 1000};
-  const Colouring colouring{.edges = 0.5, .lighting = 0.5};
+  const Colouring colouring{.edges = 0.5, .lighting = 0.5, .distance = DistanceMethod::neighbours};
   const Still still = render({view, colouring, size, 1, Precision::f64});
   EXPECT_GT(still.bands, 1);
   Engine& native = *engines().front();

@@ -150,6 +150,7 @@ TEST(FilmFrames, OtherColoursNeedNoIterationWhenKeyframesAreKept) {
   StillRenderer first({{native_device()}});
   const std::string before = last_frame(first, job, {40, 59});
   job.film.colouring.lighting = 1;
+  job.film.colouring.distance = DistanceMethod::neighbours;
   StillRenderer second({{native_device()}});
   const std::string after = last_frame(second, job, {40, 59});
   EXPECT_EQ(second.orbits_started(), 0);

@@ -80,6 +80,13 @@ TEST(FrameMixer, EveryInstructionSetGivesTheSameBytes) {
   FrameMixer mixer(frame);
   int step = 0;
   for (const Look& look : built_in_looks()) {
+    for (EscapeData& keyframe : keyframes) {
+      keyframe.resize(keyframe.size, traces_for(look.colouring));
+      for (auto* channel : {&keyframe.angles, &keyframe.distances_x, &keyframe.distances_y,
+                            &keyframe.patterns, &keyframe.periods}) {
+        for (float& value : *channel) value = static_cast<float>(random() % 1000) / 1000;
+      }
+    }
     const auto bytes = [&] {
       std::string result;
       encode_video_frame(mixer.mix(keyframes[0], keyframes[1], step / 13.0,

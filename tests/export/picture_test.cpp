@@ -3,26 +3,10 @@
 #include <gmock/gmock.h>
 
 #include "base/files.h"
-#include "export/shrinker.h"
 #include "tests/io/support.h"
 
 namespace mscope {
 namespace {
-
-TEST(Poster, SamplesAreAveragedAcrossBands) {
-  std::vector<Light> samples;
-  samples.reserve(36);
-  for (int i = 0; i < 36; ++i) samples.push_back({static_cast<float>(i), 0, 1});
-  Shrinker shrinker(2, 3);
-  std::vector<float> means;
-  for (const auto& [first, rows] : {std::pair<size_t, size_t>{0, 1}, {1, 3}, {4, 2}}) {
-    for (const Light& pixel :
-         shrinker.add(first, std::span(samples).subspan(6 * first, 6 * rows))) {
-      means.push_back(pixel.r);
-    }
-  }
-  EXPECT_THAT(means, testing::Pointwise(testing::FloatNear(1e-4F), {7.F, 10.F, 25.F, 28.F}));
-}
 
 TEST(Poster, ResumesAfterAnInterruptionToTheSameBytes) {
   for (const char* name : {"a.png", "a.exr"}) {

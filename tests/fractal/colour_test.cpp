@@ -25,9 +25,7 @@ std::vector<uint32_t> painted(const EscapeData& data, const Colouring& colouring
   const Shading shading = Shading::of(colouring, fit_to(data));
   std::vector<uint32_t> pixels(data.counts.size());
   for (int x = 0; x < data.size.width; ++x) {
-    const kernel::Colour colour =
-        kernel::shade(&shading.parameters, &shading.tables, data.counts.data(),
-                      data.fractions.data(), x, 0, data.size.width, 1);
+    const kernel::Colour colour = shading.colour_at(data, x, 0);
     pixels[x] = kernel::with_alpha(kernel::to_bytes(colour, x, 0), data.counts[x], 0);
   }
   return pixels;
@@ -47,7 +45,9 @@ TEST(Colour, TheSetIsInteriorAndPendingPixelsAreClear) {
   data.counts[0] = count_inside;
   data.counts[1] = count_at_limit;
   data.counts[2] = count_pending;
-  const auto pixels = painted(data, {.edges = 1, .lighting = 1, .interior = {1, 2, 3}});
+  const auto pixels = painted(
+      data,
+      {.edges = 1, .lighting = 1, .interior = {1, 2, 3}, .distance = DistanceMethod::neighbours});
   EXPECT_EQ(pixels[0], 0xff030201);
   EXPECT_EQ(pixels[1], 0xff030201);
   EXPECT_EQ(pixels[2] >> 24, 0);
@@ -74,11 +74,16 @@ TEST(Colour, DitherKeepsTheMeanAndLeavesWholeLevelsAlone) {
 }
 
 /// The colour in the middle of a plane whose count rises by these amounts to the right and
-/// downward.
+/// downward. The analytic distance there is 1 / (ln 2 times that slope).
 kernel::Colour on_slope(const Colouring& colouring, Size picture, double count, double right,
                         double down) {
   EscapeData data;
-  data.resize({3, 3});
+  data.resize({3, 3}, traces_for(colouring));
+  const double scale = -1 / (std::numbers::ln2 * (right * right + down * down));
+  std::ranges::fill(data.distances_x, static_cast<float>(right * scale));
+  std::ranges::fill(data.distances_y, static_cast<float>(down * scale));
+  std::ranges::fill(data.angles, 0.3F);
+  std::ranges::fill(data.patterns, 0.75F);
   for (int i = 0; i < 9; ++i) {
     const auto [y, x] = std::div(i, 3);
     const double own = count + right * (x - 1) + down * (y - 1);
@@ -87,8 +92,7 @@ kernel::Colour on_slope(const Colouring& colouring, Size picture, double count, 
   }
   const Fit fit{.low = count - 50, .spread = 40, .least = count - 100, .most = count + 300};
   const Shading shading = Shading::of(colouring, fit, max_iterations, picture);
-  return kernel::shade(&shading.parameters, &shading.tables, data.counts.data(),
-                       data.fractions.data(), 1, 1, 3, 3);
+  return shading.colour_at(data, 1, 1);
 }
 
 TEST(Colour, NoLookDependsOnThePicturesSize) {
@@ -97,6 +101,80 @@ TEST(Colour, NoLookDependsOnThePicturesSize) {
     const kernel::Colour large = on_slope(look.colouring, {7680, 4320}, 500.5, 3 / 16.0, -2 / 16.0);
     EXPECT_NEAR(small.g, large.g, 1e-3) << look.name;
   }
+}
+
+const Palette grey = Palette::evenly_spaced("grey", {{102, 102, 102}});
+
+TEST(Colour, AnEdgeIsHalfAsStrongAtItsWidth) {
+  const Colouring colouring{
+      .palette = grey, .edges = 1, .edge_width = 2, .edge_colour = {255, 0, 0}};
+  // In a picture 2160 high, that is 4 pixels from the set.
+  const kernel::Colour colour = on_slope(colouring, {3840, 2160}, 500, 0.25 / std::numbers::ln2, 0);
+  EXPECT_NEAR(colour.r, 0.7, 1e-4);
+  EXPECT_NEAR(colour.g, 0.2, 1e-4);
+}
+
+TEST(Colour, EitherDistanceLightsTheSlopesThatFaceTheLight) {
+  for (const DistanceMethod method : {DistanceMethod::analytic, DistanceMethod::neighbours}) {
+    const Colouring from_above{
+        .palette = grey, .lighting = 1, .light_angle = 90, .distance = method};
+    EXPECT_GT(on_slope(from_above, {1920, 1080}, 500, 0, 0.2).g, 0.55);
+    EXPECT_LT(on_slope(from_above, {1920, 1080}, 500, 0, -0.2).g, 0.15);
+    Colouring from_the_left = from_above;
+    from_the_left.light_angle = 180;
+    EXPECT_GT(on_slope(from_the_left, {1920, 1080}, 500, 0.2, 0).g, 0.55);
+  }
+}
+
+TEST(Colour, PatternsAndTheAngleMoveAlongThePalette) {
+  const auto green = [](const Colouring& colouring) {
+    return on_slope(colouring, {640, 360}, 500, 1, 1).g;
+  };
+  EXPECT_NEAR(green({.pattern = Pattern::stripes, .pattern_shift = 0.4F, .pattern_contrast = 0}),
+              green({.offset = 0.1F}), 1e-4);
+  EXPECT_NEAR(green({.pattern = Pattern::ring, .pattern_shift = 0.4F, .pattern_contrast = 0}),
+              green({.offset = 0.3F}), 1e-4);
+  EXPECT_NEAR(green({.angle_shift = 2}), green({.offset = 0.6F}), 1e-4);
+  EXPECT_NEAR(green({.palette = grey, .pattern = Pattern::cross, .pattern_contrast = 1}), 0.85,
+              1e-4);
+}
+
+TEST(Colour, TheInteriorIsTintedOnlyWhereItsPeriodIsKnown) {
+  const Colouring colouring{.period_tint = 1};
+  EscapeData data;
+  data.resize({4, 1}, traces_for(colouring));
+  data.counts = {count_inside, count_inside, count_inside, count_at_limit};
+  data.periods = {2, 3, 2, 0};
+  const std::vector<uint32_t> pixels = painted(data, colouring);
+  EXPECT_NEAR(pixels[0] & 255, pixels[2] & 255, 1);
+  EXPECT_GT(std::abs(static_cast<int>(pixels[0] & 255) - static_cast<int>(pixels[1] & 255)), 20);
+  EXPECT_EQ(pixels[3], 0xff000000);
+  EXPECT_THROW(painted(ramp(10, 300), colouring), std::logic_error);
+}
+
+TEST(Colour, TheDefaultLookAsksNothingOfTheOrbits) {
+  EXPECT_EQ(built_in_looks().front().colouring, Colouring());
+  EXPECT_FALSE(traces_for({}).any());
+}
+
+TEST(KallesColours, AnalyticDistanceGivesTheSlope) {
+  const Colouring colouring{.mapping = Mapping::kalles,
+                            .kalles = {.method = 5, .differences = 7, .divisor = 0.01}};
+  // The pixel is 0.8 from the set, and the picture is twice 640 wide.
+  EXPECT_NEAR(255 * on_slope(colouring, {1280, 720}, 500, 1.25 / std::numbers::ln2, 0).g,
+              colouring.palette.unrounded_at(2.5 / 0.01 / 1024)[1], 0.3);
+  EXPECT_TRUE(traces_for(colouring).distance);
+}
+
+TEST(KallesColours, TheAngleIsThatAtTheFilesEscapeRadius) {
+  const Colouring colouring{
+      .mapping = Mapping::kalles, .angle_shift = 0.5F, .kalles = {.method = 0, .divisor = 1e15}};
+  const auto green = [&](double count) {
+    return 255 * on_slope(colouring, {640, 360}, count, 1, 1).g;
+  };
+  // A fraction of 0.1 means that z is already past 10,000. At 0.9 it needs another squaring.
+  EXPECT_NEAR(green(500.1), colouring.palette.unrounded_at(0.15)[1], 0.3);
+  EXPECT_NEAR(green(500.9), colouring.palette.unrounded_at(0.3)[1], 0.3);
 }
 
 TEST(KallesColours, EachMethodFollowsItsFormula) {
@@ -137,7 +215,7 @@ TEST(KallesColours, CountsBeyondAFloatKeepEveryStep) {
 }
 
 TEST(KallesColours, SlopesMixTowardBlackOrWhite) {
-  const Colouring colouring{.palette = Palette::evenly_spaced("grey", {{102, 102, 102}}),
+  const Colouring colouring{.palette = grey,
                             .mapping = Mapping::kalles,
                             .kalles = {.slope_power = 8, .slope_ratio = 60, .slope_angle = 90}};
   // The slope is 1, whose arctangent is half of its greatest.

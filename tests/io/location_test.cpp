@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/files.h"
+#include "colour/looks.h"
 #include "colour/shading.h"
 #include "io/formats.h"
 #include "io/gallery.h"
@@ -134,7 +135,9 @@ TEST(Kalles, ColoursByItsOwnRule) {
   const std::string log = fmt::format("ColorMethod: 3\nIterDiv: {}", std::log(1000) / 256);
   EXPECT_EQ(colour_at(colours + log, 1000), 0x0000ffU);
   EXPECT_THAT(load(colours + "ColorMethod: 7\nSlopes: 1").notes, IsEmpty());
-  EXPECT_THAT(load(colours + "ColorPhaseStrength: 7").notes, Contains(HasSubstr("ColorPhase")));
+  EXPECT_EQ(load(colours + "ColorPhaseStrength: 25").location.colouring.angle_shift, 0.25F);
+  EXPECT_TRUE(
+      traces_for(load(colours + "ColorMethod: 7\nDifferences: 7").location.colouring).distance);
   EXPECT_THAT(loading(colours + "ColorMethod: 12"), refuses("ColorMethod"));
   EXPECT_THAT(loading(colours + "MultiColor: 1\nMultiColors: 1\t2,"), refuses("has 2 numbers"));
 }
@@ -145,7 +148,7 @@ TEST(Kalles, EverySettingOfItsColoursSurvivesBothFormats) {
                                  "0.37\nColorOffset: 77\nFlat: 1\n"
                                  "Smooth: 0\nSlopes: 1\nSlopePower: 20\nSlopeRatio: "
                                  "35\nSlopeAngle: 10\nMultiColor: 1\nBlendMC: 1\n"
-                                 "MultiColors: 100\t0\t0,-70\t0\t2,")
+                                 "ColorPhaseStrength: 7\nMultiColors: 100\t0\t0,-70\t0\t2,")
                                 .location;
   EXPECT_EQ(location.colouring.kalles.waves, (std::vector<KallesWave>{{100, 0}, {-70, 2}}));
   EXPECT_NEAR(location.colouring.kalles.count_shift, -0.268, 1e-3);
@@ -166,6 +169,29 @@ TEST(Kalles, ALockedColouringOfOursKeepsItsColours) {
             << count;
       }
     }
+  }
+}
+
+TEST(OwnFormat, KeepsEveryLookAndEitherDistance) {
+  for (const Look& look : built_in_looks()) {
+    for (const DistanceMethod method : {DistanceMethod::analytic, DistanceMethod::neighbours}) {
+      Location location{{}, look.colouring};
+      location.colouring.distance = method;
+      const LoadedLocation loaded = load(location_to_text(location));
+      EXPECT_EQ(loaded.location, location) << look.name;
+      EXPECT_THAT(loaded.notes, IsEmpty());
+    }
+  }
+  EXPECT_THAT(loading(own + "[colouring]\npattern = 'dots'"), refuses("stripes"));
+  EXPECT_THAT(loading(own + "[colouring]\nstripes = 17"), refuses("colouring.stripes"));
+}
+
+TEST(OwnFormat, ReliefOfEarlierReleasesStillComesFromNeighbours) {
+  for (const char* keys :
+       {"edges = 0.5", "lighting = 0.5", "mapping = 'kalles'\nkalles.differences = 7"}) {
+    EXPECT_EQ(load(own + "[colouring]\n" + keys).location.colouring.distance,
+              DistanceMethod::neighbours)
+        << keys;
   }
 }
 

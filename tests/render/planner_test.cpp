@@ -3,6 +3,8 @@
 
 #include <gmock/gmock.h>
 
+#include <set>
+
 #include "base/error.h"
 #include "render/live_renderer.h"
 
@@ -86,7 +88,7 @@ class PlannerTest : public testing::Test, public PlannerOutput {
   }
   void close() override { engine.reset(); }
   void note_fallback(const Fallback& fallback) override { given_up.push_back(fallback.device); }
-  void paint(const Shading&) override {}
+  void paint(const Shading& shading) override { painted_lows.push_back(shading.parameters.low); }
   void publish() override {
     const PictureState& picture = planner.picture();
     published.push_back(
@@ -98,6 +100,7 @@ class PlannerTest : public testing::Test, public PlannerOutput {
     world.tiles.clear();
     world.samples = 0;
     published.clear();
+    painted_lows.clear();
     std::vector<State> states;
     for (planner.aim(goal); planner.state() != State::done; planner.step()) {
       states.push_back(planner.state());
@@ -127,6 +130,7 @@ class PlannerTest : public testing::Test, public PlannerOutput {
   std::vector<std::string> opened;
   std::vector<std::string> given_up;
   std::vector<Publication> published;
+  std::vector<int64_t> painted_lows;
 };
 
 using Progressive = PlannerTest<Planner::Order::progressive>;
@@ -190,6 +194,27 @@ TEST_F(Progressive, OnlyATraceThatTheFrameLacksIsComputedAgain) {
   goal.view = panned(goal.view, window, 10, 0);
   EXPECT_EQ(samples_for({.distance = true}), 10 * window.height);
   EXPECT_EQ(samples_for(stripes), window.area()) << "the new strip has no stripes";
+}
+
+TEST_F(Progressive, ColoursFadeToANearbyViewsFitBeforeTheyAreSmoothed) {
+  goal.supersample = 2;
+  draw();
+  world.count = 18;
+  world.before_tile = [&](const std::string&, const Job&) {
+    EXPECT_TRUE(painted_lows.empty() || planner.state() != State::smoothing ||
+                painted_lows.back() == 18);
+  };
+  draw_next_view();
+  EXPECT_EQ(painted_lows.front(), 10);
+  EXPECT_TRUE(std::ranges::is_sorted(painted_lows));
+  EXPECT_EQ(std::set(painted_lows.begin(), painted_lows.end()).size(), 9) << "it misses no count";
+  EXPECT_EQ(world.samples, 4 * window.area()) << "fading computes nothing";
+
+  world.count = 10;
+  world.before_tile = [](auto&&...) {};
+  goal.view = zoomed(goal.view, goal.size, {}, 1000);
+  draw();
+  EXPECT_THAT(painted_lows, Each(10)) << "a jump has no colours to keep";
 }
 
 TEST_F(Progressive, APanComputesOnlyWhatItUncovers) {

@@ -5,7 +5,7 @@ from itertools import pairwise
 from measures import colours, radius, share_unlike
 
 
-def test_recolouring_computes_nothing_and_matches_a_render(open_window, fresh_render):
+def test_recolouring_computes_only_a_missing_distance_and_matches_a_render(open_window, fresh_render):
     window = open_window("--location", "seahorse-1e4", size="640x600")
     start = window.status()
     window.click("Place", "Colour")
@@ -17,7 +17,8 @@ def test_recolouring_computes_nothing_and_matches_a_render(open_window, fresh_re
         status = window.done(lambda s: s["colouring"] != before)
         seen.append(window.pixels()[:500, 340:])
         assert share_unlike(seen[-1], seen[-2]) > 0.05, widget
-    assert status["pictures"] == start["pictures"] and status["recolour_ms"] > 0
+        assert status["pictures"] - start["pictures"] == (widget in ("Edges", "Lighting")), widget
+    assert status["recolour_ms"] > 0
     names = "palette", "mapping", "density", "offset", "edges", "lighting"
     fresh = fresh_render(status, *(f"--{name}={status['colouring'][name]}" for name in names))
     assert share_unlike(seen[-1], fresh[:500, 340:]) == 0
@@ -28,7 +29,7 @@ def test_a_look_is_chosen_from_thumbnails_of_the_view(open_window, fresh_render)
     window.click("Place", "Colour", "Looks")
     window.wait(lambda s: "look carnival thumbnail" in s["widgets"])
     window.click("look carnival", "Looks")
-    status = window.done(lambda s: s["colouring"]["mapping"] == "kalles" and not s["dialog"])
+    status = window.done(lambda s: s["colouring"]["palette"] == "carnival" and not s["dialog"])
     assert share_unlike(window.pixels()[:500, 340:], fresh_render(status, "--look=carnival")[:500, 340:]) < 0.001
 
 
@@ -91,7 +92,7 @@ def test_the_palette_fits_any_depth_until_it_is_locked(open_window):
     assert abs(window.pixels()[:, :160] - before[:, 160:]).max() <= 1  # Dither stays with the screen.
 
 
-def test_colours_drift_one_way_in_a_dive_and_do_not_flicker(open_window, tmp_path):
+def test_colours_drift_one_way_in_a_dive_and_neither_flicker_nor_jump(open_window, tmp_path):
     window = open_window("--location", "4e533", "--radius", "1e-20", "--hide-panel",
                          "--picture-log", "log", size="320x240")
     window.point_at((160, 120))
@@ -103,3 +104,4 @@ def test_colours_drift_one_way_in_a_dive_and_do_not_flicker(open_window, tmp_pat
     drifts = [math.log2(1 + abs(low + spread - next_low) / next_spread) - 1
               for (low, spread), (next_low, next_spread) in pairwise(fits)]
     assert min(sum(max(d, 0) for d in drifts), sum(max(-d, 0) for d in drifts)) < 0.02 * len(fits)
+    assert max(map(abs, drifts)) < 0.2

@@ -76,15 +76,11 @@ def test_touchpad_scrolling_pans_and_zooms_with_control(open_window):
 
 
 @pytest.mark.parametrize("device", ["cpu", "cl:0.0"])
-# Lighting and supersampling are tried apart. Together, a file takes its slopes between samples and
-# the window between pixels, so their fine detail differs.
-@pytest.mark.parametrize("place", ["elephants", "1e84"])
-@pytest.mark.parametrize("lighting, supersample", [(0.5, 1), (0, 2)])
-def test_reuse_leaves_the_picture_of_a_fresh_render(open_window, fresh_render, device, place,
-                                                    lighting, supersample):
-    window = open_window("--location", place, "--iterations", "auto", "--precision", "f64",
-                         "--palette", "ember", "--lighting", lighting, "--edges", 0, "--hide-panel",
-                         size="320x240", device=device, supersample=supersample)
+@pytest.mark.parametrize("place, distance", [("elephants", "neighbours"), ("1e84", "analytic")])
+def test_reuse_leaves_the_picture_of_a_fresh_render(open_window, fresh_render, device, place, distance):
+    colours = "--palette", "ember", "--lighting", 0.5, "--edges", 0.3, "--distance", distance
+    window = open_window("--location", place, "--iterations", "auto", "--precision", "f64", *colours,
+                         "--hide-panel", size="320x240", device=device, supersample=2)
     start = window.status()
     window.point_at((150, 100))
     window.wheel(2)
@@ -92,8 +88,7 @@ def test_reuse_leaves_the_picture_of_a_fresh_render(open_window, fresh_render, d
     window.drag((200, 60), (181, 149))
     status = window.done(lambda s: s["view"] != start["view"])
     assert status["device"] == device
-    fresh = fresh_render(status, "--palette", "ember", "--lighting", lighting, "--edges", 0,
-                         "--supersample", supersample)
+    fresh = fresh_render(status, *colours, "--supersample", 2)
     assert share_unlike(window.pixels(), fresh) < 0.005
 
 

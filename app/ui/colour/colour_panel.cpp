@@ -21,6 +21,57 @@ void draw_kalles_settings(KallesColouring& kalles) {
   ui::slider("Slopes", kalles.slope_ratio, 0, 100, "%.0f", "Kalles Fraktaler's own shading");
 }
 
+void draw_relief(Colouring& colouring) {
+  ui::slider("Edges", colouring.edges, 0, 1, "%.2f", "Draws the set's thinnest filaments as lines");
+  if (colouring.edges > 0) {
+    ui::slider("Edge width", colouring.edge_width, 0.01F, 20, "%.2f",
+               "In 1080ths of the picture's height", ImGuiSliderFlags_Logarithmic);
+    ui::caption("Edge tint");
+    ui::colour_button("Edge tint", colouring.edge_colour);
+  }
+  ui::slider("Lighting", colouring.lighting, 0, 1, "%.2f", "Shades the slopes as a relief");
+  if (colouring.lighting > 0 || colouring.gloss > 0) {
+    ui::slider("Light from", colouring.light_angle, 0, 360, "%.0f°",
+               "Anticlockwise from the right");
+    if (colouring.distance == DistanceMethod::analytic) {
+      ui::slider("Gloss", colouring.gloss, 0, 1, "%.2f", "Makes the slopes shine");
+    }
+  }
+  if (colouring.edges > 0 || colouring.lighting > 0 || colouring.gloss > 0 ||
+      colouring.mapping == Mapping::kalles) {
+    ui::choice(
+        "Distance", colouring.distance,
+        std::array{DistanceMethod::analytic, DistanceMethod::neighbours},
+        [](DistanceMethod method) { return distance_method_names.at(static_cast<size_t>(method)); },
+        "Analytic distance finds filaments thinner than a pixel. Neighbouring pixels are faster.");
+  }
+}
+
+void draw_pattern(Colouring& colouring) {
+  ui::combo(
+      "Pattern", colouring.pattern,
+      std::array{Pattern::none, Pattern::stripes, Pattern::cross, Pattern::ring, Pattern::point},
+      [](Pattern pattern) { return pattern_names.at(static_cast<size_t>(pattern)); },
+      "Stripes follow the angles of an orbit's last steps. The others are traps, which show where "
+      "those steps came near a shape.");
+  if (colouring.pattern == Pattern::stripes) {
+    auto stripes = static_cast<float>(colouring.stripes);
+    ui::slider("Stripes", stripes, 1, Traces::max_stripes, "%.0f", "How many there are in a turn");
+    colouring.stripes = static_cast<int>(std::lround(stripes));
+  }
+  if (colouring.pattern != Pattern::none) {
+    ui::slider("Shift", colouring.pattern_shift, -1, 1, "%.2f",
+               "How far the pattern moves along the palette");
+    ui::slider("Contrast", colouring.pattern_contrast, -1, 1, "%.2f",
+               "How much the pattern lightens or darkens");
+  }
+  ui::slider("Angle", colouring.angle_shift, -1, 1, "%.2f",
+             "How far the escape angle moves along the palette");
+  ui::slider("Tiles", colouring.tiles, 0, 1, "%.2f", "Divides the bands by the escape angle");
+  ui::slider("Periods", colouring.period_tint, 0, 1, "%.2f",
+             "Colours each part of the set by its period");
+}
+
 }  // namespace
 
 ShortcutGroup ColourPanel::shortcuts() {
@@ -125,17 +176,8 @@ void ColourPanel::draw() {
   ui::slider("Density", colouring.density, 0.05F, 20, "%.2f", "How often the palette repeats",
              ImGuiSliderFlags_Logarithmic);
   ui::slider("Offset", colouring.offset, 0, 1, "%.2f", "Where in the palette the picture starts");
-  ui::slider("Edges", colouring.edges, 0, 1, "%.2f",
-             "Draws the set's thinnest filaments as dark lines");
-  if (colouring.edges > 0) {
-    ui::slider("Edge width", colouring.edge_width, 0.05F, 20, "%.2f",
-               "In 1080ths of the picture's height", ImGuiSliderFlags_Logarithmic);
-  }
-  ui::slider("Lighting", colouring.lighting, 0, 1, "%.2f", "Shades the slopes as a relief");
-  if (colouring.lighting > 0) {
-    ui::slider("Light from", colouring.light_angle, 0, 360, "%.0f°",
-               "Anticlockwise from the right");
-  }
+  draw_relief(colouring);
+  draw_pattern(colouring);
   navigation_.adjust(colouring);
 
   bool locked = colouring.locked_fit.has_value();

@@ -10,27 +10,40 @@ namespace mscope {
 
 namespace {
 
-/// The view is computed once, and coloured for each look.
+EscapeData compute(StillRenderer& renderer, const Goal& goal, const std::stop_token& stop) {
+  EscapeData data;
+  data.resize(goal.size, goal.traces());
+  const auto keep = [&](const Band& band) {
+    const auto copy = [&](auto rows, auto& all) {
+      std::ranges::copy(rows, &all[Size{goal.size.width, band.first_row}.area()]);
+    };
+    for_each_channel(copy, band, data);
+  };
+  renderer.render(goal, {.band = keep}, {}, stop);
+  return data;
+}
+
+/// A frame holds one pattern, so the view is computed once for each that the looks use.
 std::vector<Image> draw_looks(const View& view, const std::stop_token& stop) {
   const Size size{2 * thumbnail_size.width, 2 * thumbnail_size.height};
+  Traces all;
+  for (const Look& look : built_in_looks()) all = all.with(traces_for(look.colouring));
+  StillRenderer renderer(Machine::native_only().rank({"cpu"}).choices);
+  Goal goal{.view = view, .size = size, .want_pixels = false, .want_escape_data = true};
+  std::vector<EscapeData> frames;
   std::vector<Image> images;
-  EscapeData data;
-  const auto keep = [&](const Band& band) {
-    const auto append = [](auto& all, auto rows) {
-      all.insert(all.end(), rows.begin(), rows.end());
-    };
-    for_each_channel(append, data, band);
-  };
-  StillRenderer(Machine::native_only().rank({"cpu"}).choices)
-      .render({.view = view, .size = size, .want_pixels = false, .want_escape_data = true},
-              {.band = keep}, {}, stop);
-  const Fit fit = fit_to(data);
   for (const Look& look : built_in_looks()) {
-    const Shading shading = Shading::of(look.colouring, fit, max_iterations, size);
+    const Traces needed = traces_for(look.colouring);
+    auto frame = std::ranges::find_if(
+        frames, [&](const EscapeData& data) { return data.traces.covers(needed); });
+    if (frame == frames.end()) {
+      goal.extra_traces = needed.with(all);
+      frame = frames.insert(frame, compute(renderer, goal, stop));
+    }
+    const Shading shading = Shading::of(look.colouring, fit_to(*frame), max_iterations, size);
     Image& image = images.emplace_back(Image{size, std::vector<uint32_t>(size.area())});
     for (int y = 0; y < size.height; ++y) {
-      cpu::paint_row(shading, {data.counts.data(), data.fractions.data(), size}, y,
-                     &image.pixels[Size{size.width, y}.area()]);
+      cpu::paint_row(shading, cpu::view_of(*frame), y, &image.pixels[Size{size.width, y}.area()]);
     }
   }
   return images;

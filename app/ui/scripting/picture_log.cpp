@@ -16,7 +16,8 @@ void PictureLog::add(const LivePicture& picture) {
   const int spacing = std::max(picture.survey_step, coarsest_block);
   const int y = static_cast<int>(random_() % divide_up(size.height, spacing)) * spacing;
   const std::vector<uint32_t> row = picture.texture->download_row(y);
-  const bool plain = parameters.samples == 0 && parameters.relief == 0;
+  const bool plain = parameters.samples == 0 && !picture.shading->needs_neighbours() &&
+                     !picture.shading->traces.any();
 
   using Json = nlohmann::json;
   const auto hex = [](uint32_t colour) { return Json(fmt::format("{:06x}", colour & 0xffffff)); };

@@ -149,7 +149,9 @@ class CpuEngine final : public Engine {
 
   cpu::FrameView view_of(Layer layer) {
     const cpu::Frame of = frame(layer);
-    return {of.counts, of.fractions, size_};
+    cpu::FrameView view{{.traces = of.traces}, size_};
+    for_each_channel([](auto& to, auto* from) { to = from; }, view, of);
+    return view;
   }
 
   void timed(size_t items, const std::function<void(size_t)>& work) {

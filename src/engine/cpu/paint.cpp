@@ -21,51 +21,144 @@ using namespace kernel;
 /// A row is coloured in pieces of this many pixels, which stay in the first cache.
 constexpr int piece = 512;
 
+using Plane = std::array<float, piece>;
+
 struct Planes {
-  alignas(64) std::array<float, piece> r, g, b;
+  alignas(64) Plane r, g, b;
 };
 
+/// Pixels of one row that have the same offsets to their neighbours.
+struct Run {
+  size_t first;  ///< In the frame.
+  ptrdiff_t length;
+  Neighbours to;
+};
+
+/// Sets each pixel's colour to colour_of(x).
+template <class ColourOf>
+HWY_INLINE void fill(ptrdiff_t length, float* r, float* g, float* b, const ColourOf colour_of) {
+  for (ptrdiff_t x = 0; x < length; ++x) {
+    const Colour colour = colour_of(x);
+    r[x] = colour.r;
+    g[x] = colour.g;
+    b[x] = colour.b;
+  }
+}
+
+/// How far the pattern and the angle move each pixel along the palette.
+void find_shifts(const ShadeParameters p, const FrameView& frame, const Run run,
+                 float* HWY_RESTRICT shifts) {
+  std::fill_n(shifts, run.length, 0.F);
+  if (p.steps & STEP_PATTERN) {
+    const float* patterns = frame.patterns + run.first;
+    for (ptrdiff_t x = 0; x < run.length; ++x) shifts[x] += pattern_turns(&p.traced, patterns[x]);
+  }
+  if (p.steps & STEP_ANGLE) {
+    const float* angles = frame.angles + run.first;
+    const float* fractions = frame.fractions + run.first;
+    for (ptrdiff_t x = 0; x < run.length; ++x)
+      shifts[x] += angle_turns(&p, angles[x], fractions[x]);
+  }
+}
+
 template <bool waves>
-void kalles_run(const ShadeParameters p, const ShadeTables* HWY_RESTRICT tables,
-                const int64_t* HWY_RESTRICT counts, const float* HWY_RESTRICT fractions,
-                const Neighbours to, ptrdiff_t length, float* HWY_RESTRICT r, float* HWY_RESTRICT g,
-                float* HWY_RESTRICT b) {
-  for (ptrdiff_t x = 0; x < length; ++x) {
-    const Colour colour =
-        colour_at(&p, tables, counts + x, fractions + x, to, {false, true, true, waves});
-    r[x] = colour.r;
-    g[x] = colour.g;
-    b[x] = colour.b;
+void look_up_kalles(const ShadeParameters p, const ShadeTables* HWY_RESTRICT tables,
+                    const FrameView& frame, const Run run, const float* HWY_RESTRICT shifts,
+                    float* HWY_RESTRICT r, float* HWY_RESTRICT g, float* HWY_RESTRICT b) {
+  const int64_t* counts = frame.counts + run.first;
+  const float* fractions = frame.fractions + run.first;
+  alignas(64) Plane slopes{};
+  if (p.steps & STEP_ANALYTIC_SLOPE) {
+    const float* across = frame.distances_x + run.first;
+    const float* down = frame.distances_y + run.first;
+    for (ptrdiff_t x = 0; x < run.length; ++x) {
+      slopes[x] = kalles_analytic_slope(&p.kalles, across[x], down[x]);
+    }
+  } else if (p.steps & STEP_NEIGHBOUR_SLOPE) {
+    for (ptrdiff_t x = 0; x < run.length; ++x) {
+      slopes[x] = kalles_slope(&p.kalles, rises_at(&p, counts + x, fractions + x, run.to));
+    }
   }
+  fill(run.length, r, g, b, [&](ptrdiff_t x) {
+    const KallesValue value = kalles_value(&p, counts[x], fractions[x], slopes[x]);
+    return or_interior(&p, kalles_colour(&p, tables, value, shifts[x], waves), counts[x]);
+  });
 }
 
-/// The steps of kernel::colour_at are separate loops here. In one loop, each vector is so long a
-/// chain that the processor cannot start on the next.
-template <bool histogram, bool relief>
-void mapped_run(const ShadeParameters p, const ShadeTables* HWY_RESTRICT tables,
-                const int64_t* HWY_RESTRICT counts, const float* HWY_RESTRICT fractions,
-                const Neighbours to, ptrdiff_t length, float* HWY_RESTRICT r, float* HWY_RESTRICT g,
-                float* HWY_RESTRICT b) {
-  alignas(64) std::array<float, piece> places;
+/// The parts of the look-up are separate loops. In one loop, each vector is so long a chain that
+/// the processor cannot start on the next.
+template <bool histogram>
+void look_up_mapped(const ShadeParameters p, const ShadeTables* HWY_RESTRICT tables,
+                    const FrameView& frame, const Run run, const float* HWY_RESTRICT shifts,
+                    float* HWY_RESTRICT r, float* HWY_RESTRICT g, float* HWY_RESTRICT b) {
+  const int64_t* counts = frame.counts + run.first;
+  const float* fractions = frame.fractions + run.first;
+  alignas(64) Plane places;
   alignas(64) std::array<uint64_t, piece> pairs;
-  for (ptrdiff_t x = 0; x < length; ++x) {
-    places[x] = palette_place(mapped_position(&p, tables, counts[x], fractions[x], histogram));
+  for (ptrdiff_t x = 0; x < run.length; ++x) {
+    places[x] =
+        palette_place(mapped_position(&p, tables, counts[x], fractions[x], histogram) + shifts[x]);
   }
-  for (ptrdiff_t x = 0; x < length; ++x) pairs[x] = entries_around(tables, places[x]);
-  for (ptrdiff_t x = 0; x < length; ++x) {
-    Colour colour = between_entries(&p, pairs[x], places[x]);
-    if (relief) colour = with_relief(&p, colour, rises_at(&p, counts + x, fractions + x, to));
-    colour = or_interior(&p, colour, counts[x]);
-    r[x] = colour.r;
-    g[x] = colour.g;
-    b[x] = colour.b;
-  }
+  for (ptrdiff_t x = 0; x < run.length; ++x) pairs[x] = entries_around(tables, places[x]);
+  fill(run.length, r, g, b, [&](ptrdiff_t x) {
+    return or_interior(&p, between_entries(&p, pairs[x], places[x]), counts[x]);
+  });
 }
 
-auto colour_run_for(Parts parts) {
-  if (parts.kalles) return parts.waves ? kalles_run<true> : kalles_run<false>;
-  if (parts.relief) return parts.histogram ? mapped_run<true, true> : mapped_run<false, true>;
-  return parts.histogram ? mapped_run<true, false> : mapped_run<false, false>;
+auto look_up_for(const ShadeParameters& p) {
+  if (p.steps & STEP_KALLES) {
+    return p.kalles.wave_share > 0 ? look_up_kalles<true> : look_up_kalles<false>;
+  }
+  return p.histogram_weight != 0 ? look_up_mapped<true> : look_up_mapped<false>;
+}
+
+/// The steps of kernel::shade that follow the look-up. A plain colouring has none, so the look-up
+/// paints the interior too.
+void take_further_steps(const ShadeParameters p, const ShadeTables* HWY_RESTRICT tables,
+                        const FrameView& frame, const Run run, float* HWY_RESTRICT r,
+                        float* HWY_RESTRICT g, float* HWY_RESTRICT b) {
+  const auto from_first = [&](const auto* channel) {
+    return channel ? channel + run.first : nullptr;
+  };
+  const int64_t* counts = frame.counts + run.first;
+  const float* fractions = frame.fractions + run.first;
+  const float* angles = from_first(frame.angles);
+  const float* across = from_first(frame.distances_x);
+  const float* down = from_first(frame.distances_y);
+  const float* patterns = from_first(frame.patterns);
+  const float* periods = from_first(frame.periods);
+  if (p.steps & STEP_PATTERN) {
+    fill(run.length, r, g, b,
+         [&](ptrdiff_t x) { return with_pattern(&p.traced, {r[x], g[x], b[x]}, patterns[x]); });
+  }
+  if (p.steps & STEP_TILES) {
+    fill(run.length, r, g, b, [&](ptrdiff_t x) {
+      return with_tiles(&p.traced, {r[x], g[x], b[x]}, angles[x], fractions[x]);
+    });
+  }
+  if (p.steps & STEP_KALLES_SHADING) {
+    fill(run.length, r, g, b, [&](ptrdiff_t x) {
+      return with_slopes(&p.kalles, {r[x], g[x], b[x]},
+                         rises_at(&p, counts + x, fractions + x, run.to));
+    });
+  }
+  if (p.steps & STEP_NEIGHBOUR_RELIEF) {
+    fill(run.length, r, g, b, [&](ptrdiff_t x) {
+      return with_neighbour_relief(&p, {r[x], g[x], b[x]},
+                                   rises_at(&p, counts + x, fractions + x, run.to));
+    });
+  }
+  if (p.steps & STEP_ANALYTIC_RELIEF) {
+    fill(run.length, r, g, b, [&](ptrdiff_t x) {
+      return with_analytic_relief(&p, {r[x], g[x], b[x]}, across[x], down[x]);
+    });
+  }
+  fill(run.length, r, g, b,
+       [&](ptrdiff_t x) { return or_interior(&p, {r[x], g[x], b[x]}, counts[x]); });
+  if (p.steps & STEP_PERIOD) {
+    fill(run.length, r, g, b,
+         [&](ptrdiff_t x) { return with_period(&p, tables, {r[x], g[x], b[x]}, periods[x]); });
+  }
 }
 
 /// How many of these pixels, from the first on, have the first one's level.
@@ -84,20 +177,26 @@ int length_of_level(const float* fractions, int most) {
 void colour_piece(const Shading& shading, const FrameView& frame, int y, int begin, int end,
                   Planes& planes) {
   const auto [width, height] = frame.size;
-  const auto run = colour_run_for(parts_of(&shading.parameters));
+  const ShadeParameters& p = shading.parameters;
+  shading.require_channels(frame.traces);
   for (int x = begin, length = 0; x < end; x += length) {
     const size_t here = Size{width, y}.area() + x;
     const int level = static_cast<int>(frame.fractions[here]);
     length = end - x;
-    if (shading.parameters.relief != 0) {
+    if (shading.needs_neighbours()) {
       for (const int change : {1 << level, width - (1 << level)}) {
         if (x < change) length = std::min(length, change - x);
       }
       length = length_of_level(frame.fractions + here, length);
     }
-    run(shading.parameters, &shading.tables, frame.counts + here, frame.fractions + here,
-        neighbours_of(x, y, level, width, height), length, &planes.r[x - begin],
-        &planes.g[x - begin], &planes.b[x - begin]);
+    const Run run{here, length, neighbours_of(x, y, level, width, height)};
+    float* const r = &planes.r[x - begin];
+    float* const g = &planes.g[x - begin];
+    float* const b = &planes.b[x - begin];
+    alignas(64) Plane shifts;
+    find_shifts(p, frame, run, shifts.data());
+    look_up_for(p)(p, &shading.tables, frame, run, shifts.data(), r, g, b);
+    if (p.steps != 0) take_further_steps(p, &shading.tables, frame, run, r, g, b);
   }
 }
 

@@ -5,12 +5,19 @@
 
 namespace mscope::cpu {
 
+template <class T>
+using ChannelSource = const T*;
+
 /// The channels of a whole frame, to be coloured.
-struct FrameView {
-  const int64_t* counts = nullptr;
-  const float* fractions = nullptr;
+struct FrameView : Channels<ChannelSource> {
   Size size;
 };
+
+inline FrameView view_of(const EscapeData& data) {
+  FrameView view{{.traces = data.traces}, data.size};
+  for_each_channel([](auto& to, const auto& from) { to = from.data(); }, view, data);
+  return view;
+}
 
 /// Colours row y of the frame, as dithered bytes.
 void paint_row(const Shading& shading, const FrameView& frame, int y, uint32_t* pixels);

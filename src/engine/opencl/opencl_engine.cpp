@@ -141,6 +141,7 @@ void OpenClEngine::prepare_to_paint(const Shading& shading, bool with_sums) {
 template <class Last>
 void OpenClEngine::start_painting(ShapedKernel& kernel, const Shading& shading, Layer layer,
                                   const Last& last) {
+  shading.require_channels(memory_of(layer).traces);
   const DeviceFrame from = frame_of(layer);
   launcher_.start(kernel, size_, pair(size_), from, shading.parameters, tables_,
                   sums_.reserve(session_.context, 0), last);
@@ -170,7 +171,7 @@ void OpenClEngine::paint(const Shading& shading, const RowSink& sink) {
     const cl::Buffer& pixels = pixels_.reserve(session_.context, bytes);
     prepare_to_paint(shading, shading.parameters.samples != 0);
     const kernel::ShadeParameters& p = shading.parameters;
-    if (launcher_.programs.lanes() > 1 && p.relief == 0 && p.samples == 0 && p.pattern == 0) {
+    if (launcher_.programs.lanes() > 1 && p.steps == 0 && p.samples == 0 && p.pattern == 0) {
       const DeviceFrame from = frame_of(Layer::picture);
       launcher_.start(launcher_.programs.kernel("paint_flat_rows", false, {1, 1}),
                       {1, size_.height}, pair(size_), from, p, tables_, pixels);
