@@ -91,6 +91,7 @@ StillReport save_picture(StillRenderer& renderer, const PictureJob& job, const P
   request.want_escape_data = !has_picture_writer(job.output);
   request.want_light = request.want_pixels && (extension == ".exr" || job.depth == 16);
   if (!request.want_pixels) request.supersample = 1;
+  if (extension == ".exr") request.extra_traces = ExrWriter::traces;
   const PictureHeader header{
       job.size, location_to_text(job.location, {{job.size, job.supersample}}), job.depth, job.dpi};
 
@@ -117,9 +118,12 @@ StillReport save_picture(StillRenderer& renderer, const PictureJob& job, const P
 
   if (extension == ".exr") {
     std::optional<ExrWriter> exr;
-    return render_into(
-        exr, {[&](const StillPlan& plan) { exr.emplace(job.output, header, plan.limit); },
-              [&](const Band& band) { exr->add_rows(band.light, band.counts, band.fractions); }});
+    return render_into(exr,
+                       {[&](const StillPlan& plan) { exr.emplace(job.output, header, plan.limit); },
+                        [&](const Band& band) {
+                          exr->add_rows({band.light, band.counts, band.fractions, band.angles,
+                                         band.distances_x, band.distances_y});
+                        }});
   }
   if (extension == ".npy") {
     const auto npy = std::make_unique<OutputFile>(job.output);

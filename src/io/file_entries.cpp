@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "io/formats.h"
+#include "io/picture_writer.h"
 #include "io/readers.h"
 #include "io/text.h"
 #include "io/text_in_pictures.h"
@@ -77,7 +78,7 @@ std::vector<FileEntry> read_any_format(const std::string& text, std::string_view
        lower.find("mandelscope-location") != std::string::npos)) {
     if (std::optional<FileEntry> entry = read_toml(text, lower, source)) return {std::move(*entry)};
   }
-  const bool in_picture = ending == ".png" || ending == ".exr";
+  const bool in_picture = has_picture_writer(source) || ending == ".exr";
   if (ending == ".kfr" || (in_picture && is_kalles_text(text)))
     return {read_kalles_entry(text, source)};
 
@@ -199,8 +200,8 @@ FileEntry choose_entry(std::span<const FileEntry> entries, std::string_view sour
 }
 
 std::vector<std::string> readable_endings() {
-  return {".toml", ".kfr", ".par", ".xpf", ".fdn", ".txt", ".png",
-          ".exr",  ".kfp", ".map", ".gpl", ".ugr", ".ggr"};
+  return {".toml", ".kfr",  ".par", ".xpf", ".fdn", ".txt", ".png", ".jpg", ".jpeg",
+          ".tif",  ".tiff", ".exr", ".kfp", ".map", ".gpl", ".ugr", ".ggr"};
 }
 
 }  // namespace mscope

@@ -24,7 +24,7 @@ struct FileEntry {
 /// InputError.
 std::vector<FileEntry> entries_from_text(std::string_view bytes, std::string_view source);
 
-/// These also read the text inside a PNG or EXR picture.
+/// These also read the text inside a picture.
 std::vector<FileEntry> entries_from_bytes(const std::string& bytes, std::string_view source);
 std::vector<FileEntry> load_entries(const std::filesystem::path& path);
 

@@ -9,6 +9,7 @@
 
 #include "io/output_file.h"
 #include "io/picture_writer.h"
+#include "io/text_in_pictures.h"
 
 namespace mscope {
 
@@ -77,11 +78,10 @@ class JpegWriter final : public PictureWriter {
     jpeg_start_compress(&jpeg_, TRUE);
     const std::string profile = srgb_profile();
     jpeg_write_icc_profile(&jpeg_, reinterpret_cast<const JOCTET*>(profile.data()), profile.size());
-    constexpr size_t longest_comment = 65'533;
     const std::string& text = header.location_text;
-    for (size_t at = 0; at < text.size(); at += longest_comment) {
+    for (size_t at = 0; at < text.size(); at += longest_jpeg_comment) {
       jpeg_write_marker(&jpeg_, JPEG_COM, reinterpret_cast<const JOCTET*>(&text[at]),
-                        std::min(longest_comment, text.size() - at));
+                        std::min(longest_jpeg_comment, text.size() - at));
     }
   }
 

@@ -3,10 +3,16 @@
 #include <fmt/format.h>
 #include <openexr.h>
 #include <png.h>
+#include <tiffio.h>
 
+#include <array>
 #include <csetjmp>
+#include <cstdio>
 #include <memory>
 #include <span>
+
+// This header needs <cstdio> before it.
+#include <jpeglib.h>
 
 #include "base/error.h"
 #include "io/text.h"
@@ -14,8 +20,6 @@
 namespace mscope {
 
 namespace {
-
-constexpr std::string_view exr_signature = "\x76\x2F\x31\x01";
 
 class PngTextReader {
  public:
@@ -89,6 +93,102 @@ std::optional<std::string> text_in_png(std::istream& stream, std::string_view so
   return std::nullopt;
 }
 
+/// Feeds libjpeg from a stream, so that only the start of a large picture is read.
+struct JpegSource : jpeg_source_mgr {
+  JpegSource(std::istream& input, std::string_view name)
+      : jpeg_source_mgr{}, stream(input), source(name) {
+    init_source = term_source = [](j_decompress_ptr) {};
+    resync_to_restart = jpeg_resync_to_restart;
+    fill_input_buffer = [](j_decompress_ptr jpeg) -> boolean {
+      auto& self = *static_cast<JpegSource*>(jpeg->client_data);
+      self.next_input_byte = self.buffer.data();
+      self.bytes_in_buffer =
+          self.stream.read(reinterpret_cast<char*>(self.buffer.data()), std::ssize(self.buffer))
+              .gcount();
+      if (self.bytes_in_buffer == 0) self.fail("it is cut short");
+      return TRUE;
+    };
+    skip_input_data = [](j_decompress_ptr jpeg, long count) {
+      auto& self = *static_cast<JpegSource*>(jpeg->client_data);
+      const long buffered = std::clamp(count, 0L, static_cast<long>(self.bytes_in_buffer));
+      self.next_input_byte += buffered;
+      self.bytes_in_buffer -= buffered;
+      if (count > buffered) self.stream.ignore(count - buffered);
+    };
+  }
+
+  [[noreturn]] void fail(const char* cause) const {
+    throw InputError(fmt::format("{} is a damaged JPEG picture ({})", source, cause));
+  }
+
+  std::istream& stream;
+  std::string_view source;
+  std::array<JOCTET, 4096> buffer{};
+};
+
+std::optional<std::string> text_in_jpeg(std::istream& stream, std::string_view source) {
+  JpegSource input(stream, source);
+  jpeg_error_mgr errors{};
+  jpeg_decompress_struct jpeg{};
+  jpeg.err = jpeg_std_error(&errors);
+  jpeg.client_data = &input;
+  errors.output_message = [](j_common_ptr) {};
+  errors.error_exit = [](j_common_ptr failed) {
+    std::array<char, JMSG_LENGTH_MAX> message{};
+    failed->err->format_message(failed, message.data());
+    static_cast<JpegSource*>(failed->client_data)->fail(message.data());
+  };
+  jpeg_create_decompress(&jpeg);
+  const std::unique_ptr<jpeg_decompress_struct, decltype(&jpeg_destroy_decompress)> owner(
+      &jpeg, &jpeg_destroy_decompress);
+  jpeg.src = &input;
+  jpeg_save_markers(&jpeg, JPEG_COM, longest_jpeg_comment);
+  jpeg_read_header(&jpeg, TRUE);
+  // An editor may add a comment of its own, which is shorter than any location.
+  std::string longest;
+  std::string text;
+  for (jpeg_saved_marker_ptr comment = jpeg.marker_list; comment; comment = comment->next) {
+    text.append(comment->data, comment->data + comment->data_length);
+    if (comment->data_length == longest_jpeg_comment && comment->next) continue;
+    if (text.size() > longest.size()) longest = text;
+    text.clear();
+  }
+  longest.erase(longest.find_last_not_of('\0') + 1);
+  return longest.empty() ? std::nullopt : std::optional(longest);
+}
+
+std::optional<std::string> text_in_tiff(std::istream& stream, std::string_view source) {
+  const TIFFReadWriteProc read = [](thandle_t input, void* bytes, tmsize_t count) -> tmsize_t {
+    return static_cast<std::istream*>(input)->rdbuf()->sgetn(static_cast<char*>(bytes), count);
+  };
+  const TIFFSeekProc seek = [](thandle_t input, toff_t offset, int whence) -> toff_t {
+    const auto from = whence == SEEK_SET   ? std::ios::beg
+                      : whence == SEEK_CUR ? std::ios::cur
+                                           : std::ios::end;
+    return static_cast<std::istream*>(input)->rdbuf()->pubseekoff(
+        static_cast<std::streamoff>(offset), from, std::ios::in);
+  };
+  const TIFFSizeProc size = [](thandle_t input) -> toff_t {
+    std::streambuf& bytes = *static_cast<std::istream*>(input)->rdbuf();
+    const std::streampos here = bytes.pubseekoff(0, std::ios::cur, std::ios::in);
+    const std::streampos end = bytes.pubseekoff(0, std::ios::end, std::ios::in);
+    bytes.pubseekpos(here, std::ios::in);
+    return end;
+  };
+  // The library would print these.
+  TIFFSetErrorHandler(nullptr);
+  TIFFSetWarningHandler(nullptr);
+  const std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff(
+      TIFFClientOpen(
+          "picture", "r", &stream, read, read, seek, [](thandle_t) { return 0; }, size, nullptr,
+          nullptr),
+      &TIFFClose);
+  if (!tiff) throw InputError(fmt::format("{} is a damaged TIFF picture", source));
+  const char* text = nullptr;
+  if (TIFFGetField(tiff.get(), TIFFTAG_IMAGEDESCRIPTION, &text) != 1 || *text == '\0') return {};
+  return text;
+}
+
 std::optional<std::string> text_in_exr(std::istream& stream, std::string_view source) {
   exr_context_initializer_t options = EXR_DEFAULT_CONTEXT_INITIALIZER;
   options.user_data = &stream;
@@ -138,18 +238,22 @@ std::string exr_piece_name(size_t index) {
 }
 
 std::optional<std::string> embedded_text(std::istream& stream, std::string_view source) {
+  using namespace std::string_view_literals;
+  constexpr std::pair<std::string_view, decltype(&text_in_png)> readers[]{
+      {png_signature, text_in_png},   {"\x76\x2F\x31\x01", text_in_exr},
+      {"\xFF\xD8\xFF", text_in_jpeg}, {"II*\0"sv, text_in_tiff},
+      {"MM\0*"sv, text_in_tiff},      {"II+\0"sv, text_in_tiff},
+      {"MM\0+"sv, text_in_tiff}};
   std::string start(png_signature.size(), '\0');
   if (!stream.read(start.data(), std::ssize(start))) return {};
-  if (start.starts_with("\xFF\xD8\xFF")) {
-    throw InputError(
-        fmt::format("{} is a JPEG picture; locations are read from PNG and EXR pictures", source));
+  for (const auto& [signature, read] : readers) {
+    if (!start.starts_with(signature)) continue;
+    stream.seekg(0);
+    if (auto text = read(stream, source)) return text;
+    throw InputError(fmt::format(
+        "{} is a picture with no location in it; editors and web sites remove them", source));
   }
-  if (start != png_signature && !start.starts_with(exr_signature)) return {};
-  stream.seekg(0);
-  auto text = start == png_signature ? text_in_png(stream, source) : text_in_exr(stream, source);
-  if (text) return text;
-  throw InputError(fmt::format(
-      "{} is a picture with no location in it; editors and web sites remove them", source));
+  return {};
 }
 
 }  // namespace mscope

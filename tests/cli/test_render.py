@@ -32,7 +32,7 @@ def test_counts_follow_the_pixel_grid(mandelscope, tmp_path):
     assert np.mean(counts == expected) > 0.998
 
 
-@pytest.mark.parametrize("name", ["Ünï 曼德 .png", "-a 'b'.EXR"])
+@pytest.mark.parametrize("name", ["Ünï 曼德 .png", "-a 'b'.EXR", "a.jpg", "a.tif"])
 def test_a_picture_opens_again_to_the_same_picture(mandelscope, tmp_path, name):
     (tmp_path / "my colours.MAP").write_text("0 0 40\r\n255 200 0\r\n200 20 20\r\n")
     view = [*SMALL, "--location", "1e14", "--iterations", "auto", "--rotation", "12.5", "--reflect",

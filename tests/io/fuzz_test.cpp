@@ -17,8 +17,16 @@ std::vector<std::string> seeds() {
   const std::string own = location_to_text(unusual_location(), {{{64, 48}, 2}});
   write_png(folder / "a.png", {1, 1}, std::vector{0U}, own);
   ExrWriter exr(folder / "a.exr", {{1, 1}, own}, 100);
-  exr.add_rows(std::vector{Light{}}, std::vector{int64_t{1}}, std::vector{0.F});
+  const std::vector zero{0.F};
+  exr.add_rows({std::vector{Light{}}, std::vector{int64_t{1}}, zero, zero, zero, zero});
   exr.commit();
+  Location shaded;
+  shaded.colouring.shader = {"a", "uniform vec2 v;\nvec3 colour();", {{"v", {1, 2}}}};
+  for (const char* name : {"a.jpg", "a.tif"}) {
+    const auto writer = make_picture_writer(folder / name, {{1, 1}, location_to_text(shaded)});
+    writer->add_rows<uint32_t>(std::vector{0U});
+    writer->commit();
+  }
   const std::string kalles =
       "Re: -0.75\r\nIm: 0.1\r\nZoom: 1.00e050\r\nIterations: 500\r\nRotateAngle: 3\r\n"
       "IterDiv: 0.5\r\nColorMethod: 3\r\nColorOffset: 7\r\nColors: 1,2,3,4,5,6,\r\nPower: 2\r\n";
@@ -38,6 +46,8 @@ std::vector<std::string> seeds() {
           blocks,
           read_file(folder / "a.png", 1 << 20),
           read_file(folder / "a.exr", 1 << 20),
+          read_file(folder / "a.jpg", 1 << 20),
+          read_file(folder / "a.tif", 1 << 20),
           kalles,
           fraktaler,
           "GIMP Palette\nName: two\n#\n0 10 20 dark\n255 128 7\n"};

@@ -6,7 +6,7 @@
 #include <ImfStringAttribute.h>
 #include <png.h>
 
-#include <numbers>
+#include <numeric>
 
 #include "base/files.h"
 #include "io/exr_file.h"
@@ -98,16 +98,43 @@ TEST(Png, HoldsItsLocationAsAnEditorRewritesIt) {
   }
 }
 
+TEST(JpegAndTiff, HoldTheirLocationsAndTellOfDamage) {
+  const ScratchFolder folder;
+  // It is too long for one of a JPEG's comments.
+  Location deep = unusual_location();
+  deep.view.re = Decimal::parse("0." + std::string(140'000, '3'));
+  for (const char* name : {"a.jpg", "a.tif"}) {
+    const auto write = [&](const std::string& text) {
+      const auto writer = make_picture_writer(folder / name, {{4, 4}, text});
+      writer->add_rows<uint32_t>(noise({4, 4}));
+      writer->commit();
+    };
+    const auto loading = [&] { load_location(folder / name); };
+    write(location_to_text(deep));
+    EXPECT_TRUE(load_location(folder / name).location == deep) << name;
+    write_file_atomically(folder / name, read_file(folder / name, 1 << 20).substr(0, 40));
+    EXPECT_THAT(loading, refuses("damaged"));
+    write("");
+    EXPECT_THAT(loading, refuses("no location"));
+  }
+}
+
 TEST(Exr, HoldsCountsDistancesAndItsLocation) {
   const ScratchFolder folder;
   const Size size{4, 3};
-  // Half a count more with each pixel to the right, and one pixel inside.
   const std::vector<int64_t> counts{7, 7, 8, 8, 7, 7, 8, -1, 7, 7, 8, 8};
   const std::vector<float> fractions{0, .5, 0, .5, 0, .5, 0, 0, 0, .5, 0, .5};
   const std::vector<Light> pixels(size.area(), {1, 0.2159F, 0});
   ExrWriter writer(folder / "a.exr", {size, location_to_text(unusual_location())}, 100);
+  std::vector<float> rising(size.area() + 2);
+  std::iota(rising.begin(), rising.end(), 0.F);
   for (size_t start = 0; start < size.area(); start += 4) {
-    writer.add_rows({&pixels[start], 4}, {&counts[start], 4}, {&fractions[start], 4});
+    writer.add_rows({{&pixels[start], 4},
+                     {&counts[start], 4},
+                     {&fractions[start], 4},
+                     {&rising[start], 4},
+                     {&rising[start + 1], 4},
+                     {&rising[start + 2], 4}});
   }
   writer.commit();
 
@@ -121,16 +148,17 @@ TEST(Exr, HoldsCountsDistancesAndItsLocation) {
   EXPECT_EQ(channel<uint32_t>(file, "N")[7], UINT32_MAX);
   EXPECT_EQ(channel<float>(file, "NF"), fractions);
   EXPECT_EQ(channel<float>(file, "G")[0], 0.2159F);
-  for (const size_t i : {0, 5, 6, 11}) {
-    EXPECT_NEAR(channel<float>(file, "DEX")[i], -2 / std::numbers::ln2, 1e-5);
-    EXPECT_EQ(channel<float>(file, "DEY")[i], 0);
-  }
+  EXPECT_EQ(channel<float>(file, "T")[9], 9);
+  EXPECT_EQ(channel<float>(file, "DEX")[9], 10);
+  EXPECT_EQ(channel<float>(file, "DEY")[9], 11);
 }
 
 TEST(Exr, SplitsCountsBeyondThirtyTwoBits) {
   const ScratchFolder folder;
   ExrWriter writer(folder / "a.exr", {{1, 1}}, int64_t{1} << 40);
-  writer.add_rows(std::vector{Light{}}, std::vector{(int64_t{3} << 32) + 5}, std::vector{0.F});
+  const std::vector zero{0.F};
+  writer.add_rows(
+      {std::vector{Light{}}, std::vector{(int64_t{3} << 32) + 5}, zero, zero, zero, zero});
   writer.commit();
   Imf::InputFile file((folder / "a.exr").string().c_str());
   EXPECT_EQ(channel<uint32_t>(file, "N0")[0], 1029U);
