@@ -174,18 +174,26 @@ MS_FUNCTION float share_below(const ShadeParameters* p, MS_GLOBAL const ShadeTab
          (tables->histogram[bin + 1] - tables->histogram[bin]) * (place - (float)bin);
 }
 
+MS_FUNCTION float level_at(float distance) {
+  const float sign = distance < 0.0f ? -1.0f : 1.0f;
+  return sign * quick_log2(1.0f + sign * distance);
+}
+
 // When the histogram has no weight, a vectorised loop saves two gathers by passing a constant false
 // for `with_histogram`.
+MS_FUNCTION float position_at(const ShadeParameters* p, MS_GLOBAL const ShadeTables* tables,
+                              float distance, float level, bool with_histogram) {
+  const float share = with_histogram ? share_below(p, tables, level) : 0.0f;
+  return p->offset + p->smooth_weight * distance + p->log_weight * level +
+         p->histogram_weight * share;
+}
+
 MS_FUNCTION float mapped_position(const ShadeParameters* p, MS_GLOBAL const ShadeTables* tables,
                                   i64 count, float stored, bool with_histogram) {
   const float distance =
       (count_difference(count, p->low) + (without_level(stored) - p->low_fraction)) *
       p->inverse_spread;
-  const float sign = distance < 0.0f ? -1.0f : 1.0f;
-  const float level = sign * quick_log2(1.0f + sign * distance);
-  const float share = with_histogram ? share_below(p, tables, level) : 0.0f;
-  return p->offset + p->smooth_weight * distance + p->log_weight * level +
-         p->histogram_weight * share;
+  return position_at(p, tables, distance, level_at(distance), with_histogram);
 }
 
 MS_FUNCTION bool is_interior(const ShadeParameters* p, i64 count) {

@@ -88,7 +88,7 @@ void FilmFrames::start_keyframe() {
                        });
 }
 
-const EscapeData& FilmFrames::keyframe(const KeyframeId& id) {
+const Keyframe& FilmFrames::keyframe(const KeyframeId& id) {
   for (const auto& [own_id, data] : ready_) {
     if (own_id == id) return data;
   }
@@ -122,7 +122,7 @@ std::span<const Light> FilmFrames::next() {
     scene = {colouring, fit, job_.size, timeline_.view_at(moment).radius.approximate(),
              frame / job_.film.fps.per_second()};
   }
-  const EscapeData& outer = keyframe(sources.outer);
+  const Keyframe& outer = keyframe(sources.outer);
   return mixer_.mix(outer, keyframe(sources.inner), sources.height, shading,
                     canvas_size(leg, job_.size), turn, std::move(scene));
 }

@@ -27,7 +27,7 @@ class FilmFrames {
   /// Its fit is always locked.
   Colouring colouring_at(const Timeline::Moment& moment) const;
   void start_keyframe();
-  const EscapeData& keyframe(const KeyframeId& id);
+  const Keyframe& keyframe(const KeyframeId& id);
 
   VideoJob job_;
   Timeline timeline_;
@@ -35,13 +35,13 @@ class FilmFrames {
   size_t made_ = 0;
   std::map<int, std::vector<Fit>> fits_;  ///< For each leg, at equal steps from end to end.
   std::deque<KeyframeId> wanted_;         ///< The first is the one that `coming_` holds.
-  std::list<std::pair<KeyframeId, EscapeData>> ready_;
-  EscapeData spent_;
+  std::list<std::pair<KeyframeId, Keyframe>> ready_;
+  Keyframe spent_;
   KeyframeSource source_;
   FrameMixer mixer_;
   std::stop_source stop_;
   std::stop_callback<std::function<void()>> on_stop_;
-  std::future<EscapeData> coming_;
+  std::future<Keyframe> coming_;
 };
 
 }  // namespace mscope

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "base/parallel.h"
+#include "base/system.h"
 #include "export/row_loops.h"
 
 namespace mscope {
@@ -20,9 +21,9 @@ float fade_at(int pixel, int pixels, double height) {
 
 }  // namespace
 
-std::span<const Light> FrameMixer::mix(const EscapeData& outer, const EscapeData& inner,
-                                       double height, const Shading& shading, Size canvas,
-                                       double degrees, std::optional<ShaderScene> scene) {
+std::span<const Light> FrameMixer::mix(const Keyframe& outer, const Keyframe& inner, double height,
+                                       const Shading& shading, Size canvas, double degrees,
+                                       std::optional<ShaderScene> scene) {
   // Rows run downward, which reverses the angle.
   const std::complex<double> turn =
       std::polar(1.0, -std::remainder(degrees, 360) * std::numbers::pi / 180);
@@ -39,8 +40,8 @@ std::span<const Light> FrameMixer::mix(const EscapeData& outer, const EscapeData
   for (int x = 0; x < canvas.width; ++x) fade_across_[x] = fade_at(x, canvas.width, height);
   margin_ = static_cast<int>(std::ranges::count(fade_across_, 0.F) / 2);
 
-  // Neighbouring rows read the same texels, so each thread takes several.
-  constexpr int rows_per_item = 24;
+  // Neighbouring rows read the same texels, so each thread takes only a few long runs.
+  const int rows_per_item = std::max(divide_up(canvas.height, 3 * processor_threads()), 16);
   parallel_for(divide_up(canvas.height, rows_per_item), [&](size_t item) {
     const int begin = static_cast<int>(item) * rows_per_item;
     mix_rows(begin, std::min(begin + rows_per_item, canvas.height), height);

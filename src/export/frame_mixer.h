@@ -18,7 +18,7 @@ class FrameMixer {
   /// one doubling above `inner`, and is not used at height 0. They are scaled to `canvas`. If that
   /// is larger than the frame, the frame is cut from its middle, turned anticlockwise by `degrees`.
   /// With a scene, the user's shader colours them. The light lasts until the next call.
-  std::span<const Light> mix(const EscapeData& outer, const EscapeData& inner, double height,
+  std::span<const Light> mix(const Keyframe& outer, const Keyframe& inner, double height,
                              const Shading& shading, Size canvas, double degrees,
                              std::optional<ShaderScene> scene = {});
 

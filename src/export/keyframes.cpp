@@ -99,22 +99,32 @@ std::filesystem::path KeyframeSource::file_for(const Goal& goal, const char* end
   return job_.keyframes / fmt::format("{:016x}{}", std::hash<std::string>()(key), ending);
 }
 
-EscapeData KeyframeSource::keyframe(const KeyframeId& id, EscapeData spent,
-                                    const std::stop_token& stop) {
+Keyframe KeyframeSource::keyframe(const KeyframeId& id, Keyframe spent,
+                                  const std::stop_token& stop) {
   const Goal goal = keyframe_goal(job_, timeline_, id);
-  EscapeData data = std::move(spent);
-  data.resize(goal.size, goal.traces());
-  const std::filesystem::path file = file_for(goal, "");
-  if (!file.empty() && load_escape_data(file, data)) return data;
-  const auto keep = [&](const Band& band) {
-    const auto copy = [&](auto rows, auto& all) {
-      std::ranges::copy(rows, &all[Size{goal.size.width, band.first_row}.area()]);
-    };
-    for_each_channel(copy, band, data);
+  const auto render_into = [&](Keyframe& target) {
+    renderer_.render(
+        goal, {.band = [&](const Band& band) { target.set_rows(band.first_row, band); }}, {}, stop);
   };
-  renderer_.render(goal, {.band = keep}, {}, stop);
-  if (!file.empty()) save_escape_data(file, data);
-  return data;
+  const Colouring& colouring = job_.film.colouring;
+  const bool compact = !colouring.shader && Shading::of(colouring, {}).parameters.steps == 0;
+  Keyframe keyframe = std::move(spent);
+  keyframe.resize(goal.size, goal.traces(), compact);
+  const std::filesystem::path file = file_for(goal, "");
+  if (file.empty()) {
+    render_into(keyframe);
+    return keyframe;
+  }
+  // The files have the channels whole, so that they serve any colouring.
+  Keyframe spare;
+  Keyframe& whole = compact ? spare : keyframe;
+  whole.resize(goal.size, goal.traces(), false);
+  if (!load_escape_data(file, whole.channels)) {
+    render_into(whole);
+    save_escape_data(file, whole.channels);
+  }
+  if (compact) keyframe.set_rows(0, whole.channels);
+  return keyframe;
 }
 
 Fit KeyframeSource::fit(const Timeline::Moment& moment, const std::stop_token& stop) {

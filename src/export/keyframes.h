@@ -1,5 +1,6 @@
 #pragma once
 
+#include "export/keyframe.h"
 #include "export/timeline.h"
 #include "export/video.h"
 
@@ -44,7 +45,7 @@ class KeyframeSource {
   KeyframeSource(StillRenderer& renderer, const VideoJob& job, const Timeline& timeline);
 
   /// Reuses the memory of `spent`, which may be empty.
-  EscapeData keyframe(const KeyframeId& id, EscapeData spent, const std::stop_token& stop);
+  Keyframe keyframe(const KeyframeId& id, Keyframe spent, const std::stop_token& stop);
 
   /// The fit that `render` would give this moment's view.
   Fit fit(const Timeline::Moment& moment, const std::stop_token& stop);

@@ -26,11 +26,12 @@ void Resampler::Axis::lay_out(int pixels, int texels, double coverage) {
   }
 }
 
-void Resampler::place(const EscapeData& keyframe, const Shading& shading, Size output,
+void Resampler::place(const Keyframe& keyframe, const Shading& shading, Size output,
                       double coverage) {
   keyframe_ = &keyframe;
   shading_ = shading.magnified(keyframe.size.height / (output.height * coverage));
   texel_size_ = output.height * coverage / keyframe.size.height;
+  if (keyframe.is_compact()) table_ = row_loops::tabulate_light(shading);
   shaded_.clear();
   across_.lay_out(output.width, keyframe.size.width, coverage);
   down_.lay_out(output.height, keyframe.size.height, coverage);
@@ -44,7 +45,18 @@ void Resampler::run_shader(ShaderScene scene) {
                       across_.first.back() + across_.taps - across_.first.front(),
                       down_.first.back() + down_.taps - down_.first.front()};
   shaded_.resize(keyframe_->size.area());
-  ShaderPainter::instance().add_light(scene, shading_, *keyframe_, in_sight, shaded_.data());
+  ShaderPainter::instance().add_light(scene, shading_, keyframe_->channels, in_sight,
+                                      shaded_.data());
+}
+
+void Resampler::colour_row(int row, int left, int right, Light* light) const {
+  if (!keyframe_->is_compact()) {
+    return cpu::add_light(shading_, cpu::view_of(keyframe_->channels), row, left, right, true,
+                          light);
+  }
+  row_loops::look_up_light(shading_, table_.data(), keyframe_->least_counts[row],
+                           &keyframe_->rises[Size{keyframe_->size.width, row}.area() + left],
+                           right - left, light);
 }
 
 void Resampler::row(int y, int begin, int end, Scratch& scratch, Light* light) const {
@@ -53,22 +65,20 @@ void Resampler::row(int y, int begin, int end, Scratch& scratch, Light* light) c
   const int right = across_.first[end - 1] + across_.taps;
   const int top = down_.first[y];
   const int taps = down_.taps;
-  scratch.rows.resize(taps * width);
+  scratch.rows.resize(taps * (width + 1));
   scratch.columns.resize(width + 1);
-  const auto kept = [&](int row) { return &scratch.rows[row % taps * width + left]; };
+  const auto kept = [&](int row) { return &scratch.rows[row % taps * (width + 1) + left]; };
   const auto coloured = [&](int row) -> const Light* {
     return shaded_.empty() ? kept(row) : &shaded_[row * width + left];
   };
   for (int row = std::max(top, scratch.next_row); row < top + taps && shaded_.empty(); ++row) {
-    cpu::add_light(shading_, cpu::view_of(*keyframe_), row, left, right, true, kept(row));
+    colour_row(row, left, right, kept(row));
   }
   scratch.next_row = top + taps;
-  std::fill(&scratch.columns[left], &scratch.columns[right], Light{});
-  for (int tap = 0; tap < taps; ++tap) {
-    const float weight = down_.weights_of(y)[tap];
-    if (weight > 0)
-      row_loops::add_weighted(coloured(top + tap), weight, right - left, &scratch.columns[left]);
-  }
+  scratch.taps.resize(taps);
+  for (int tap = 0; tap < taps; ++tap) scratch.taps[tap] = coloured(top + tap);
+  row_loops::sum_down(scratch.taps.data(), down_.weights_of(y), taps, right - left,
+                      &scratch.columns[left]);
   row_loops::sum_across(scratch.columns.data(), &across_.first[begin], across_.weights_of(begin),
                         across_.taps, end - begin, light + begin);
 }

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "export/keyframe.h"
 #include "present/shader_painter.h"
 
 namespace mscope {
@@ -14,13 +15,14 @@ class Resampler {
   /// keeps. `next_row` must be reset after place().
   struct Scratch {
     std::vector<Light> rows;
+    std::vector<const Light*> taps;
     std::vector<Light> columns;
     int next_row = 0;
   };
 
   /// The keyframe will span `coverage` times the output's width. It must outlive the calls to
   /// row(). `shading` is for the output's pixels.
-  void place(const EscapeData& keyframe, const Shading& shading, Size output, double coverage);
+  void place(const Keyframe& keyframe, const Shading& shading, Size output, double coverage);
   /// After place(), has the user's shader colour what is in sight. The scene's step is from the
   /// output to the picture, whose middles are the same.
   void run_shader(ShaderScene scene);
@@ -40,9 +42,12 @@ class Resampler {
     const float* weights_of(size_t pixel) const { return &weights[pixel * taps]; }
   };
 
-  const EscapeData* keyframe_ = nullptr;
+  void colour_row(int row, int left, int right, Light* light) const;
+
+  const Keyframe* keyframe_ = nullptr;
   Shading shading_;
   double texel_size_ = 1;      ///< In pixels of the output.
+  std::vector<Light> table_;   ///< For a compact keyframe.
   std::vector<Light> shaded_;  ///< Empty without a shader.
   Axis across_;
   Axis down_;

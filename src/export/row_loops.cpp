@@ -1,8 +1,10 @@
 // Compiled once for each instruction set. The compiler vectorises the plain loops.
 #include "export/row_loops.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <type_traits>
 #include <vector>
 
@@ -15,6 +17,52 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace mscope::row_loops::HWY_NAMESPACE {
+
+/// Eight for each of the palette's own entries, so that no step shows.
+constexpr int table_steps = 8 * PALETTE_SIZE;
+constexpr size_t piece_length = 256;
+
+std::vector<Light> tabulate_light(const Shading& shading) {
+  std::vector<Light> table(table_steps + 2, kernel::to_light(shading.parameters.interior));
+  for (int step = 0; step < table_steps; ++step) {
+    const float turns = (static_cast<float>(step) + 0.5F) / table_steps;
+    table[step] =
+        kernel::to_light(kernel::palette_colour(&shading.parameters, &shading.tables, turns));
+  }
+  return table;
+}
+
+/// The loops are separate, since one would be so long a chain that the processor stalls on it.
+template <bool histogram>
+void look_up_piece(const kernel::ShadeParameters p, const kernel::ShadeTables* HWY_RESTRICT tables,
+                   const Light* HWY_RESTRICT table, float base, const float* HWY_RESTRICT rises,
+                   size_t count, Light* HWY_RESTRICT light) {
+  const auto distance = [&](size_t x) HWY_ATTR { return (base + rises[x]) * p.inverse_spread; };
+  alignas(64) std::array<float, piece_length> levels;
+  alignas(64) std::array<int, piece_length> steps;
+  for (size_t x = 0; x < count; ++x) levels[x] = kernel::level_at(distance(x));
+  for (size_t x = 0; x < count; ++x) {
+    const float turns = kernel::position_at(&p, tables, distance(x), levels[x], histogram);
+    const int step = kernel::rounded_down(kernel::bounded(turns, -2e5F, 2e5F) * table_steps);
+    const int inside = -static_cast<int>(rises[x] < 0);
+    steps[x] = (step & (table_steps - 1) & ~inside) | (table_steps & inside);
+  }
+  // One move of four floats is twice as fast as two that move three.
+  HWY_UNROLL(4)
+  for (size_t x = 0; x < count; ++x)
+    std::memcpy(&light[x].r, &table[steps[x]].r, 4 * sizeof(float));
+}
+
+void look_up_light(const Shading& shading, const Light* table, int64_t least_count,
+                   const float* rises, size_t count, Light* light) {
+  const kernel::ShadeParameters& p = shading.parameters;
+  const auto look_up = p.histogram_weight != 0 ? look_up_piece<true> : look_up_piece<false>;
+  const float base = static_cast<float>(least_count - p.low) - p.low_fraction;
+  for (size_t first = 0; first < count; first += piece_length) {
+    look_up(p, &shading.tables, table, base, rises + first, std::min(piece_length, count - first),
+            light + first);
+  }
+}
 
 /// The channels of one pixel, and a float that fills the vector.
 struct Pixel {
@@ -43,10 +91,21 @@ void with_known_taps(int taps, const Work& work) {
   }
 }
 
-void add_weighted(const Light* row, float weight, size_t count, Light* sums) {
-  const float* HWY_RESTRICT from = &row->r;
-  float* HWY_RESTRICT to = &sums->r;
-  for (size_t i = 0; i < 3 * count; ++i) to[i] += weight * from[i];
+void sum_down(const Light* const* rows, const float* weights, int taps, size_t count, Light* sums) {
+  namespace hn = hwy::HWY_NAMESPACE;
+  float* const to = &sums->r;
+  with_known_taps(taps, [&](auto known) HWY_ATTR {
+    const auto sum_from = [&](auto d, size_t i) HWY_ATTR {
+      for (; i + hn::Lanes(d) <= 3 * count; i += hn::Lanes(d)) {
+        auto sum = hn::Zero(d);
+        for (int tap = 0; tap < known; ++tap)
+          sum = hn::Add(sum, hn::Mul(hn::LoadU(d, &rows[tap]->r + i), hn::Set(d, weights[tap])));
+        hn::StoreU(sum, d, to + i);
+      }
+      return i;
+    };
+    sum_from(hn::CappedTag<float, 1>(), sum_from(hn::ScalableTag<float>(), 0));
+  });
 }
 
 void sum_across(const Light* columns, const int* first, const float* weights, int taps,
@@ -131,14 +190,25 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace mscope::row_loops {
 
-HWY_EXPORT(add_weighted);
+HWY_EXPORT(tabulate_light);
+HWY_EXPORT(look_up_light);
+HWY_EXPORT(sum_down);
 HWY_EXPORT(sum_across);
 HWY_EXPORT(blend);
 HWY_EXPORT(sample_line);
 HWY_EXPORT(to_video);
 
-void add_weighted(const Light* row, float weight, size_t count, Light* sums) {
-  HWY_DYNAMIC_DISPATCH(add_weighted)(row, weight, count, sums);
+std::vector<Light> tabulate_light(const Shading& shading) {
+  return HWY_DYNAMIC_DISPATCH(tabulate_light)(shading);
+}
+
+void look_up_light(const Shading& shading, const Light* table, int64_t least_count,
+                   const float* rises, size_t count, Light* light) {
+  HWY_DYNAMIC_DISPATCH(look_up_light)(shading, table, least_count, rises, count, light);
+}
+
+void sum_down(const Light* const* rows, const float* weights, int taps, size_t count, Light* sums) {
+  HWY_DYNAMIC_DISPATCH(sum_down)(rows, weights, taps, count, sums);
 }
 
 void sum_across(const Light* columns, const int* first, const float* weights, int taps,

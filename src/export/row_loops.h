@@ -2,6 +2,7 @@
 
 #include <complex>
 #include <cstdint>
+#include <vector>
 
 #include "colour/shading.h"
 
@@ -10,7 +11,17 @@
 /// A pixel's light is loaded as four floats, so one more pixel must follow any that are read.
 namespace mscope::row_loops {
 
-void add_weighted(const Light* row, float weight, size_t count, Light* sums);
+/// The palette's light at equal steps round it, and then the interior's. Looking it up spares
+/// the blending and decoding of entries, which every frame would repeat for every texel.
+std::vector<Light> tabulate_light(const Shading& shading);
+
+/// Colours a part of a compact keyframe's row from that table. It overwrites a float beyond
+/// `light`.
+void look_up_light(const Shading& shading, const Light* table, int64_t least_count,
+                   const float* rises, size_t count, Light* light);
+
+/// Pixel x is the sum of that pixel in each of `taps` rows, with a weight for each row.
+void sum_down(const Light* const* rows, const float* weights, int taps, size_t count, Light* sums);
 
 /// Pixel x is the sum of the `taps` columns from first[x] on, with `taps` weights of its own.
 void sum_across(const Light* columns, const int* first, const float* weights, int taps,

@@ -16,7 +16,7 @@ namespace mscope {
 
 namespace {
 
-/// Three keyframes are in memory at once, which takes 36 bytes a texel.
+/// Three keyframes are in memory at once, which takes from 12 to 96 bytes a texel.
 constexpr size_t max_keyframe_area = 150'000'000;
 
 // The rates of one core, for estimates.

@@ -68,6 +68,7 @@ view = { re = "-1.25", im = "0.03", radius = "0.05", rotation = 30, iterations =
 seconds = 1
 [colouring]
 lighting = 0.6
+distance = "analytic"
 """
 
 
@@ -162,6 +163,29 @@ def test_an_interrupted_job_keeps_its_parts(binary, environment, mandelscope, tm
     (first.parent / "mine.txt").write_text("mine")
     mandelscope(*JOB, "--restart", "-o", "a.y4m")
     assert [path.name for path in first.parent.iterdir()] == ["mine.txt"]
+
+
+def test_parts_from_the_first_release_are_explained_and_kept(mandelscope, tmp_path):
+    parts = tmp_path / "a.y4m.parts"
+    parts.mkdir()
+    (parts / "job.toml").write_text(
+        'format = "mandelscope-location"\nversion = 1\n[picture]\nwidth = 2\nheight = 2\n'
+        '[video]\nfps = 30\nframes = 1\nframes_per_part = 8\n')
+    (parts / "part-000001.y4m").write_bytes(b"FRAME\nabcdef")
+    assert "first release" in mandelscope(*JOB, "-o", "a.y4m", status=2).stderr
+    mandelscope("video", "--join", "-o", "a.y4m")
+    assert (tmp_path / "a.y4m").read_bytes().endswith(b"FRAME\nabcdef")
+
+
+def test_kept_keyframes_hold_their_channels_and_serve_looks_that_need_fewer(mandelscope, tmp_path):
+    plain = [*JOB, "--location", "home", "--radius", "0.5", "--seconds", "0.1", "--keyframes", "kept", "-o", "-"]
+    traced = [*plain, "--edges", "0.5"]
+    frames = mandelscope(*traced, text=False).stdout
+    made = {path: path.stat().st_mtime_ns for path in (tmp_path / "kept").iterdir()}
+    assert any(path.suffix == ".distances_x" for path in made)
+    assert mandelscope(*traced, text=False).stdout == frames
+    assert mandelscope(*plain, text=False).stdout != frames
+    assert all(path.stat().st_mtime_ns == made.get(path) for path in (tmp_path / "kept").glob("*.counts"))
 
 
 def test_a_pipe_gets_the_bytes_of_a_file(mandelscope, tmp_path):

@@ -30,13 +30,21 @@ EscapeData disc(double radius, float background = white) {
   return data;
 }
 
+Keyframe keyframe_of(const EscapeData& data, bool compact) {
+  Keyframe keyframe;
+  keyframe.resize(data.size, data.traces, compact);
+  keyframe.set_rows(0, data);
+  return keyframe;
+}
+
 std::vector<float> greys(const EscapeData& outer, const EscapeData& inner, double height) {
   Shading shading =
       Shading::of({Palette::evenly_spaced("", {{}, {255, 255, 255}}), Mapping::smooth}, {});
   shading.parameters.smooth_weight = 0.5F;
   FrameMixer mixer(size);
   std::vector<float> result;
-  for (const Light& light : mixer.mix(outer, inner, height, shading, size, 0))
+  for (const Light& light :
+       mixer.mix(keyframe_of(outer, true), keyframe_of(inner, true), height, shading, size, 0))
     result.push_back(light.g);
   return result;
 }
@@ -70,6 +78,27 @@ TEST(FrameMixer, NothingJumpsWhereKeyframesChange) {
   for (size_t i = 0; i < before.size(); ++i) ASSERT_NEAR(before[i], after[i], 1e-3);
 }
 
+TEST(FrameMixer, ACompactKeyframeHasTheSameColoursEvenAtHugeCounts) {
+  EscapeData data = disc(0.3);
+  std::mt19937 random(1);
+  for (size_t i = 0; i < data.size.area(); ++i) {
+    if (data.counts[i] < 0) continue;
+    data.counts[i] = (int64_t{1} << 40) + static_cast<int64_t>(random() % 50);
+    data.fractions[i] = static_cast<float>(random() % 1000) / 1000;
+  }
+  FrameMixer first(size);
+  FrameMixer second(size);
+  for (const Mapping mapping : {Mapping::smooth, Mapping::log, Mapping::histogram}) {
+    const Shading shading =
+        Shading::of({.mapping = mapping, .offset = 0.3F, .interior = {0, 99, 0}}, fit_to(data));
+    const Keyframe whole = keyframe_of(data, false);
+    const Keyframe compact = keyframe_of(data, true);
+    const auto expected = first.mix(whole, whole, 0.4, shading, size, 0);
+    const auto seen = second.mix(compact, compact, 0.4, shading, size, 0);
+    for (size_t i = 0; i < seen.size(); ++i) ASSERT_NEAR(seen[i].g, expected[i].g, 1e-3);
+  }
+}
+
 TEST(FrameMixer, EveryInstructionSetGivesTheSameBytes) {
   std::array keyframes{disc(0), disc(0)};
   std::mt19937 random(1);
@@ -89,9 +118,12 @@ TEST(FrameMixer, EveryInstructionSetGivesTheSameBytes) {
     }
     const auto bytes = [&] {
       std::string result;
-      encode_video_frame(mixer.mix(keyframes[0], keyframes[1], step / 13.0,
-                                   Shading::of(look.colouring, {}), size, 30 * step),
-                         frame, result);
+      const Shading shading = Shading::of(look.colouring, {});
+      const bool compact = shading.parameters.steps == 0;
+      encode_video_frame(
+          mixer.mix(keyframe_of(keyframes[0], compact), keyframe_of(keyframes[1], compact),
+                    step / 13.0, shading, size, 30 * step),
+          frame, result);
       return result;
     };
     const std::string best = bytes();
