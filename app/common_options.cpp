@@ -251,7 +251,8 @@ void PictureOptions::add_shader_options(std::vector<Option>& options) {
                        for (const std::string_view part : std::span(parts).subspan(1)) {
                          values.push_back(parse_uniform_value(part, "--uniform's value"));
                        }
-                     }});
+                     },
+                     true});
   options.push_back(
       switch_option("--allow-shader", "Run the shader that FILE or a film holds", allows_shader));
 }
