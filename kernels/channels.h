@@ -31,7 +31,7 @@ namespace mscope::kernel {
 //   the set. It is 0 for a pixel that is infinitely near the set, or did not escape.
 // patterns: from 0 to 1, and continuous across the bands. Stripes are about 0.5 on average, and a
 //   trap is near 1 where one of the last steps came close to its shape.
-// periods: the period of a COUNT_INSIDE pixel's cycle, and otherwise 0.
+// periods: the period of the cycle that a pixel has settled on, and otherwise 0.
 //
 // Storage, copying, panning and the kernels' parameters all follow from this list. A new channel
 // needs a line here and in channels_of() of src/fractal/escape_data.h, and its value in

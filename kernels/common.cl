@@ -51,6 +51,16 @@ typedef float16 real16;
 // The host passes the sizes of src/engine/opencl/kernel_structs.h. A mismatch stops the build.
 #define CHECK_SIZE(type, holds) typedef char size_of_##type##_must_match_the_host[(holds) ? 1 : -1]
 
+// The ReturnMap of src/fractal/return_map.h. Complex numbers are pairs of reals.
+typedef struct {
+  real centre[2], gain[2];  // The gain is for a dc in the units of point_of().
+  real bends[8];
+  real inverse_scale[2];
+  real cycle_tolerance, escape_size;
+  int inverse_exponent;
+  int period;  // 0 if there is no map.
+} ReturnMap;
+
 // The parameters of one launch on one tile. A launch's budget is the number of steps that each
 // pixel may make before it pauses until the next launch.
 typedef struct {
@@ -59,6 +69,7 @@ typedef struct {
   real centre_x, centre_y, across_x, across_y, down_x, down_y, first_x, first_y;
   real c_x, c_y, axis_x, axis_y, cycle_tolerance, padding;
   real c_tangents[4];  // The derivatives of c by the pixel's column and row.
+  ReturnMap map;
   float down_over_across[2];
   int pattern, stripes, finds_period, more_padding;
   int left, top, right, bottom;

@@ -24,6 +24,10 @@ MS_FUNCTION real2 times(real2 a, real2 b) {
   return (real2)(MULTIPLY_ADD(a.x, b.x, -a.y * b.y), MULTIPLY_ADD(a.x, b.y, a.y * b.x));
 }
 
+MS_FUNCTION real2 times_plus(real2 a, real2 b, real2 c) {
+  return (real2)(MULTIPLY_ADD(a.x, b.x, MULTIPLY_ADD(-a.y, b.y, c.x)), MULTIPLY_ADD(a.x, b.y, MULTIPLY_ADD(a.y, b.x, c.y)));
+}
+
 MS_FUNCTION Wide as_wide(real2 mantissa, int exponent) {
   const Wide number = {mantissa.x, mantissa.y, exponent};
   return number;

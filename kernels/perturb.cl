@@ -2,7 +2,7 @@
 // pixel walks the nodes of src/fractal/skip_tree.h: it skips where it can, and crosses a leaf in
 // plain steps where it cannot. Once z is large, the pixel is "far", and finishes in a loop that has
 // no use for the tree. A GPU's lanes all finish walking before any begins that loop, so they run
-// it together.
+// it together. Near a minibrot, a pixel first makes whole periods with the launch's return map.
 
 // A pixel is taken to be on a cycle if it returns to the same place to this many bits.
 #define CYCLE_BITS (DOUBLES ? 30 : 20)
@@ -18,12 +18,13 @@
 // What stands in place of a node.
 #define FAR (-1)
 #define HANDED_OFF (-2)
+#define RETURNING (-3)
 
 CHECK_SIZE(Node, sizeof(Node) == NODE_BYTES);
 
 typedef struct {
   long steps;
-  Wide z;  // The difference from the reference; after a hand-off, the whole value.
+  Wide z;  // The difference from the reference; after a hand-off, the whole value; or the return map's u.
   int node;
   int index, end;  // For a far pixel: its step of the reference, and the last step of that orbit.
   // For cycle detection: z and its step of the reference, at the last checkpoint whose number was a
@@ -221,6 +222,64 @@ MS_FUNCTION void step_far(bool extended, const Launch* launch, Pixel* pixel, Wal
   }
 }
 
+#if QUADRATIC
+#define RETURN_BLOCK 32
+#define PAIR(reals, index) (real2)((reals)[2 * (index)], (reals)[2 * (index) + 1])
+
+// Applies the return map up to RETURN_BLOCK times, while u stays near the minibrot. Returns how often.
+MS_FUNCTION int return_block(bool bent, const Launch* launch, Pixel* pixel, real2 c) {
+  const ReturnMap* map = &launch->map;
+  const real2 one = (real2)(1, 0);
+  real2 u = mantissa_of(pixel->z);
+  int periods = 0;
+  for (; periods < RETURN_BLOCK; ++periods) {
+    const real2 w = (real2)(MULTIPLY_ADD(u.x, u.x, -u.y * u.y), (u.x + u.x) * u.y);
+    if (!(sum_of_parts(w) <= map->escape_size)) break;
+#if TRACED
+    const real2 slope = bent ? times(u + u, times_plus(w + w, PAIR(map->bends, 0), one)) : u + u;
+    const real2 of_c = times(PAIR(map->gain, 0), mantissa_of(pixel_tangent(launch, 0)));
+    pixel->trace.tangents[0] = as_wide(times_plus(slope, mantissa_of(pixel->trace.tangents[0]), of_c), 0);
+#endif
+    if (bent) {
+      const real2 high = times_plus(w, times_plus(w, PAIR(map->bends, 3), PAIR(map->bends, 2)), PAIR(map->bends, 1));
+      u = times_plus(w, times_plus(w, times_plus(w, high, PAIR(map->bends, 0)), one), c);
+    } else {
+      u = w + c;
+    }
+  }
+  pixel->z = as_wide(u, 0);
+  return periods;
+}
+
+// From the return map's units to those of z.
+MS_FUNCTION Wide unscaled(bool extended, const ReturnMap* map, Wide u) {
+  const real2 z = times(mantissa_of(u), PAIR(map->inverse_scale, 0));
+  return extended ? normalised(true, z, map->inverse_exponent) : as_wide(z * power_of_two(map->inverse_exponent), 0);
+}
+
+// A pixel that leaves the minibrot is close to 0, so it goes on from the reference's beginning.
+MS_FUNCTION void follow_return_map(bool extended, const Launch* launch, Pixel* pixel, Walk* walk) {
+  const ReturnMap* map = &launch->map;
+  const real2 c = times_plus(PAIR(map->gain, 0), point_of(launch, (int2)(pixel->x, pixel->y)), PAIR(map->centre, 0));
+  const bool bent = map->bends[0] != 0 || map->bends[1] != 0;
+  while (pixel->node == RETURNING && is_running(launch, pixel, walk)) {
+    const int periods = bent ? return_block(true, launch, pixel, c) : return_block(false, launch, pixel, c);
+    pixel->steps += (long)periods * map->period;
+    walk->budget -= bent ? periods : periods / 2;
+    if (periods < RETURN_BLOCK) {
+      pixel->z = unscaled(extended, map, pixel->z);
+      IF_TRACED(pixel->trace.tangents[0] = unscaled(extended, map, pixel->trace.tangents[0]);)
+      pixel->node = 0;
+      pixel->checkpoints = 0;
+      return;
+    }
+    if (sum_of_parts(mantissa_of(pixel->z) - mantissa_of(pixel->saved)) < map->cycle_tolerance) walk->count = COUNT_INSIDE;
+    if ((pixel->checkpoints & (pixel->checkpoints + 1)) == 0) pixel->saved = pixel->z;
+    ++pixel->checkpoints;
+  }
+}
+#endif
+
 // Spends the rest of the budget in the direct loop.
 MS_FUNCTION void finish_directly(const Launch* launch, Pixel* pixel, Walk* walk, real2 c) {
   Point z = {pixel->z.x, pixel->z.y, pixel->saved.x, pixel->saved.y};
@@ -269,7 +328,7 @@ MS_FUNCTION void perturb(bool extended, PERTURB_PARAMETERS) {
   if (first ? column >= launch.columns || row >= launch.rows : slot >= resumed_count) return;
   const int2 place = pixel_of(&launch, column, row);
   const Wide zero = normalised(extended, (real2)(0), 0);
-  Pixel pixel = {0, zero, launch.first_node, 0, 0, -1, zero, 0, place.x, place.y};
+  Pixel pixel = {0, zero, launch.map.period != 0 ? RETURNING : launch.first_node, 0, 0, -1, zero, 0, place.x, place.y};
   IF_TRACED(pixel.trace = first_trace(extended, &launch);)
   if (!first) pixel = resumed[slot];
 
@@ -285,6 +344,9 @@ MS_FUNCTION void perturb(bool extended, PERTURB_PARAMETERS) {
   }
   if (pixel.x == FINISHED) walk.count = 0;
 
+#if QUADRATIC
+  if (pixel.node == RETURNING) follow_return_map(extended, &launch, &pixel, &walk);
+#endif
   while (is_running(&launch, &pixel, &walk)) {
     while (pixel.node >= 0 && is_running(&launch, &pixel, &walk)) {
       bool in_leaf = false;

@@ -66,10 +66,6 @@ MS_FUNCTION Wide across_node(bool extended, __global const Node* node, Wide w, W
 }
 
 #if TRACED
-MS_FUNCTION real2 times_plus(real2 a, real2 b, real2 c) {
-  return (real2)(MULTIPLY_ADD(a.x, b.x, MULTIPLY_ADD(-a.y, b.y, c.x)), MULTIPLY_ADD(a.x, b.y, MULTIPLY_ADD(a.y, b.x, c.y)));
-}
-
 // Each of these multiplies a derivative of z by 2z, and adds that of c.
 MS_FUNCTION real2 step_tangent(int phase, real2 z, real2 tangent, real2 dc) { return times_plus(z + z, tangent, dc); }
 

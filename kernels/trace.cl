@@ -188,7 +188,7 @@ MS_FUNCTION void store_trace(const Launch* launch CHANNEL_PARAMETERS, int2 pixel
         stored_pattern(launch->pattern, launch->stripes, trace->pattern, escape, fraction_of(count, norm, 0));
     fill_block(launch, patterns, pixel, escaped ? pattern : 0.0f);
   }
-  if (periods != 0) fill_block(launch, periods, pixel, count == COUNT_INSIDE ? (float)trace->period : 0.0f);
+  if (periods != 0) fill_block(launch, periods, pixel, escaped || awaits_period(launch, trace) ? 0.0f : trace->period);
 #endif
 }
 

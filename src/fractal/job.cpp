@@ -66,13 +66,15 @@ void place_against_reference(Job& job, const View& view, Size size) {
   // direct loop's magnified rounding error stays below a thousandth of that.
   const double spacing = power_of_two(handoff_exponent) *
                          (pixel_size(view, size) / view.stretch.amount() / farthest).to_double();
-  // With a hand-off, perturbation tests only every fourth step. That is safe only while the
+  // With a hand-off, the native engine tests only every fourth step. That is safe only while the
   // reference stays within 4 of 0, which rules out Julia sets with |c| above 2. Above degree 4, a
   // pixel too often passes so near 0 that doubles would lose its difference from its neighbours.
   job.hands_off = job.arithmetic.doubles && view.formula.highest_degree() <= 4 &&
                   (!job.julia || std::abs(job.c) <= 2) &&
                   0x1p-53 * reference.rounding_gain < 0x1p-10 * spacing;
   job.cycle_tolerance = 0x1p-44;
+  job.return_map = choose_return_map(reference.return_maps, finest_detail(view, size), farthest,
+                                     job.arithmetic.doubles);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <complex>
 #include <memory>
 
+#include "fractal/return_map.h"
 #include "fractal/traces.h"
 #include "fractal/view.h"
 
@@ -66,6 +67,12 @@ struct Job {
   std::shared_ptr<const Reference> reference;
   int32_t dc_exponent = 0;  ///< An upper bound on the binary exponent of every pixel's dc.
   bool hands_off = false;   ///< Whether plain iteration may finish pixels; see handoff_exponent.
+  std::optional<ReturnMap> return_map;
+
+  /// Null if there is none, or if the traces must see the steps within each period.
+  const ReturnMap* usable_return_map() const {
+    return return_map && !traces.observe_steps() ? &*return_map : nullptr;
+  }
 
   /// The derivatives of a pixel's c by its column and row. They may underflow.
   std::array<std::complex<double>, 2> c_tangents() const;

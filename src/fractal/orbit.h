@@ -35,6 +35,11 @@ class Orbit {
   /// What differs between the points that the orbit must tell apart.
   enum class Varying { c, z };
 
+  struct Period {
+    int64_t steps;
+    int64_t distance_exponent;  ///< Of the squared distance from c to its minibrot.
+  };
+
   /// The orbit can count as attracted only while |dz_n/dz_1| stays below about 2^-settled_bits.
   Orbit(const OrbitStart& start, Varying varying, int64_t settled_bits);
 
@@ -63,6 +68,9 @@ class Orbit {
   /// One of a step's values, as Phase::value_degrees lists them.
   PartsExp exact(int64_t step, size_t value = 0) const;
 
+  /// Each step whose minibrot is nearer than those of all earlier steps.
+  const std::vector<Period>& nearest_periods() const { return nearest_periods_; }
+
   /// Keeps the orbit in the disk cache.
   void save() const;
   /// Takes the steps of an equal orbit from the disk cache, if it has one. They are computed again
@@ -73,10 +81,6 @@ class Orbit {
   struct TinyValue {
     size_t index;
     PartsExp value;
-  };
-  struct Period {
-    int64_t steps;
-    int64_t distance_exponent;  ///< Of the squared distance from c to its minibrot.
   };
 
   std::string cache_key() const;
@@ -100,7 +104,6 @@ class Orbit {
   ComplexExp derivative_;                  // dz/dc, for z^2 + c.
   MatrixExp jacobian_;                     // dz/dc, for other formulas.
   int64_t distance_exponent_ = INT64_MAX;  // As in Period, for a period of steps().
-  // A step is added when its minibrot is nearer than those of all earlier steps.
   std::vector<Period> nearest_periods_;
 
   int64_t settled_bits_;

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "base/parallel.h"
+#include "fractal/orbit.h"
 
 namespace mscope {
 
@@ -75,6 +76,8 @@ Reference make_reference(const View& view, const std::vector<Orbit>& orbits, Orb
     reference.steps += steps;
     reference.rounding_gain = std::max(reference.rounding_gain, rounding_gain(orbit, steps));
   }
+  if (view.formula.is_quadratic() && !view.julia)
+    reference.return_maps = find_return_maps(orbits.front(), reference.steps);
   if (view.julia) reference.first_node = reference.roots.back();
   reference.roots.resize(view.formula.cycle_length());
   const Orbit& zero = orbits.front();

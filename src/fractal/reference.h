@@ -3,10 +3,14 @@
 #include <complex>
 #include <vector>
 
+#include "fractal/orbit_values.h"
+#include "fractal/return_map.h"
 #include "fractal/skip_tree.h"
 #include "fractal/view.h"
 
 namespace mscope {
+
+struct OrbitGoal;
 
 /// A pixel whose difference from the reference has grown past 2^handoff_exponent is far enough from
 /// its neighbours to be finished in plain doubles, at a third of the cost.
@@ -31,6 +35,7 @@ struct Reference {
   int values_per_step = 1;
   int64_t steps = 0;  ///< Of all the orbits together.
   SkipTree tree;
+  std::vector<ReturnMap> return_maps;
   std::vector<int32_t> roots;  ///< For each phase, the node at which its orbit of 0 begins.
   int32_t first_node = 0;      ///< Where pixels begin.
   /// The most that plain iteration after a hand-off magnifies its own rounding. It is large near

@@ -5,9 +5,10 @@
 #include <vector>
 
 #include "fractal/matrix_exp.h"
-#include "fractal/orbit.h"
 
 namespace mscope {
+
+class Orbit;
 
 /// Takes a pixel's difference z from the reference across `length` steps at once. The first step's
 /// operations are exact, so a node can start where the orbit passes close to 0 or to a fold. They

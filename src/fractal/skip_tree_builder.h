@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/geometry.h"
 #include "base/parallel.h"
+#include "fractal/orbit.h"
 #include "fractal/skip_tree.h"
 
 // How a skip tree gets its shape, for either kind of skip. docs/deep-zoom.md has the mathematics.

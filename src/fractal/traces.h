@@ -20,7 +20,9 @@ struct Traces {
   Pattern pattern = Pattern::none;
   int stripes = 4;  ///< How many stripes Pattern::stripes has in a turn of z.
 
-  bool any() const { return angle || distance || period || pattern != Pattern::none; }
+  /// Whether each step must be looked at.
+  bool observe_steps() const { return period || pattern != Pattern::none; }
+  bool any() const { return angle || distance || observe_steps(); }
 
   /// Whether escape data made with these traces has all that `other` asks for.
   bool covers(const Traces& other) const {

@@ -37,13 +37,12 @@ inline void expect_counts(Engine& engine, const Job& job, const std::vector<Samp
       << "of " << samples.size() << " on " << describe(engine, job.arithmetic.doubles);
 }
 
-/// Returns how many pixels it could check.
-inline size_t expect_right_everywhere(const View& view, size_t tries = 100,
-                                      bool with_opencl = true) {
+/// Returns how many pixels it could check. It checks none if fewer than `least_stable` are stable.
+inline size_t expect_right_everywhere(const View& view, size_t tries = 100, bool with_opencl = true,
+                                      size_t least_stable = 0) {
   SCOPED_TRACE(describe(view));
   const std::vector<Sample> samples = stable_samples(view, tries);
-  // In a picture that is nearly all noise, the few samples that look stable do so by chance.
-  if (4 * samples.size() < tries) return 0;
+  if (samples.size() < least_stable) return 0;
   const std::array jobs{job_for(view, sampled_size, false), job_for(view, sampled_size, true)};
   for (const auto& engine : engines()) {
     if (!with_opencl && engine != engines().front()) break;

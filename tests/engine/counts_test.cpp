@@ -105,6 +105,62 @@ TEST(Counts, AreRightFromAReferenceInsideADeepMinibrot) {
   EXPECT_GT(expect_right_everywhere(view, 20), 10);
 }
 
+/// A wide view of a deep minibrot is covered in hairs far thinner than a pixel, so no count there
+/// is stable. The number of whole periods is, except at the minibrot's edge.
+void expect_right_periods(const View& view, int64_t period) {
+  std::vector<Sample> samples;
+  for (int i = 5; i < static_cast<int>(sampled_size.area()); i += 41) {
+    const auto [row, column] = std::div(i, sampled_size.width);
+    samples.push_back(
+        {static_cast<size_t>(i),
+         exact_count(view, sampled_size, {column + 0.5, row + 0.5}, *view.iterations)});
+  }
+  for (const auto& engine : engines()) {
+    for (const bool doubles : precisions_of(*engine)) {
+      const EscapeData data =
+          compute_all(*engine, job_for(view, sampled_size, doubles), sampled_size);
+      const auto wrong = std::ranges::count_if(samples, [&](const Sample& sample) {
+        const int64_t count = data.counts[sample.index];
+        return (count < 0) != (sample.count < 0) ||
+               (count >= 0 && std::abs(count - sample.count) > period);
+      });
+      EXPECT_LE(wrong, doubles ? 0 : 2) << describe(view) << " on " << describe(*engine, doubles);
+    }
+  }
+}
+
+// The first minibrot is so shallow that its period is far from quadratic, and needs the bends.
+TEST(Counts, AreRightWithReturnMaps) {
+  const auto minibrot_near = [](const char* re, const char* im, double distance) {
+    return find_minibrot({Decimal::parse(re), Decimal::parse(im), distance, distance * 100})
+        .value();
+  };
+  struct Place {
+    Minibrot minibrot;
+    double radius;  // In the minibrot's own units.
+    bool bent, in_floats;
+  };
+  const Minibrot deep = minibrot_near("1e-30", "1", 1e-31);
+  for (const auto& [minibrot, radius, bent, in_floats] :
+       {Place{minibrot_near("-1.9415120963", "0.0066349874", 1e-7), 1e-9, true, false},
+        Place{deep, 1e-9, false, false}, Place{deep, 1e-3, false, true},
+        Place{minibrot_near("1e-200", "1", 1e-201), 0.7, false, true}}) {
+    View view = moved(view_of(minibrot, {}), minibrot.size * ComplexExp(-0.10109636, 0.95628651));
+    view.radius = Decimal::from(minibrot.size.abs() * radius);
+    view.iterations = 120 * minibrot.period;
+    const std::optional<ReturnMap> map = job_for(view, sampled_size, true).return_map;
+    ASSERT_TRUE(map.has_value()) << describe(view);
+    EXPECT_EQ(map.value_or(ReturnMap()).period, minibrot.period);
+    EXPECT_EQ(map.value_or(ReturnMap()).is_bent(), bent);
+    EXPECT_EQ(job_for(view, sampled_size, false).return_map.has_value(), in_floats);
+    if (!in_floats) {
+      EXPECT_GT(expect_right_everywhere(view, 30), 15) << describe(view);
+    } else {
+      expect_right_periods(view, minibrot.period);
+    }
+  }
+}
+
 // MANDELSCOPE_DIVES=100 makes a longer search.
 TEST(Counts, AreRightOnRandomDives) {
   const char* wanted = std::getenv("MANDELSCOPE_DIVES");

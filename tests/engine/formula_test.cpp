@@ -39,7 +39,8 @@ size_t check_dive(unsigned seed, const Formula& formula, bool with_opencl) {
   size_t checked = 0;
   Diver diver(seed, formula);
   for (int stop = 0; stop < 7 && diver.go_deeper(); ++stop) {
-    checked += expect_right_everywhere(diver.view(), 30, with_opencl);
+    // Some formulas draw nearly pure noise, where the few samples that look stable do so by chance.
+    checked += expect_right_everywhere(diver.view(), 30, with_opencl, 8);
   }
   return checked;
 }

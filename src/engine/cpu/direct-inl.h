@@ -70,7 +70,9 @@ class DirectIterator {
       done += steps;
     }
     for (int i = 0; i < running_.size(); ++i) {
-      outcomes.counts[static_cast<int>(running_.at(number, i))] = count_at_limit;
+      const auto sample = static_cast<int>(running_.at(number, i));
+      outcomes.counts[sample] = count_at_limit;
+      outcomes.end(sample, 0, running_.trace_at(i));
     }
     for (int i = 0; i < escaping_.size(); i += 2 * lanes<T>) count_escapes(i, outcomes);
   }

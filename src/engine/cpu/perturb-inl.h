@@ -8,10 +8,12 @@
 #define MANDELSCOPE_PERTURB_INL_H
 #endif
 
+#include <variant>
 #include <vector>
 
 #include "engine/cpu/direct-inl.h"
 #include "engine/cpu/extended_exponent-inl.h"
+#include "engine/cpu/return_map-inl.h"
 #include "fractal/plain_step.h"
 #include "fractal/reference.h"
 
@@ -33,8 +35,10 @@ class PerturbedIterator {
     rebases_.fill(0);
     handed_off_.clear(*job_);
     rebased_.resize(0);
-    start(samples);
-    sweep(reference.first_node, stop);
+    if (!follow_return_map(samples, stop)) {
+      start(samples);
+      sweep(reference.first_node, stop);
+    }
     for (size_t phase = 0; rebased_.size() > 0; phase = (phase + 1) % reference.roots.size()) {
       take_rebased(static_cast<int>(phase));
       sweep(reference.roots[phase], stop);
@@ -95,6 +99,17 @@ class PerturbedIterator {
     change(changed);
     trace.take(chosen, changed);
     pool_.store_trace(i, trace);
+  }
+
+  /// Returns false if the job has none.
+  bool follow_return_map(const Samples<T>& samples, const std::stop_token& stop) {
+    const ReturnMap* const map = job_->usable_return_map();
+    if constexpr (Steps::quadratic) {
+      const auto leave = [&](ComplexExp z, const std::array<T, 3>& pixel, const auto& trace)
+                             HWY_ATTR { restart(z, pixel, 0, trace); };
+      if (map != nullptr) returning_.run(samples, *map, *outcomes_, stop, leave);
+    }
+    return map != nullptr;
   }
 
   void start(const Samples<T>& samples) {
@@ -421,10 +436,16 @@ class PerturbedIterator {
     if ((rebases & (rebases + 1)) == 0) saved_[sample] = {whole, phase};
     const Reference& reference = *job_->reference;
     outcomes_->counts[sample] -= reference.tree.nodes[reference.roots[phase]].start;
-    const double scale = extended ? 1 : power_of_two(whole.exponent);
-    rebased_.push({static_cast<T>(whole.re * scale), static_cast<T>(whole.im * scale),
-                   std::max(static_cast<T>(whole.exponent), W::of_zero), pool_.at(dc_x, i),
-                   pool_.at(dc_y, i), pool_.at(number, i), static_cast<T>(phase)},
+    restart(whole, {pool_.at(dc_x, i), pool_.at(dc_y, i), pool_.at(number, i)}, phase, trace);
+  }
+
+  /// Lets a pixel, given by its dc and its number, wait for the sweep along its phase's orbit.
+  HWY_INLINE void restart(ComplexExp z, const std::array<T, 3>& pixel, int phase,
+                          const std::array<T, Trace::fields>& trace) {
+    const double scale = extended ? 1 : power_of_two(z.exponent);
+    rebased_.push({static_cast<T>(z.re * scale), static_cast<T>(z.im * scale),
+                   std::max(static_cast<T>(z.exponent), W::of_zero), pixel[0], pixel[1], pixel[2],
+                   static_cast<T>(phase)},
                   trace);
   }
 
@@ -432,6 +453,7 @@ class PerturbedIterator {
   Pool<T, fields, Trace> spare_;
   Pool<T, fields + 1, Trace> rebased_;
   DirectIterator<double, StepsOf<double>, Trace> handed_off_;
+  std::conditional_t<Steps::quadratic, ReturnMapIterator<T, Trace>, std::monostate> returning_;
   // For cycle detection: each pixel's value at its last rebase whose number was a power of two.
   std::array<Saved, block_samples> saved_;
   std::array<uint32_t, block_samples> rebases_{};

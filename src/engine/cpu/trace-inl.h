@@ -184,8 +184,9 @@ inline void store_trace(const Job& job, const Ending& ending, const Frame& frame
                 : 0;
   }
   if (wanted.period) {
-    frame.periods[pixel] =
-        frame.counts[pixel] == count_inside ? static_cast<float>(ending.trace[traced::period]) : 0;
+    const bool known =
+        !escaped && ending.trace[traced::since_nearest] < ending.trace[traced::period];
+    frame.periods[pixel] = known ? static_cast<float>(ending.trace[traced::period]) : 0;
   }
 }
 

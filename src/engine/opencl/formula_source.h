@@ -16,7 +16,7 @@ struct Variant {
 };
 
 inline Variant variant_for(const Job& job) {
-  return {job.formula, job.traces.any(), job.traces.period || job.traces.pattern != Pattern::none};
+  return {job.formula, job.traces.any(), job.traces.observe_steps()};
 }
 
 /// How many steps the direct loop makes between tests: a whole number of the formula's cycles.

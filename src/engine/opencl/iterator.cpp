@@ -20,6 +20,23 @@ Size samples_of(const Tile& tile) {
 }
 
 template <class Real>
+kernel::ReturnMap<Real> describe_map(const Job& job) {
+  using Complex = std::complex<Real>;
+  const ReturnMap* const map = job.usable_return_map();
+  if (map == nullptr) return {};
+  const ComplexExp inverse = ComplexExp(1.0, 0.0) / map->scale;
+  const auto [k1, k2, k3, k4] = map->bends;
+  return {.centre = Complex(map->centre),
+          .gain = Complex((map->gain * FloatExp(1, job.exponent)).to_double()),
+          .bends = {Complex(k1), Complex(k2), Complex(k3), Complex(k4)},
+          .inverse_scale = {static_cast<Real>(inverse.re), static_cast<Real>(inverse.im)},
+          .cycle_tolerance = static_cast<Real>(job.shortcuts ? map->cycle_tolerance : 0),
+          .escape_size = ReturnMap::escape_size,
+          .inverse_exponent = short_exponent(inverse.exponent),
+          .period = static_cast<int32_t>(map->period)};
+}
+
+template <class Real>
 Launch<Real> describe(const Job& job, const Tile& tile) {
   using Complex = std::complex<Real>;
   const Rect& rect = tile.rect;
@@ -33,6 +50,7 @@ Launch<Real> describe(const Job& job, const Tile& tile) {
           .axis = Complex(job.dc_axis),
           .cycle_tolerance = static_cast<Real>(job.cycle_tolerance),
           .c_tangents = {Complex(c_across), Complex(c_down)},
+          .map = describe_map<Real>(job),
           .down_over_across = std::complex<float>(job.down / job.across),
           .pattern = static_cast<int32_t>(job.traces.pattern),
           .stripes = job.traces.stripes,

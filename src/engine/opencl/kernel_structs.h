@@ -12,6 +12,16 @@
 
 namespace mscope::kernel {
 
+/// ReturnMap in kernels/common.cl.
+template <class Real>
+struct ReturnMap {
+  std::complex<Real> centre, gain;
+  std::array<std::complex<Real>, 4> bends;
+  std::complex<Real> inverse_scale;
+  Real cycle_tolerance, escape_size;
+  int32_t inverse_exponent, period;
+};
+
 /// Launch in kernels/common.cl.
 template <class Real>
 struct Launch {
@@ -19,6 +29,7 @@ struct Launch {
   std::complex<Real> centre, across, down, first, c, axis;
   Real cycle_tolerance, padding;
   std::array<std::complex<Real>, 2> c_tangents;
+  ReturnMap<Real> map;
   std::complex<float> down_over_across;
   int32_t pattern, stripes, finds_period, more_padding;
   int32_t left, top, right, bottom, columns, rows, level, frame_width, budget, julia, shortcuts;
