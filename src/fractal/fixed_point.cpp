@@ -75,9 +75,11 @@ FixedPointProgram::FixedPointProgram(const OrbitStart& start)
   }
 }
 
-std::unique_ptr<FixedPointIterator> make_iterator(const OrbitStart& start, double size) {
+std::unique_ptr<FixedPointIterator> make_iterator(const OrbitStart& start, double size,
+                                                  const std::vector<double>& escape_norms) {
   std::unique_ptr<FixedPointIterator> iterator;
   if (size < narrow_iterator_limit) iterator = make_short_iterator(start);
+  if (iterator && start.threads > 1) return run_ahead(std::move(iterator), start, escape_norms);
   if (size < narrow_iterator_limit && !iterator) iterator = make_ifma_iterator(start);
   return iterator ? std::move(iterator) : make_gmp_iterator(start);
 }

@@ -3,7 +3,6 @@
 #ifdef __SIZEOF_INT128__
 
 #include <array>
-#include <utility>
 
 #include "fractal/big_float.h"
 
@@ -59,17 +58,16 @@ struct Fixed {
 
   MS_INLINE Fixed operator*(const Fixed& b) const {
     Fixed product;
-    int64_t carry = 0;
+    Signed128 sum = 0;
 #pragma GCC unroll 10
     for (int k = count - 1; k >= 0; --k) {
-      Signed128 column = 0;
 #pragma GCC unroll 10
-      for (int i = 0; i <= k; ++i) column += Signed128{limbs[i]} * b.limbs[k - i];
-      if (k + 1 < count) product.limbs[k + 1] = carry + (static_cast<int64_t>(column) & limb_mask);
-      carry = static_cast<int64_t>(column >> limb_bits);
+      for (int i = 0; i <= k; ++i) sum += Signed128{limbs[i]} * b.limbs[k - i];
+      if (k + 1 < count) product.limbs[k + 1] = static_cast<int64_t>(sum) & limb_mask;
+      sum >>= limb_bits;
     }
-    product.limbs[0] = carry;
-    return product.carried();
+    product.limbs[0] = static_cast<int64_t>(sum);
+    return product;
   }
 
   Fixed operator*(float factor) const {
@@ -111,73 +109,61 @@ MS_INLINE Fixed<count> difference_of_squares(const Fixed<count>& x, const Fixed<
 #include "fractal/operations.inc"
 #undef MS_INLINE
 
-class Iterator final : public FixedPointIterator {
+template <int count>
+Fixed<count> fixed_of(const Decimal& decimal) {
+  BigFloat rest(decimal, mpfr_prec_t{limb_bits} * (count + 1));
+  Fixed<count> number{};
+  for (int64_t& limb : number.limbs) {
+    mpfr_mul_2ui(rest.get(), rest.get(), limb_bits, MPFR_RNDN);
+    limb = mpfr_get_sj(rest.get(), MPFR_RNDZ);
+    mpfr_frac(rest.get(), rest.get(), MPFR_RNDN);
+  }
+  return number;
+}
+
+/// It has cache lines of its own, because another thread may be working beside it.
+template <int count>
+class alignas(128) Iterator final : public FixedPointIterator {
  public:
   explicit Iterator(const OrbitStart& start)
       : formula_(start.formula),
         phase_(start.phase),
-        x_(limbs_of(start.z_re)),
-        y_(limbs_of(start.z_im)),
-        c_re_(limbs_of(start.c_re)),
-        c_im_(limbs_of(start.c_im)) {}
+        x_(fixed_of<count>(start.z_re)),
+        y_(fixed_of<count>(start.z_im)),
+        c_re_(fixed_of<count>(start.c_re)),
+        c_im_(fixed_of<count>(start.c_im)) {}
 
-  PartsExp step(std::span<PartsExp> inner, int64_t bits) override {
-    static constexpr auto steps = []<int... extra>(std::integer_sequence<int, extra...>) {
-      return std::array{&Iterator::step_with<2 + extra>...};
-    }(std::make_integer_sequence<int, most_limbs - 1>());
-    return (this->*steps[std::max<int64_t>(limbs_for(bits) - 2, 0)])(inner);
-  }
-
- private:
-  using Limbs = std::array<int64_t, most_limbs>;
-
-  static Limbs limbs_of(const Decimal& decimal) {
-    BigFloat rest(decimal, mpfr_prec_t{limb_bits} * (most_limbs + 1));
-    Limbs limbs{};
-    for (int64_t& limb : limbs) {
-      mpfr_mul_2ui(rest.get(), rest.get(), limb_bits, MPFR_RNDN);
-      limb = mpfr_get_sj(rest.get(), MPFR_RNDZ);
-      mpfr_frac(rest.get(), rest.get(), MPFR_RNDN);
-    }
-    return limbs;
-  }
-
-  template <int count>
-  [[gnu::flatten]] PartsExp step_with(std::span<PartsExp> inner) {
-    const auto leading = [](const Limbs& limbs) {
-      Fixed<count> number;
-#pragma GCC unroll 10
-      for (int i = 0; i < count; ++i) number.limbs[i] = limbs[i];
-      return number;
-    };
-    Fixed<count> x = leading(x_);
-    Fixed<count> y = leading(y_);
+  [[gnu::flatten]] PartsExp step(std::span<PartsExp> inner, int64_t /*bits*/) override {
+    Fixed<count> x = x_;
+    Fixed<count> y = y_;
     size_t index = 0;
     apply_operations(formula_.phases()[phase_], x, y,
                      [&](const Fixed<count>& re, const Fixed<count>& im) {
                        inner[index++] = {re.approximate(), im.approximate()};
                      });
     if (++phase_ == formula_.cycle_length()) phase_ = 0;
-    x = x + leading(c_re_);
-    y = y + leading(c_im_);
-#pragma GCC unroll 10
-    for (int i = 0; i < count; ++i) {
-      x_[i] = x.limbs[i];
-      y_[i] = y.limbs[i];
-    }
+    x_ = x = x + c_re_;
+    y_ = y = y + c_im_;
     return {x.approximate(), y.approximate()};
   }
 
+ private:
   Formula formula_;
   int phase_;
-  Limbs x_, y_, c_re_, c_im_;
+  Fixed<count> x_, y_, c_re_, c_im_;
 };
+
+template <int count>
+std::unique_ptr<FixedPointIterator> make_with_at_least(const OrbitStart& start) {
+  if (limbs_for(start.fraction_bits) <= count) return std::make_unique<Iterator<count>>(start);
+  if constexpr (count < most_limbs) return make_with_at_least<count + 1>(start);
+  return nullptr;
+}
 
 }  // namespace short_numbers
 
 std::unique_ptr<FixedPointIterator> make_short_iterator(const OrbitStart& start) {
-  if (short_numbers::limbs_for(start.fraction_bits) > short_numbers::most_limbs) return nullptr;
-  return std::make_unique<short_numbers::Iterator>(start);
+  return short_numbers::make_with_at_least<2>(start);
 }
 
 }  // namespace mscope

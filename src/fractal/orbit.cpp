@@ -27,6 +27,15 @@ double largest_power(const OrbitStart& start) {
   return std::max(std::pow(1 + std::sqrt(1 + 4 * std::abs(c_of(start))), 2), 16.0);
 }
 
+std::vector<double> escape_norms_of(const OrbitStart& start) {
+  std::vector<double> norms;
+  for (const Phase& phase : start.formula.cycle()) {
+    // Pixels escape at 256, so there is no use in going on beyond that.
+    norms.push_back(std::min(std::pow(largest_power(start), 2.0 / phase.degree), 65536.0));
+  }
+  return norms;
+}
+
 /// Such as "12.3 million".
 std::string rough_count(double count) {
   if (count < 1e4) return fmt::format("{:.0f}", count);
@@ -40,14 +49,11 @@ Orbit::Orbit(const OrbitStart& start, Varying varying, int64_t settled_bits)
     : start_(start),
       varying_(varying),
       has_folds_(std::ranges::any_of(formula().cycle(), &Phase::has_fold)),
-      iterator_(make_iterator(start, largest_power(start))),
+      escape_norms_(escape_norms_of(start)),
+      iterator_(make_iterator(start, largest_power(start), escape_norms_)),
       values_(formula().is_quadratic() ? std::optional(c_of(start)) : std::nullopt),
       step_values_(formula().values_per_step()),
       settled_bits_(settled_bits) {
-  for (const Phase& phase : formula().cycle()) {
-    // Pixels escape at 256, so there is no use in going on beyond that.
-    escape_norms_.push_back(std::min(std::pow(largest_power(start), 2.0 / phase.degree), 65536.0));
-  }
   append(step_values_.front() = {start.z_re.approximate(), start.z_im.approximate()});
   if (has_escaped()) end_ = End::escaped;
 }
@@ -127,8 +133,9 @@ bool Orbit::has_settled(FloatExp norm) {
         (before.re * derivative_.re - before.im * derivative_.im) * scale + power_of_two(-top),
         (before.re * derivative_.im + before.im * derivative_.re) * scale, top);
     spare_bits = derivative_.exponent;
-  } else if (const int64_t inverse = jacobian_.inverse().exponent; inverse != zero_exponent) {
-    spare_bits = growth_of(phase_at(steps_), before.abs()).exponent - inverse - 2;
+  } else if (inverse_jacobian_.mantissa != 0) {
+    spare_bits =
+        growth_of(phase_at(steps_), before.abs()).exponent - inverse_jacobian_.exponent - 2;
   }
   const int64_t all_bits = start_.fraction_bits;
   const int64_t bits =
@@ -147,8 +154,10 @@ bool Orbit::has_settled(FloatExp norm) {
   } else {
     jacobian_ =
         derivatives_of(phase_at(steps_), step_values_).jacobian * jacobian_ + MatrixExp::identity();
-    const FloatExp inverse = jacobian_.inverse().norm();
-    distance_exponent_ = inverse.mantissa == 0 ? INT64_MAX : (norm * inverse * inverse).exponent;
+    inverse_jacobian_ = jacobian_.inverse().norm();
+    distance_exponent_ = inverse_jacobian_.mantissa == 0
+                             ? INT64_MAX
+                             : (norm * inverse_jacobian_ * inverse_jacobian_).exponent;
   }
   for (size_t i = 1; i < step_values_.size(); ++i) append(step_values_[i]);
   append(step_values_.front() = next);

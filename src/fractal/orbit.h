@@ -103,6 +103,7 @@ class Orbit {
 
   ComplexExp derivative_;                  // dz/dc, for z^2 + c.
   MatrixExp jacobian_;                     // dz/dc, for other formulas.
+  FloatExp inverse_jacobian_;              // The norm of its inverse, or 0 if it has none.
   int64_t distance_exponent_ = INT64_MAX;  // As in Period, for a period of steps().
   std::vector<Period> nearest_periods_;
 

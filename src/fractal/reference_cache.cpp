@@ -23,8 +23,7 @@ int64_t bits_needed(const ReferenceRequest& request) {
 }
 
 /// A goal that ends the orbit at the period of any minibrot within one to 1.4 times
-/// 2^cut_scale view radii. A Julia
-/// set's orbits are never cut.
+/// 2^cut_scale view radii. A Julia set's orbits are never cut.
 OrbitGoal goal_of(const ReferenceRequest& request, int cut_scale) {
   if (request.view.julia) return {request.limit};
   const FloatExp reach = request.view.radius.approximate() * FloatExp(1, cut_scale);
@@ -99,7 +98,7 @@ void ReferenceCache::start_over(const ReferenceRequest& request) {
   const Julia c = origin_.julia.value_or(Julia{origin_.re, origin_.im});
   const Formula& formula = origin_.formula;
   const int count = formula.cycle_length() + (origin_.julia ? 1 : 0);
-  // Beyond eight threads, passing the digits between cores takes longer than multiplying them.
+  // Each further thread has less to multiply and as many digits to fetch, so there is a cap.
   const int threads = std::clamp(processor_threads() / count, 1, 8);
   const Orbit::Varying varying = origin_.julia ? Orbit::Varying::z : Orbit::Varying::c;
   for (int phase = 0; phase < formula.cycle_length(); ++phase) {
