@@ -33,6 +33,12 @@ MS_FUNCTION Colour with_tiles(const TracedParameters* t, Colour colour, float an
   return toned(colour, t->tiles * (MS_SQRT(MS_SQRT(absolute_value(dome))) - 1.0f));
 }
 
+// Multiplies a dark level by 1 + gain, and a light one by less, so that nothing clips. Mixing in
+// white instead would lay a grey fog over dark colours.
+MS_FUNCTION float brightened(float level, float gain) {
+  return level * (1.0f + gain) / (1.0f + gain * level);
+}
+
 // Lights a surface that slopes away from the set at 45 degrees. It levels out beyond RELIEF_REACH,
 // which hides the saddles where the slope has no direction. It is level within RELIEF_GRAIN too,
 // since lights and shadows too fine to see would only average to grey. Both are in 1080ths of the
@@ -52,18 +58,19 @@ MS_FUNCTION Colour with_analytic_relief(const ShadeParameters* p, Colour colour,
 
   // Lambert's law, for a light 45 degrees above the picture. A level surface keeps its colour.
   const float light = p->lighting * (facing + upright - 1.0f);
-  const float gain = 1.0f + light * either(light < 0.0f, 0.85f, 0.6f);
-  const Colour lit = {bounded(colour.r * gain, 0.0f, 1.0f), bounded(colour.g * gain, 0.0f, 1.0f),
-                      bounded(colour.b * gain, 0.0f, 1.0f)};
   // Blinn's highlight, with the exponent 32.
   float shine = 0.6f * facing + 0.8f * upright;
   shine *= shine;
   shine *= shine;
   shine *= shine;
   shine *= shine;
-  const float white = 0.45f * bounded(light, 0.0f, 1.0f) + p->traced.gloss * shine * shine;
+  shine *= shine * p->traced.gloss;
+  const float gain = 2.2f * bounded(light, 0.0f, 1.0f) + 3.0f * shine;
+  const Colour lit = {brightened(colour.r, gain), brightened(colour.g, gain),
+                      brightened(colour.b, gain)};
+  const float tone = either(light < 0.0f, 0.85f, 0.2f) * light + 0.25f * shine;
   const float edge = p->edges / (1.0f + squared * p->traced.edge_sharpness);
-  return mixed_colour(toned(lit, white), p->edge_colour, edge);
+  return mixed_colour(toned(lit, tone), p->edge_colour, edge);
 }
 
 // Periods step round the palette by the golden ratio, so that close ones get distant colours.

@@ -12,9 +12,11 @@ namespace {
 std::vector<Look> make_looks() {
   const auto palette = [](const char* name) { return *find_palette(name); };
   const Palette paper = Palette::evenly_spaced("paper", {{250, 247, 238}});
-  const Palette stone = Palette::evenly_spaced("stone", {{192, 184, 172}, {216, 209, 197}});
+  const Palette stone = Palette::evenly_spaced("stone", {{206, 198, 186}, {232, 226, 214}});
   const Palette night =
       Palette::evenly_spaced("night", {{4, 4, 14}, {24, 8, 48}, {70, 10, 50}, {10, 20, 60}});
+  const Palette gold = Palette::evenly_spaced(
+      "gold", {{42, 20, 4}, {122, 70, 16}, {216, 156, 48}, {255, 233, 168}, {184, 112, 24}});
   const Rgb navy{12, 20, 64};
   const Rgb ink{20, 18, 16};
   return {
@@ -27,15 +29,14 @@ std::vector<Look> make_looks() {
         .edge_width = 0.1F,
         .gloss = 0.4F}},
       {"gilt",
-       {.palette = palette("brass"),
-        .density = 0.5F,
-        .offset = 0.25F,
-        .edges = 0.6F,
+       {.palette = gold,
+        .density = 0.6F,
+        .offset = 0.2F,
+        .edges = 0.5F,
         .lighting = 0.9F,
-        .edge_width = 0.1F,
+        .edge_width = 0.06F,
         .gloss = 0.8F,
         .pattern = Pattern::stripes,
-        .pattern_shift = 0.2F,
         .pattern_contrast = 0}},
       {"furnace",
        {.palette = palette("ember"),

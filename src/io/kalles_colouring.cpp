@@ -229,7 +229,7 @@ void write_kalles_colouring(const Location& location, LocationText& file) {
     file.notes.emplace_back("a .kfr file cannot hold patterns, gloss, tiles or tinted periods");
   }
   if (own.angle_shift != 0)
-    file.text += fmt::format("ColorPhaseStrength: {}\r\n", 100.0 * own.angle_shift);
+    file.text += fmt::format("ColorPhaseStrength: {:.7g}\r\n", 100.0 * own.angle_shift);
   file.text += fmt::format(
       "Slopes: {:d}\r\nSlopePower: {:.0f}\r\nSlopeRatio: {:.0f}\r\nSlopeAngle: {:.0f}\r\n"
       "Smooth: {:d}\r\nColors: {}\r\nInteriorColor: {}\r\n",

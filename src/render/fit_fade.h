@@ -24,7 +24,14 @@ class FitFade {
     const double step = elapsed * std::max(least_turns_per_ms, gap / time_constant_ms);
     // A fade through more than a whole turn would be a flicker.
     arrived_ = gap <= step || gap > 1;
-    shown_ = arrived_ ? colouring.locked_fit.value_or(target) : blend(*shown_, target, step / gap);
+    if (arrived_) {
+      shown_ = colouring.locked_fit.value_or(target);
+      return;
+    }
+    // Colours do not move in proportion to the blend, so a first guess at its share is corrected.
+    const double guess = step / gap;
+    const double moved = turns_between(colouring, *shown_, blend(*shown_, target, guess));
+    shown_ = blend(*shown_, target, guess * std::clamp(step / std::max(moved, 1e-9), 0.25, 1.0));
   }
 
   /// The fit to paint with. It is null once the fade has arrived.
@@ -32,7 +39,7 @@ class FitFade {
 
  private:
   static constexpr double least_turns_per_ms = 0.0004;
-  static constexpr double time_constant_ms = 300;
+  static constexpr double time_constant_ms = 500;
 
   std::optional<Fit> shown_;
   double advanced_at_ = 0;

@@ -40,7 +40,7 @@ def test_every_section_is_within_reach_at_double_scale(open_window):
     window = open_window("--scale", 2, size="1280x720")
     assert window.status()["widgets"]["Home"][3] == 48
     window.click("Place", "Devices")
-    for section, last in (("Colour", "Cycle"), ("Find", "Find a minibrot"), ("Devices", "Compare"),
+    for section, last in (("Colour", "Periods"), ("Find", "Find a minibrot"), ("Devices", "Compare"),
                           ("Files", "Video"), ("Window", "Scrolling pans")):
         window.click(section)
         for widget, notches in (last, -10), ("Home", 10):

@@ -165,7 +165,7 @@ void ColourPanel::draw() {
   draw_palettes();
 
   Colouring colouring = navigation_.colouring();
-  // Kalles Fraktaler's methods come with a file or a look, and any other mapping replaces them.
+  // Kalles Fraktaler's methods come with a file, and any other mapping replaces them.
   if (ui::choice("Mapping", colouring.mapping,
                  std::array{Mapping::smooth, Mapping::log, Mapping::histogram}, mapping_name,
                  "Smooth gives each iteration an equal step, log slows down near the set, and "
@@ -176,8 +176,6 @@ void ColourPanel::draw() {
   ui::slider("Density", colouring.density, 0.05F, 20, "%.2f", "How often the palette repeats",
              ImGuiSliderFlags_Logarithmic);
   ui::slider("Offset", colouring.offset, 0, 1, "%.2f", "Where in the palette the picture starts");
-  draw_relief(colouring);
-  draw_pattern(colouring);
   navigation_.adjust(colouring);
 
   bool locked = colouring.locked_fit.has_value();
@@ -187,6 +185,11 @@ void ColourPanel::draw() {
   if (ui::checkbox("Cycle", cycling, "Let the colours flow (Y)")) set_cycling(cycling);
   if (cycling)
     ui::slider("Speed", turns_per_second_, -1, 1, "%.2f", "Turns of the palette a second");
+
+  colouring = navigation_.colouring();
+  draw_relief(colouring);
+  draw_pattern(colouring);
+  navigation_.adjust(colouring);
 }
 
 }  // namespace mscope
