@@ -185,8 +185,8 @@ double estimate_seconds(StillRenderer& renderer, const VideoJob& job, const std:
   for (int i = 0; i < trials; ++i) {
     const Timeline::Moment moment = timeline.at((2 * i + 1) * timeline.frames() / (2 * trials));
     const Goal goal = keyframe_goal(job, timeline, sources_of(timeline, moment).inner);
-    trial_seconds +=
-        estimate_render_seconds(renderer, {{goal.view}, goal.size, 1, job.precision}, stop);
+    trial_seconds += estimate_render_seconds(
+        renderer, {{goal.view, job.film.colouring}, goal.size, 1, job.precision}, stop);
     trial_texels += static_cast<double>(goal.size.area());
   }
   const double core_seconds_per_frame =

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "base/files.h"
@@ -12,6 +13,13 @@
 namespace mscope {
 
 namespace {
+
+/// A location must be UTF-8, and an editor may have saved a shader's comments in another encoding.
+std::string with_bad_bytes_replaced(const std::string& text) {
+  using Json = nlohmann::json;
+  return Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace))
+      .get<std::string>();
+}
 
 /// A TOML string that keeps the source's lines, so that a person can read it before agreeing to it.
 std::string toml_lines(const std::string& source) {
@@ -55,7 +63,8 @@ double parse_uniform_value(std::string_view text, std::string_view what) {
 
 UserShader load_shader(const std::filesystem::path& path) {
   return {.name = path.filename().string(),
-          .source = plain_text(read_file(path, UserShader::max_bytes), path.string()),
+          .source = with_bad_bytes_replaced(
+              plain_text(read_file(path, UserShader::max_bytes), path.string())),
           .file = std::filesystem::absolute(path)};
 }
 
@@ -97,8 +106,8 @@ std::optional<UserShader> read_fraktaler_shader(const Fields& fields) {
     std::string name = required_text(fields, item + "name");
     // Every item of an array has the name of the first, and its own index.
     if (name.ends_with("[0]")) {
-      name = fmt::format("{}[{}]", name.substr(0, name.size() - 3),
-                         fields.integer(item + "index", 0, 65535).value_or(0));
+      const int64_t index = fields.integer(item + "index", 0, 65535).value_or(0);
+      name = fmt::format("{}[{}]", name.substr(0, name.size() - 3), index);
     }
     const auto component =
         static_cast<size_t>(fields.integer(item + "component", 0, 15).value_or(0));

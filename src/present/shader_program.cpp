@@ -72,12 +72,14 @@ std::string errors_by_line(const std::string& log, const std::string& name, int 
     for (const char* form : forms) {
       if (start == 0 && std::sscanf(line.c_str(), form, &number, &start) != 1) start = 0;
     }
-    if (line.empty() || line.starts_with("WARNING") || line.substr(start).starts_with("warning"))
+    const std::string message = line.substr(start);
+    // Mesa follows a wrong call with an indented line for each overload.
+    if (line.empty() || line.starts_with("WARNING") || message.starts_with("warning") ||
+        message.starts_with("error:  "))
       continue;
     const bool is_users = start > 0 && number > lines_before;
     errors += fmt::format("{}{}{}: {}", messages++ > 0 ? "\n" : "", name,
-                          is_users ? fmt::format(", line {}", number - lines_before) : "",
-                          line.substr(start));
+                          is_users ? fmt::format(", line {}", number - lines_before) : "", message);
   }
   return errors.empty() ? name + " does not compile" : errors;
 }

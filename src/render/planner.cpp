@@ -1,5 +1,7 @@
 #include "render/planner.h"
 
+#include <utility>
+
 #include "base/error.h"
 
 namespace mscope {

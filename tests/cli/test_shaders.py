@@ -102,6 +102,11 @@ def test_a_shader_is_kept_with_its_uniforms_and_runs_only_when_allowed(shade, ma
     assert (pixels(tmp_path / "f-000001.png") == [0, 255, 255]).all()
 
 
+def test_a_comment_in_another_encoding_loses_none_of_the_shader(mandelscope, tmp_path):
+    (tmp_path / "a.glsl").write_bytes(b"/* caf\xe9 */ vec3 colour() { return vec3(1); }\r\n")
+    assert "*/ vec3 colour() { return vec3(1); }" in mandelscope("convert", "--shader", "a.glsl").stdout
+
+
 @pytest.mark.parametrize("text, options, cause", [
     ("\n\nvec3 colour() {\n  return oops;\n}", [], "a.glsl, line 4: "),
     ("vec3 color() { return vec3(0); }", [], "must define vec3 colour()"),

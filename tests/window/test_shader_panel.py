@@ -1,6 +1,7 @@
 """The user's shader in the window: reloading, errors, uniforms, and the question before it runs."""
 
 from measures import share_unlike
+from PIL import Image
 
 SHADER = """uniform float level = 1.0;
 vec3 colour() {
@@ -32,6 +33,13 @@ def test_a_shader_reloads_and_the_last_good_one_stays(open_window, fresh_render,
     assert 0 < window.pixels()[:400, 340:, 1].max() < 250
     window.click("Remove shader")
     window.done(lambda s: s["colouring"]["shader"] is None)
+
+
+def test_render_uses_a_hidden_window_where_there_is_no_egl(mandelscope, tmp_path):
+    (tmp_path / "a.glsl").write_text(SHADER % "0, 1, 0")
+    mandelscope("render", "--device", "cpu", "--size", "8x8", "--shader", "a.glsl", "-o", "a.png",
+                env={"__EGL_VENDOR_LIBRARY_FILENAMES": "none"})
+    assert Image.open(tmp_path / "a.png").getcolors() == [(64, (0, 255, 0))]
 
 
 def test_a_files_shader_runs_once_the_user_agrees_and_is_remembered(open_window, mandelscope, tmp_path):
