@@ -71,3 +71,13 @@ def test_resizing_and_switching_break_no_rule(machine, open_window):
         seen.add(status["route"])
     assert window.quit() == 0
     assert seen == set(ROUTES) and machine.simulation.offences() == []
+
+
+def test_a_shader_on_a_shared_route_breaks_no_rule(machine, open_window, tmp_path):
+    (tmp_path / "a.glsl").write_text("vec3 colour() { return vec3(getNF()); }")
+    window = open_window(machine, "--shader", tmp_path / "a.glsl")
+    window.done(lambda status: status["route"] == "gl-sharing")
+    window.xdotool("windowsize", window.id, 231, 243)
+    status = window.done(lambda status: status["size"] == [231, 243])
+    assert (status["colouring"]["shader"], status["route"], status["fallbacks"]) == ("a.glsl", "gl-sharing", [])
+    assert window.quit() == 0 and machine.simulation.offences() == []
