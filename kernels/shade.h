@@ -108,6 +108,7 @@ typedef struct {
   u32 samples;    // When not 0, the mean of this many samples is painted, not Layer::picture.
   u32 pattern;    // When not 0, the test pattern with this seed is painted instead.
   u32 steps;      // What there is to do, beyond mapping the count and looking up its colour.
+  u32 padding;    // Rusticl refuses an argument whose struct ends in unnamed padding.
 } ShadeParameters;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "colour/shading.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <numbers>
 #include <stdexcept>
 
@@ -12,6 +13,8 @@ static_assert(Fit::bins == HISTOGRAM_BINS && count_inside == COUNT_INSIDE &&
               count_at_limit == COUNT_AT_LIMIT && count_pending == COUNT_PENDING);
 
 static_assert(KallesColouring::max_waves == MAX_WAVES);
+static_assert(offsetof(kernel::ShadeParameters, padding) + sizeof(uint32_t) ==
+              sizeof(kernel::ShadeParameters));
 
 /// Makes the seed odd, since the kernel takes 0 to mean that there is no test pattern.
 uint32_t pattern_seed(uint32_t seed) { return 2 * seed + 1; }
