@@ -61,8 +61,8 @@ TEST_F(Laptop, SharingLeadsThenGpusThenTheNativeEngine) {
   EXPECT_THAT(order(), ElementsAre("cl:1.0", "cl:2.0", "cpu", "cl:0.0"));
   const Ranking ranking = rank_devices(devices, {});
   EXPECT_THAT(ranking.fallbacks, IsEmpty());
-  EXPECT_EQ(ranking.choices[0].route, Route::gl_sharing);
-  EXPECT_EQ(ranking.choices[1].route, Route::external_memory);
+  EXPECT_EQ(ranking.choices[0].route, Route::external_memory);
+  EXPECT_EQ(ranking.choices[1].route, Route::gl_sharing);
   EXPECT_EQ(ranking.choices[2].route, Route::copy);
   for (const Choice& choice : ranking.choices) EXPECT_NE(choice.reason, "");
 }
@@ -73,36 +73,36 @@ TEST_F(Laptop, WithNoDisplayTheFastestGpuLeads) {
 }
 
 TEST_F(Laptop, AMeasuredCopyCanBeatSharing) {
-  record(integrated, Route::gl_sharing, "home", 8);
+  record(integrated, Route::external_memory, "home", 8);
   record(discrete, Route::copy, "home", 2);
   EXPECT_THAT(order(), ElementsAre("cl:2.0", "cl:1.0", "cpu", "cl:0.0"));
   EXPECT_THAT(rank_devices(devices, {}, records).choices[0].reason, HasSubstr("4.0 times"));
 }
 
 TEST_F(Laptop, OnlyAClearLeadOnTheSameSceneAndRouteCounts) {
-  record(integrated, Route::gl_sharing, "home", 2.1);
+  record(integrated, Route::external_memory, "home", 2.1);
   record(integrated, Route::copy, "home", 50);
-  record(integrated, Route::gl_sharing, "deep", 900);
+  record(integrated, Route::external_memory, "deep", 900);
   record(discrete, Route::copy, "home", 2);
   record(discrete, Route::copy, "easy", 0.01);
   EXPECT_EQ(order().front(), "cl:1.0");
 }
 
 TEST_F(Laptop, AMeasuredRouteLeadsUnlessAnotherIsNamed) {
-  record(integrated, Route::gl_sharing, "home", 3);
-  record(integrated, Route::external_memory, "home", 2.9);
-  EXPECT_EQ(rank_devices(devices, {}, records).choices[0].route, Route::gl_sharing);
+  record(integrated, Route::external_memory, "home", 3);
+  record(integrated, Route::gl_sharing, "home", 2.9);
+  EXPECT_EQ(rank_devices(devices, {}, records).choices[0].route, Route::external_memory);
 
-  record(integrated, Route::external_memory, "home", 1);
+  record(integrated, Route::gl_sharing, "home", 1);
   record(discrete, Route::copy, "home", 2);
   const Ranking ranking = rank_devices(devices, {}, records);
   EXPECT_EQ(ranking.choices[0].device.id, "cl:1.0");
-  EXPECT_EQ(ranking.choices[0].route, Route::external_memory);
-  EXPECT_THAT(ranking.choices[0].reason, HasSubstr("3.0 times as fast as gl-sharing"));
-  EXPECT_EQ(ranking.choices[1].route, Route::gl_sharing);
+  EXPECT_EQ(ranking.choices[0].route, Route::gl_sharing);
+  EXPECT_THAT(ranking.choices[0].reason, HasSubstr("3.0 times as fast as external-memory"));
+  EXPECT_EQ(ranking.choices[1].route, Route::external_memory);
   EXPECT_THAT(ranking.fallbacks, IsEmpty());
-  EXPECT_EQ(rank_devices(devices, {.route = Route::gl_sharing}, records).choices[0].route,
-            Route::gl_sharing);
+  EXPECT_EQ(rank_devices(devices, {.route = Route::external_memory}, records).choices[0].route,
+            Route::external_memory);
 }
 
 TEST_F(Laptop, ANewDriverInheritsNoTimes) {

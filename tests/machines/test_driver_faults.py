@@ -104,13 +104,13 @@ def test_a_video_has_every_frame_once(machine, binary, effect, output):
 @pytest.mark.parametrize("effect, call, device, route", [
     ("crash", LAUNCH, "cpu", "copy"), ("hang", "clFinish", "cpu", "copy"),
     # A fault in a shared route's own calls leaves the device its copy route.
-    ("crash", "clEnqueueReleaseGLObjects", "cl:0.0", "copy"),
-    ("drop", LAUNCH, "cl:0.0", "external-memory")])
+    ("crash", "clEnqueueReleaseExternalMemObjectsKHR", "cl:0.0", "copy"),
+    ("drop", LAUNCH, "cl:0.0", "gl-sharing")])
 def test_the_window_comes_back_at_the_same_view(machine, open_window, effect, call, device, route):
     machine.window()
     arm(machine, effect, call, trigger="armed")
     window = open_window(machine)
-    start = window.done(lambda status: status["route"] == "gl-sharing")
+    start = window.done(lambda status: status["route"] == "external-memory")
     window.keys("plus")
     zoomed = window.done(lambda status: status["view"] != start["view"])["view"]
     window.keys("alt+Left")
