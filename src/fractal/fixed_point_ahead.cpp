@@ -55,8 +55,9 @@ class AheadIterator final : public FixedPointIterator {
     size_t end = 0;
     bool escapes = false;
     for (; end < values.size() && !escapes; end += stride) {
-      const PartsExp z = values[end] =
-          exact.step(std::span(values).subspan(end + 1, stride - 1), bits);
+      // The result is made in place, since copying what was just stored stalls the processor.
+      const PartsExp& z = *new (&values[end]) PartsExp(
+          exact.step(std::span(values).subspan(end + 1, stride - 1), bits));
       phase = phase + 1 == escape_norms.size() ? 0 : phase + 1;
       escapes = std::norm(std::complex(z.re.to_double(), z.im.to_double())) > escape_norms[phase];
     }

@@ -55,6 +55,7 @@ Orbit::Orbit(const OrbitStart& start, Varying varying, int64_t settled_bits)
       step_values_(formula().values_per_step()),
       settled_bits_(settled_bits) {
   append(step_values_.front() = {start.z_re.approximate(), start.z_im.approximate()});
+  newest_ = step_values_.front().joined();
   if (has_escaped()) end_ = End::escaped;
 }
 
@@ -122,7 +123,7 @@ bool Orbit::has_settled(FloatExp norm) {
 [[gnu::flatten]] void Orbit::make_step() {
   // An error in z has the effect of that error in c, divided by dz/dc. So as the derivative grows,
   // fewer bits will do.
-  const ComplexExp before = step_values_.front().joined();
+  const ComplexExp before = newest_;
   int64_t spare_bits = 0;
   if (formula().is_quadratic()) {
     // The 1 is added in the units of the product, unless that is itself below 1.
@@ -142,7 +143,7 @@ bool Orbit::has_settled(FloatExp norm) {
       varying_ == Varying::z ? all_bits : all_bits - std::max<int64_t>(spare_bits, 0);
   const PartsExp next = iterator_->step(std::span(step_values_).subspan(1),
                                         std::min(std::max(bits, least_bits), all_bits));
-  const ComplexExp z = next.joined();
+  const ComplexExp z = newest_ = next.joined();
   const FloatExp norm(z.re * z.re + z.im * z.im, 2 * z.exponent);
 
   // One step of Newton's method estimates the distance to a minibrot of this period.

@@ -98,6 +98,7 @@ class Orbit {
   OrbitValues values_;
   std::vector<TinyValue> tiny_values_;
   std::vector<PartsExp> step_values_;  // The newest z, and room for the rest of its step's values.
+  ComplexExp newest_;                  // That z again, with one exponent.
   int64_t steps_ = 0;
   End end_ = End::open;
 
