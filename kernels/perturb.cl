@@ -232,6 +232,8 @@ MS_FUNCTION int return_block(bool bent, const Launch* launch, Pixel* pixel, real
   const real2 one = (real2)(1, 0);
   real2 u = mantissa_of(pixel->z);
   int periods = 0;
+  // Unrolled, this loop makes the rest of the kernel 10% slower on NVIDIA's GPUs.
+#pragma unroll 1
   for (; periods < RETURN_BLOCK; ++periods) {
     const real2 w = (real2)(MULTIPLY_ADD(u.x, u.x, -u.y * u.y), (u.x + u.x) * u.y);
     if (!(sum_of_parts(w) <= map->escape_size)) break;

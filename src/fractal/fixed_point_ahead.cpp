@@ -25,8 +25,9 @@ class AheadIterator final : public FixedPointIterator {
   }
 
  private:
-  /// Batches double up to this, so that a short orbit wastes little and starts no thread.
-  static constexpr size_t full_batch = size_t{1} << 15;
+  /// Batches double until they hold this many values, so that a short orbit wastes little and
+  /// starts no thread. Smaller batches lose much of their time to starting threads.
+  static constexpr size_t full_batch = size_t{1} << 17;
 
   struct Batch {
     std::vector<PartsExp> values;
@@ -37,8 +38,11 @@ class AheadIterator final : public FixedPointIterator {
     Batch batch = coming_.valid() ? coming_.get() : make_batch({});
     std::swap(ready_, batch.values);
     taken_ = 0;
-    batch_steps_ = std::min(2 * batch_steps_, full_batch);
-    if (batch_steps_ < full_batch || batch.escapes) return;
+    if (batch.escapes) return;
+    if (batch_steps_ * stride_ < full_batch) {
+      batch_steps_ *= 2;
+      return;
+    }
     coming_ =
         std::async(std::launch::async, &AheadIterator::make_batch, this, std::move(batch.values));
   }

@@ -66,12 +66,12 @@ TEST(Orbit, IsRightWhileItDropsBits) {
   }
 }
 
-// The first orbit escapes after many full batches, and the second is given up within one.
+// Beside the neck, z^2 + c escapes after several full batches, unless it is given up within one.
 TEST(Orbit, IsTheSameWhenItsStepsRunAhead) {
   for (const char* formula : {"mandelbrot", "mandelbrot^3, celtic"}) {
     OrbitStart start{
-        {}, {}, Decimal::parse("-0.75"), Decimal::parse("1e-5"), 192, Formula::parse(formula)};
-    for (const int64_t steps : {1'000'000, 100'001}) {
+        {}, {}, Decimal::parse("-0.75"), Decimal::parse("4e-6"), 192, Formula::parse(formula)};
+    for (const int64_t steps : {1'000'000, 400'001}) {
       start.threads = 1;
       const Orbit alone = orbit_of(start, steps);
       start.threads = 2;
@@ -79,7 +79,7 @@ TEST(Orbit, IsTheSameWhenItsStepsRunAhead) {
       ASSERT_EQ(ahead.steps(), alone.steps());
       EXPECT_EQ(ahead.end(), alone.end());
       EXPECT_EQ(ahead.values().back(), alone.values().back());
-      EXPECT_GT(alone.steps(), start.formula.is_quadratic() ? 100'000 : 1);
+      EXPECT_GT(alone.steps(), start.formula.is_quadratic() ? 400'000 : 1);
     }
   }
 }
