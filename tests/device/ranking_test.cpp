@@ -106,14 +106,14 @@ TEST_F(Laptop, AMeasuredRouteLeadsUnlessAnotherIsNamed) {
 }
 
 TEST_F(Laptop, ANewDriverInheritsNoTimes) {
-  record(integrated, Route::gl_sharing, "home", 8);
+  record(integrated, Route::external_memory, "home", 8);
   record(discrete, Route::copy, "home", 2);
   integrated.facts.driver_version = "2";
   EXPECT_EQ(order().front(), "cl:1.0");
 }
 
 TEST_F(Laptop, TheNativeEngineCanBeMeasuredAheadOfAGpu) {
-  record(integrated, Route::gl_sharing, "home", 8);
+  record(integrated, Route::external_memory, "home", 8);
   record(discrete, Route::copy, "home", 6);
   record(devices[0], Route::copy, "home", 1);
   EXPECT_THAT(order(), ElementsAre("cpu", "cl:2.0", "cl:1.0", "cl:0.0"));

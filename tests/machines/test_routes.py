@@ -59,7 +59,7 @@ def test_a_gpu_keeps_computing_when_software_draws_the_display(simulate):
 
 def test_resizing_and_switching_break_no_rule(machine, open_window):
     window = open_window(machine)
-    status = window.done(lambda status: status["route"] == "gl-sharing")
+    status = window.done(lambda status: status["route"] == "external-memory")
     seen = set()
     for turn in range(1, 5):
         size = [200 + 31 * turn, 260 - 17 * turn]
@@ -75,7 +75,7 @@ def test_resizing_and_switching_break_no_rule(machine, open_window):
 
 def test_a_shader_on_a_shared_route_breaks_no_rule(machine, open_window, tmp_path):
     (tmp_path / "a.glsl").write_text("vec3 colour() { return vec3(getNF()); }")
-    window = open_window(machine, "--shader", tmp_path / "a.glsl")
+    window = open_window(machine, "--route", "gl-sharing", "--shader", tmp_path / "a.glsl")
     window.done(lambda status: status["route"] == "gl-sharing")
     window.xdotool("windowsize", window.id, 231, 243)
     status = window.done(lambda status: status["size"] == [231, 243])
