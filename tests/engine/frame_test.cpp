@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "colour/looks.h"
 #include "fractal/exact_count.h"
+#include "fractal/newton.h"
 #include "tests/engine/support.h"
 
 namespace mscope {
@@ -183,10 +184,10 @@ TEST(Frame, ReliefReachesAsFarAsEachPixelsLevel) {
   EXPECT_LE(painting_error(native, shading, data), 3);
 }
 
-TEST(Frame, AnEndlessJobCanBeCancelledAndTheEngineGoesOn) {
-  Job endless = job_for(view_at("-0.2", "0", "0.1", int64_t{1} << 50), frame_size, false);
+void expect_no_trace_of_a_cancelled_job(const View& inside, const Job& quick) {
+  Job endless = job_for(inside, frame_size, false);
   endless.shortcuts = false;
-  const Job quick = job_for(one_view_for_each_method()[0], frame_size, false);
+  endless.return_map.reset();
   for (const auto& engine : engines()) {
     const EscapeData before = compute_all(*engine, quick, frame_size);
     std::stop_source stop;
@@ -199,6 +200,22 @@ TEST(Frame, AnEndlessJobCanBeCancelledAndTheEngineGoesOn) {
         Cancelled);
     EXPECT_EQ(compute_all(*engine, quick, frame_size).counts, before.counts);
   }
+}
+
+TEST(Frame, AnEndlessJobCanBeCancelledAndTheEngineGoesOn) {
+  const int64_t endless = int64_t{1} << 50;
+  expect_no_trace_of_a_cancelled_job(view_at("-0.2", "0", "0.1", endless),
+                                     job_for(one_view_for_each_method()[0], frame_size, false));
+
+  const Minibrot minibrot =
+      find_minibrot({Decimal::parse("1e-8"), Decimal::parse("1"), 1e-9, 1e-7}).value();
+  View view = view_of(minibrot, {});
+  view.iterations = 100 * minibrot.period;
+  const Job with_return_map = job_for(view, frame_size, false);
+  ASSERT_TRUE(with_return_map.return_map.has_value());
+  view.radius = Decimal::from(minibrot.size.abs() * 0.1);
+  view.iterations = endless;
+  expect_no_trace_of_a_cancelled_job(view, with_return_map);
 }
 
 // Small enough for Oclgrind, which checks every access that the kernels make.

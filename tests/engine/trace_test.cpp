@@ -201,10 +201,10 @@ TEST(Traces, GiveThePeriodOfEachComponent) {
     for (const auto& [view, expected] :
          {std::pair<View, int64_t>{shallow, period}, {deep, period * minibrot.period}}) {
       on_every_engine(view, {.period = true}, OpenCl::floats,
-                      [expected = expected](const EscapeData& data, bool /*doubles*/) {
-                        EXPECT_EQ(std::ranges::count(data.periods, static_cast<float>(expected)),
+                      [wanted = expected](const EscapeData& data, bool /*doubles*/) {
+                        EXPECT_EQ(std::ranges::count(data.periods, static_cast<float>(wanted)),
                                   traced_size.area())
-                            << "period " << expected << ", first " << data.periods.front();
+                            << "period " << wanted << ", first " << data.periods.front();
                       });
     }
   }

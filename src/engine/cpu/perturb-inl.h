@@ -28,11 +28,13 @@ class PerturbedIterator {
     outcomes_ = &outcomes;
     c_tangents_ = job_->c_tangents();
     // The single steps that bring a hybrid to its first phase carry no trace.
-    hands_off_ = job_->hands_off && !(is_traced && job_->formula.cycle_length() > 1);
+    hands_off_ = job_->hands_off && (!is_traced || job_->formula.cycle_length() == 1);
     const Reference& reference = *job_->reference;
     dc_exponent_ = job_->julia ? W::of_zero : static_cast<T>(job_->exponent);
     outcomes.counts.fill(-reference.tree.nodes[reference.first_node].start);
     rebases_.fill(0);
+    // A cancelled job leaves its pixels in these.
+    pool_.resize(0);
     handed_off_.clear(*job_);
     rebased_.resize(0);
     if (!follow_return_map(samples, stop)) {
@@ -113,7 +115,6 @@ class PerturbedIterator {
   }
 
   void start(const Samples<T>& samples) {
-    pool_.resize(0);
     const W zero = W::all({});
     for (int row = 0; row < samples.rows; ++row) {
       for (int column = 0; column < samples.columns; column += lanes<T>) {
