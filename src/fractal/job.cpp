@@ -75,8 +75,6 @@ void place_against_reference(Job& job, const View& view, Size size) {
   job.cycle_tolerance = 0x1p-44;
   job.return_map = choose_return_map(reference.return_maps, finest_detail(view, size), farthest,
                                      job.arithmetic.doubles);
-  // A few periods are made as quickly by skipping.
-  if (job.return_map && job.limit < 32 * job.return_map->period) job.return_map.reset();
 }
 
 }  // namespace

@@ -71,6 +71,20 @@ class Series {
   int64_t unit_exponent_ = zero_exponent;
 };
 
+/// It is 0 if the reference does not leave the minibrot within `periods`.
+double distance_outside(const ReturnMap& map, int64_t periods) {
+  const auto [k1, k2, k3, k4] = map.bends;
+  std::complex<double> u;
+  std::complex<double> derivative;
+  for (int64_t i = 0; i <= periods && std::norm(derivative) < 0x1p200; ++i) {
+    if (std::norm(u) > 5) return std::abs(u / derivative);
+    const std::complex<double> w = u * u;
+    derivative = 2.0 * u * derivative + 1.0;
+    u = map.centre + w * (1.0 + w * (k1 + w * (k2 + w * (k3 + w * k4))));
+  }
+  return 0;
+}
+
 }  // namespace
 
 std::vector<ReturnMap> find_return_maps(const Orbit& orbit, int64_t steps) {
@@ -85,7 +99,10 @@ std::vector<ReturnMap> find_return_maps(const Orbit& orbit, int64_t steps) {
     for (; step < period; ++step) series.step(orbit.exact(step).joined());
     const ComplexExp z = orbit.exact(period).joined();
     // The whole set is left to the direct method.
-    if (const auto map = series.map_to(z, period); map && period > 1) maps.push_back(*map);
+    if (auto map = series.map_to(z, period); map && period > 1) {
+      map->distance = distance_outside(*map, steps / period);
+      maps.push_back(*map);
+    }
     if (z == ComplexExp()) break;
   }
   return maps;
@@ -101,7 +118,10 @@ std::optional<ReturnMap> choose_return_map(std::span<const ReturnMap> maps, Floa
         std::max(doubles ? 0x1p-51 : 0x1p-23, 0x1p-52 * std::sqrt(static_cast<double>(map.period)));
     // A bounded orbit has |w| up to 4.
     const auto error_without = [&](size_t bend) { return 4 * std::pow(4 * map.bend_bound, bend); };
-    const bool in_sight = map.gain.abs() * farthest < 256;
+    // Pixels that leave the map go on with errors that are small only beside u itself. That is
+    // enough if the view has by then grown about as large as u, as it does close to the set.
+    const FloatExp reach = map.gain.abs() * farthest;
+    const bool in_sight = reach < 256 && reach * 4.0 > map.distance;
     if (!in_sight || rounding > allowed || error_without(bend_count + 1) > allowed ||
         map.dc_gain * farthest > 0x1p-20) {
       continue;

@@ -27,6 +27,7 @@ struct ReturnMap {
   std::array<std::complex<double>, 4> bends;  ///< k1, k2, ...
   double bend_bound = 0;                      ///< No k_j is larger than its j-th power.
   FloatExp dc_gain;                           ///< The relative error for each unit of dc.
+  double distance = 0;  ///< Roughly how far `centre` is outside the map's own Mandelbrot set.
   double cycle_tolerance = 0;  ///< A u that comes back to within this is taken to be inside.
 
   bool is_bent() const { return bends.front() != 0.0; }
