@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(mandelscope VERSION 0.1.0 LANGUAGES C CXX
+project(mandelscope VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "A fast Mandelbrot explorer with unlimited zoom")
 
 option(MANDELSCOPE_TESTS "Build the tests" ON)
