@@ -73,10 +73,20 @@ typedef struct {
 
 // The parts of a Reference besides its nodes; see src/fractal/reference.h.
 typedef struct {
-  __global const real2* orbit;
+  __global const real2 *orbit_0, *orbit_1, *orbit_2;
+  int steps_per_buffer;
   __global const WideParts* start_values;
   __global const int* roots;
 } Tables;
+
+// A long orbit is split over three buffers. They overlap, so that a whole leaf or block of steps
+// can be read onward from the pointer that this returns.
+MS_FUNCTION __global const real2* orbit_at(const Tables* tables, int step) {
+  const int later = step - tables->steps_per_buffer;
+  if (later < 0) return tables->orbit_0 + (long)step * VALUES_PER_STEP;
+  const int latest = later - tables->steps_per_buffer;
+  return (latest < 0 ? tables->orbit_1 : tables->orbit_2) + (long)(latest < 0 ? later : latest) * VALUES_PER_STEP;
+}
 
 // The parts of a node's `links`, which one load fetches. They are those of SkipNode.
 #define W_LIMIT(links) (links).x

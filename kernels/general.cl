@@ -52,15 +52,11 @@ MS_FUNCTION real4 scaled_value(__global const WideParts* value, int scale, int u
   const int unit_exponent = difference.exponent - scale;                                     \
   const real unit = power_of_two(unit_exponent)
 
-MS_FUNCTION __global const real2* values_at(const Tables* tables, __global const Node* node) {
-  return tables->orbit + (long)node->start * VALUES_PER_STEP;
-}
-
 MS_FUNCTION Wide first_step(bool extended, const Tables* tables, __global const Node* node, Wide whole,
                             Wide difference) {
   const int phase = phase_of(node);
   real2 z = mantissa_of(difference);
-  if (!extended) return as_wide(plain_step(phase, z, node->z, values_at(tables, node), (real2)(0)), 0);
+  if (!extended) return as_wide(plain_step(phase, z, node->z, orbit_at(tables, node->start), (real2)(0)), 0);
   PREPARE_SCALED_STEP;
   SCALED_STEP
   return normalised(true, z, scale * phase_degrees[phase] + unit_exponent);
@@ -99,7 +95,7 @@ MS_FUNCTION Wide first_tangent(bool extended, const Tables* tables, __global con
   const int phase = phase_of(node);
   const real2 z = mantissa_of(difference);
   real2 tangent = mantissa_of(before);
-  if (!extended) return as_wide(plain_tangent(phase, z, node->z, values_at(tables, node), tangent, (real2)(0)), 0);
+  if (!extended) return as_wide(plain_tangent(phase, z, node->z, orbit_at(tables, node->start), tangent, (real2)(0)), 0);
   PREPARE_SCALED_STEP;
   SCALED_TANGENT
   return normalised(true, tangent, scale * (phase_degrees[phase] - 1) + before.exponent);

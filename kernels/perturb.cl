@@ -142,7 +142,7 @@ MS_FUNCTION bool skip(bool extended, const Launch* launch, Pixel* pixel, Walk* w
 // the hand-off, doubles have enough spare bits for a rebase to wait until the leaf's end.
 MS_FUNCTION void cross_leaf(bool extended, const Launch* launch, Pixel* pixel, Walk* walk) {
   __global const Node* leaf = walk->nodes + pixel->node;
-  __global const real2* values = walk->tables.orbit + (long)(leaf->start + 1) * VALUES_PER_STEP;
+  __global const real2* values = orbit_at(&walk->tables, leaf->start + 1);
   const real2 dc = narrowed(extended, walk->dc);
   const int4 links = leaf->links;
   const int steps = LENGTH(links) - 1;
@@ -184,13 +184,12 @@ MS_FUNCTION void cross_leaf(bool extended, const Launch* launch, Pixel* pixel, W
 // Makes a block of a far pixel's plain steps, testing each for an escape or a rebase.
 MS_FUNCTION void step_far(bool extended, const Launch* launch, Pixel* pixel, Walk* walk) {
   const real2 dc = narrowed(extended, walk->dc);
-  __global const real2* const orbit = walk->tables.orbit;
+  __global const real2* values = orbit_at(&walk->tables, pixel->index);
   real2 z = mantissa_of(pixel->z);
   real2 whole;
   int phase = PHASES == 1 ? 0 : pixel->steps % PHASES;
   int step = 0;
   for (real ratio = REBASE_RATIO; step < FAR_BLOCK; ratio = LATE_REBASE_RATIO) {
-    __global const real2* values = orbit + (long)pixel->index * VALUES_PER_STEP;
     real2 reference = *values;
     whole = reference + z;
     const real size = sum_of_parts(whole);
@@ -203,12 +202,13 @@ MS_FUNCTION void step_far(bool extended, const Launch* launch, Pixel* pixel, Wal
         reference = (real2)(0);
         pixel->index = start_of(walk, phase);
         pixel->end = walk->nodes[root_of(walk, phase)].orbit_end;
-        values = orbit + (long)pixel->index * VALUES_PER_STEP;
+        values = orbit_at(&walk->tables, pixel->index);
       }
     }
     IF_TRACED(trace_plain_step(launch, &pixel->trace, phase, z, reference, values);)
     z = plain_step(phase, z, reference, values, dc);
     phase = NEXT_PHASE(phase);
+    values += VALUES_PER_STEP;
     ++pixel->index;
     ++step;
   }
@@ -288,7 +288,7 @@ MS_FUNCTION void finish_directly(const Launch* launch, Pixel* pixel, Walk* walk,
   IF_TRACED(z.trace = pixel->trace;)
   int steps = 0;
   if (pixel->node == FAR) {
-    const real2 whole = walk->tables.orbit[(long)pixel->index * VALUES_PER_STEP] + mantissa_of(pixel->z);
+    const real2 whole = *orbit_at(&walk->tables, pixel->index) + mantissa_of(pixel->z);
     if (has_escaped(pixel, walk, whole)) return;
     z.x = whole.x;
     z.y = whole.y;
@@ -316,11 +316,13 @@ MS_FUNCTION void finish_directly(const Launch* launch, Pixel* pixel, Walk* walk,
 }
 
 // The first launch on a tile takes its pixels from the grid, and later ones from `resumed`.
-#define PERTURB_PARAMETERS                                                                              \
-  LAUNCH_PARAMETERS, __global Pixel *paused, __global const Pixel *resumed, const int resumed_count,    \
-      __global const real2 *orbit, __global const Node *nodes, __global const WideParts *start_values, \
+#define PERTURB_PARAMETERS                                                                           \
+  LAUNCH_PARAMETERS, __global Pixel *paused, __global const Pixel *resumed, const int resumed_count, \
+      __global const real2 *orbit_0, __global const real2 *orbit_1, __global const real2 *orbit_2,   \
+      const int steps_per_buffer, __global const Node *nodes, __global const WideParts *start_values, \
       __global const int *roots
-#define PERTURB_ARGUMENTS LAUNCH_ARGUMENTS, paused, resumed, resumed_count, orbit, nodes, start_values, roots
+#define PERTURB_ARGUMENTS \
+  LAUNCH_ARGUMENTS, paused, resumed, resumed_count, orbit_0, orbit_1, orbit_2, steps_per_buffer, nodes, start_values, roots
 
 MS_FUNCTION void perturb(bool extended, PERTURB_PARAMETERS) {
   const int column = get_global_id(0);
@@ -335,7 +337,8 @@ MS_FUNCTION void perturb(bool extended, PERTURB_PARAMETERS) {
   if (!first) pixel = resumed[slot];
 
   const Wide offset = normalised(extended, point_of(&launch, (int2)(pixel.x, pixel.y)), launch.exponent);
-  Walk walk = {{orbit, start_values, roots}, nodes, zero, zero, launch.budget, COUNT_PENDING, 0.0f};
+  const Tables tables = {orbit_0, orbit_1, orbit_2, steps_per_buffer, start_values, roots};
+  Walk walk = {tables, nodes, zero, zero, launch.budget, COUNT_PENDING, 0.0f};
   if (!launch.julia) {
     walk.offset = walk.dc = offset;
 #if !QUADRATIC

@@ -67,14 +67,15 @@ MS_FUNCTION void observe(bool extended, const Launch* launch, Trace* trace, Wide
 #endif
 }
 
-// Takes note of `steps` skipped values, for which the reference's stand in. `end` is just past them.
-MS_FUNCTION void observe_skipped(const Launch* launch, Trace* trace, __global const real2* end, int steps) {
+// Takes note of `steps` skipped values, for which the reference's stand in. They end just before
+// step `end`.
+MS_FUNCTION void observe_skipped(const Launch* launch, Trace* trace, const Tables* tables, int end, int steps) {
 #if OBSERVES
   trace->since_nearest += steps;
   if (launch->pattern == 0) return;
   if (steps > PATTERN_MEMORY) trace->pattern = 0.0f;
   for (int back = min(steps, PATTERN_MEMORY); back > 0; --back) {
-    const float2 z = convert_float2(end[-back * VALUES_PER_STEP]);
+    const float2 z = convert_float2(*orbit_at(tables, end - back));
     trace->pattern = pattern_after(launch->pattern, launch->stripes, trace->pattern, z.x, z.y);
   }
 #endif
@@ -133,7 +134,7 @@ MS_FUNCTION void trace_into_leaf(bool extended, const Launch* launch, Trace* tra
 MS_FUNCTION void trace_skip(bool extended, const Launch* launch, Trace* trace, const Tables* tables,
                             __global const Node* node, Wide w) {
   const int length = LENGTH(node->links);
-  observe_skipped(launch, trace, tables->orbit + ((long)node->start + length) * VALUES_PER_STEP, length - 1);
+  observe_skipped(launch, trace, tables, node->start + length, length - 1);
   FOR_EACH_TANGENT {
     const Wide offset = launch->julia ? normalised(extended, (real2)(0), 0) : pixel_tangent(launch, k);
     trace->tangents[k] = across_node(extended, node, as_wide(2 * mantissa_of(w), w.exponent), trace->tangents[k], offset);

@@ -68,13 +68,12 @@ void measure_size(const ClSession& session, size_t bytes, std::vector<TransferRo
 std::vector<TransferRow> measure_transfers(const DeviceFacts& device, const std::stop_token& stop) {
   const ClSession session(device);
   return with_driver(device, [&] {
-    const size_t largest = std::min(session.device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
-                                    session.device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>() / 4);
     std::vector<TransferRow> rows;
     // 32 MiB is a 4K frame. 512 MiB exceeds any GPU's cache, and is skipped on a CPU to save time.
     for (const size_t mebibytes : {1, 8, 32, 512}) {
       const size_t bytes = mebibytes << 20;
-      if (bytes > largest || (mebibytes > 32 && device.type == DeviceType::cpu)) break;
+      if (bytes > session.largest_buffer || (mebibytes > 32 && device.type == DeviceType::cpu))
+        break;
       DriverCall::note_progress();
       measure_size(session, bytes, rows, stop);
     }

@@ -1,9 +1,11 @@
 // Every engine's counts against plain iteration in MPFR.
 #include <cstdlib>
 
+#include "engine/opencl/opencl_engine.h"
 #include "engine/self_test.h"
 #include "fractal/exact_count.h"
 #include "fractal/newton.h"
+#include "fractal/reference.h"
 #include "tests/engine/count_checks.h"
 #include "tests/engine/diver.h"
 
@@ -96,6 +98,28 @@ TEST(Counts, AreRightFarAlongALongOrbit) {
   }
 }
 
+// Beside the neck, these pixels escape along the last third of the reference, or outlast it.
+TEST(Counts, AreTheSameWhenTheOrbitIsSplitOverBuffers) {
+  const auto device = std::ranges::find_if(opencl_devices(), &DeviceFacts::fp64);
+  if (device == opencl_devices().end()) GTEST_SKIP() << "no OpenCL device with doubles";
+  const View view = view_at("-0.75", "5e-7", "2e-7", 10'000'000);
+  const Size size{1, 4};
+  const Job job = make_job(view, size, *view.iterations, {true, Method::perturbed},
+                           ReferenceCache().get({view, size, *view.iterations}));
+  const auto counts_in_buffers_of = [&](double share) {
+    ClSession session(*device);
+    session.largest_buffer = static_cast<size_t>(
+        share * static_cast<double>(job.reference->value_count() * sizeof(std::complex<double>)));
+    OpenClEngine engine(session);
+    return compute_all(engine, job, size).counts;
+  };
+  const std::vector<int64_t> whole = counts_in_buffers_of(2);
+  EXPECT_GT(std::ranges::max(whole), job.reference->steps);
+  EXPECT_EQ(counts_in_buffers_of(0.6), whole);
+  EXPECT_EQ(counts_in_buffers_of(0.34), whole);
+  EXPECT_THROW(counts_in_buffers_of(0.33), TooLargeForDevice);
+}
+
 TEST(Counts, AreRightFromAReferenceInsideADeepMinibrot) {
   const Minibrot minibrot =
       find_minibrot({Decimal::parse("1e-30"), Decimal::parse("1"), 1e-31, 1e-29}).value();
@@ -135,17 +159,26 @@ TEST(Counts, AreRightWithReturnMaps) {
     return find_minibrot({Decimal::parse(re), Decimal::parse(im), distance, distance * 100})
         .value();
   };
+  // Each view is on a Misiurewicz point of its minibrot. The radius is in the minibrot's own units.
+  const auto tip_of = [](const Minibrot& minibrot) {
+    return moved(view_of(minibrot, {}),
+                 minibrot.size * ComplexExp(-0.10109636384562, 0.95628651080914));
+  };
   struct Place {
     Minibrot minibrot;
-    double radius;  // In the minibrot's own units.
+    View centre;
+    double radius;
     bool bent, in_floats;
   };
+  const Minibrot shallow = minibrot_near("-1.9415120963", "0.0066349874", 1e-7);
+  const View bent_tip = view_at("-1.94151221082890905331616", "0.00663447863578290163835", "1", 1);
   const Minibrot deep = minibrot_near("1e-30", "1", 1e-31);
-  for (const auto& [minibrot, radius, bent, in_floats] :
-       {Place{minibrot_near("-1.9415120963", "0.0066349874", 1e-7), 1e-9, true, false},
-        Place{deep, 1e-9, false, false}, Place{deep, 1e-3, false, true},
-        Place{minibrot_near("1e-200", "1", 1e-201), 0.7, false, true}}) {
-    View view = moved(view_of(minibrot, {}), minibrot.size * ComplexExp(-0.10109636, 0.95628651));
+  const Minibrot deeper = minibrot_near("1e-200", "1", 1e-201);
+  for (const auto& [minibrot, centre, radius, bent, in_floats] :
+       {Place{shallow, bent_tip, 1e-9, true, false}, Place{deep, tip_of(deep), 1e-9, false, false},
+        Place{deep, tip_of(deep), 1e-3, false, true},
+        Place{deeper, tip_of(deeper), 0.7, false, true}}) {
+    View view = centre;
     view.radius = Decimal::from(minibrot.size.abs() * radius);
     view.iterations = 120 * minibrot.period;
     const std::optional<ReturnMap> map = job_for(view, sampled_size, true).return_map;
@@ -153,11 +186,23 @@ TEST(Counts, AreRightWithReturnMaps) {
     EXPECT_EQ(map.value_or(ReturnMap()).period, minibrot.period);
     EXPECT_EQ(map.value_or(ReturnMap()).is_bent(), bent);
     EXPECT_EQ(job_for(view, sampled_size, false).return_map.has_value(), in_floats);
-    if (!in_floats) {
+    if (bent) {
       EXPECT_GT(expect_right_everywhere(view, 30), 15) << describe(view);
     } else {
       expect_right_periods(view, minibrot.period);
     }
+  }
+}
+
+// These views lie in the decorations around a minibrot, whose pixels would all leave its map
+// together.
+TEST(Counts, AreRightJustOutsideAMinibrot) {
+  for (const View& view :
+       {view_at("0.3365558238094964636776695622", "-0.063791973877828286574439086561", "4.948e-18",
+                11'635),
+        view_at("-1.7598171308048478136108", "-0.0125933107997498653837", "2e-14", 4036)}) {
+    EXPECT_FALSE(job_for(view, sampled_size, true).return_map.has_value()) << describe(view);
+    EXPECT_GT(expect_right_everywhere(view, 60), 5) << describe(view);
   }
 }
 

@@ -126,7 +126,7 @@ def test_a_poster_in_progress_survives_a_restart(machine, open_window):
     machine.window()
     arm(machine, "crash", LAUNCH, trigger="armed")
     window = open_window(machine, "--size=800x600")
-    window.done(lambda status: status["route"] == "gl-sharing")
+    window.done(lambda status: status["route"] == "external-memory")
     window.keys("Tab")
     window.click("Print")
     window.enter("Width", "900")
@@ -194,11 +194,11 @@ def test_a_later_run_removes_what_a_killed_group_left(machine, binary):
 def test_a_gpu_draws_again_after_an_orbit_that_was_too_large(simulate, open_window):
     description = describe("every-route")
     description["drivers"][0]["platforms"][0]["devices"][0]["allocation_mb"] = 12
-    # This orbit crawls past the cusp for 1.4 million steps.
-    window = open_window(simulate(description), "--re=0.250000000005", "--im=0", "--radius=1e-30",
-                         "--size=64x64", "--iterations=2000000", "--supersample=1")
+    # This orbit crawls past the cusp for 5 million steps.
+    window = open_window(simulate(description), "--re=0.2500000000004", "--im=0", "--radius=1e-30",
+                         "--size=64x64", "--iterations=6000000", "--supersample=1")
     status = window.done(lambda status: status["fallbacks"])
-    assert status["device"] == "cpu" and "needs a buffer" in status["fallbacks"][-1]["reason"]
+    assert status["device"] == "cpu" and "the reference orbit needs" in status["fallbacks"][-1]["reason"]
     window.keys("Home")
     status = window.done(lambda status: float(status["view"]["radius"]) > 1)
-    assert (status["device"], status["route"], status["fallbacks"]) == ("cl:0.0", "gl-sharing", [])
+    assert (status["device"], status["route"], status["fallbacks"]) == ("cl:0.0", "external-memory", [])

@@ -112,7 +112,8 @@ double Iterator::launch(const Job& job, const Pass& pass, const DeviceFrame& fra
         states(pixel_bytes * (first ? samples.area() : pass.paused), pass.number % 2);
     start(method == Method::extended ? "perturbed_extended" : "perturbed", group,
           first ? samples : Size{group.width, divide_up(pass.paused, group.width)}, paused,
-          states(pixel_bytes, 1 - pass.number % 2), pass.paused, reference_.orbit, reference_.nodes,
+          states(pixel_bytes, 1 - pass.number % 2), pass.paused, reference_.orbit[0],
+          reference_.orbit[1], reference_.orbit[2], reference_.steps_per_buffer, reference_.nodes,
           reference_.start_values, reference_.roots);
   } else if (!packs_pixels(job)) {
     start("direct_vector", {4, 2}, {divide_up(samples.width, 16), samples.height},
@@ -143,7 +144,7 @@ int Iterator::count_paused(const Job& job, const Pass& pass) {
 void Iterator::compute(const Job& job, const Tile& tile, const DeviceFrame& frame,
                        const std::stop_token& stop) {
   const Arithmetic arithmetic = job.arithmetic;
-  if (arithmetic.needs_reference()) reference_.update(launcher_, job);
+  if (arithmetic.needs_reference()) reference_.update(launcher_.session, job);
   const Variant variant = variant_for(job);
   if (std::exchange(sized_variant_, variant) != variant) sizers_.clear();
   LaunchSizer& sizer =
@@ -152,9 +153,9 @@ void Iterator::compute(const Job& job, const Tile& tile, const DeviceFrame& fram
                        variant, packs_pixels(job))
           .first->second;
   const Size samples = samples_of(tile);
-  const size_t most_states =
-      std::min(most_state_bytes / state_bytes,
-               launcher_.largest_buffer() / (state_bytes + kernel::trace_bytes<double>(variant)));
+  const size_t most_states = std::min(
+      most_state_bytes / state_bytes,
+      launcher_.session.largest_buffer / (state_bytes + kernel::trace_bytes<double>(variant)));
   const size_t most_samples = most_states / (samples.width + 15) * samples.width;
 
   for (int row = 0; row < samples.height;) {

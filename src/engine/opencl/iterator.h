@@ -3,6 +3,7 @@
 #include <map>
 
 #include "engine/opencl/launch_sizer.h"
+#include "engine/opencl/launcher.h"
 #include "engine/opencl/reference_buffers.h"
 
 namespace mscope {

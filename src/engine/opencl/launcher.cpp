@@ -19,8 +19,6 @@ const cl::Buffer& GrowingBuffer::reserve(const cl::Context& context, size_t byte
 Launcher::Launcher(const ClSession& cl_session)
     : session(cl_session),
       programs(cl_session),
-      largest_buffer_(std::min(session.device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
-                               session.device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>() / 4)),
       launch_counter_(session.context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof(uint32_t),
                       std::array<uint32_t, 1>{}.data()),
       launches_counted_(session, sizeof(uint32_t)) {}

@@ -72,9 +72,6 @@ class Launcher {
   void request_launch_count();
   void check_launch_count() const;
 
-  /// The most that one buffer may hold, such that a handful of them still fit together.
-  size_t largest_buffer() const { return largest_buffer_; }
-
   const ClSession& session;
   Programs programs;
 
@@ -82,7 +79,6 @@ class Launcher {
   void enqueue(ShapedKernel& shaped, Size items);
   double event_milliseconds() const;
 
-  size_t largest_buffer_;
   cl::Buffer launch_counter_;
   uint32_t launches_made_ = 0;
   PinnedMemory launches_counted_;

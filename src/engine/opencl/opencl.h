@@ -48,6 +48,8 @@ struct ClSession {
   cl::Device device;
   cl::Context context;
   cl::CommandQueue queue;
+  /// The most bytes that one buffer may hold, such that four of them still fit together.
+  size_t largest_buffer = 0;
 };
 
 std::unique_ptr<Engine> make_opencl_engine(const ClSession& session);

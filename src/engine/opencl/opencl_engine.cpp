@@ -23,7 +23,7 @@ OpenClEngine::OpenClEngine(ClSession session)
       tables_(session_.context, CL_MEM_READ_ONLY, sizeof(kernel::ShadeTables)) {}
 
 size_t OpenClEngine::max_frame_area() const {
-  return std::min(launcher_.largest_buffer() / sizeof(Light), size_t{1} << 28);
+  return std::min(session_.largest_buffer / sizeof(Light), size_t{1} << 28);
 }
 
 void OpenClEngine::resize(Size size) {

@@ -6,6 +6,7 @@
 
 #include "engine/opencl/kernel_structs.h"
 #include "fractal/reference.h"
+#include "fractal/skip_tree_builder.h"
 
 namespace mscope {
 
@@ -67,20 +68,21 @@ kernel::GeneralNode<Real> to_device(const SkipNode& node, const GeneralSkip& ski
   return result;
 }
 
+void require_room(const ClSession& session, size_t bytes, size_t room) {
+  if (bytes <= room) return;
+  throw TooLargeForDevice(
+      fmt::format("the reference orbit needs {} MB, and this device allows {} MB; use the native "
+                  "engine or a lower iteration limit",
+                  divide_up<size_t>(bytes, 1 << 20), room >> 20),
+      "clCreateBuffer", CL_INVALID_BUFFER_SIZE, session.facts.name);
+}
+
 /// A buffer of `count` values, each made by `value_at` in turn. They are sent in pieces, so that a
 /// long orbit needs no second copy on the host.
 template <class ValueAt>
-cl::Buffer upload_each(Launcher& launcher, size_t count, const ValueAt& value_at) {
+cl::Buffer upload_each(const ClSession& session, size_t count, const ValueAt& value_at) {
   using Value = decltype(value_at(0));
-  const ClSession& session = launcher.session;
-  if (count * sizeof(Value) > launcher.largest_buffer()) {
-    throw TooLargeForDevice(
-        fmt::format(
-            "the reference orbit needs a buffer of {} MB, and this device allows {} MB; use "
-            "the native engine or a lower iteration limit",
-            divide_up<size_t>(count * sizeof(Value), 1 << 20), launcher.largest_buffer() >> 20),
-        "clCreateBuffer", CL_INVALID_BUFFER_SIZE, session.facts.name);
-  }
+  require_room(session, count * sizeof(Value), session.largest_buffer);
   // OpenCL has no empty buffers.
   const cl::Buffer buffer(session.context, CL_MEM_READ_ONLY,
                           std::max<size_t>(count, 1) * sizeof(Value));
@@ -98,40 +100,58 @@ cl::Buffer upload_each(Launcher& launcher, size_t count, const ValueAt& value_at
 }  // namespace
 
 template <class Real>
-void ReferenceBuffers::upload(Launcher& launcher, const Job& job) {
+void ReferenceBuffers::upload_orbit(const ClSession& session, const Reference& reference) {
+  // The overlap is longer than any leaf, and than any block of a far pixel's steps.
+  const size_t overlap = skips::max_leaf(INT32_MAX) + 1;
+  const size_t stride = reference.values_per_step;
+  const size_t step_bytes = stride * sizeof(std::complex<Real>);
+  const size_t steps = reference.value_count() / stride;
+  const size_t most =
+      std::clamp<size_t>(session.largest_buffer / step_bytes, 2 * overlap, INT32_MAX);
+  const size_t spacing = most - overlap;
+  require_room(session, steps * step_bytes, orbit.size() * spacing * step_bytes);
+  steps_per_buffer = static_cast<int32_t>(spacing);
+  std::array<std::complex<double>, 4096> values;
+  for (size_t part = 0; part < orbit.size(); ++part) {
+    const size_t first = std::min(part * spacing, steps);
+    orbit.at(part) = upload_each(session, std::min(most, steps - first) * stride, [&](size_t i) {
+      if (i % values.size() == 0) reference.read_values(first * stride + i, values);
+      return std::complex<Real>(values[i % values.size()]);
+    });
+  }
+}
+
+template <class Real>
+void ReferenceBuffers::upload(const ClSession& session, const Job& job) {
   const Reference& reference = *job.reference;
   const SkipTree& tree = reference.tree;
-  std::array<std::complex<double>, 4096> values;
-  orbit = upload_each(launcher, reference.value_count(), [&](size_t i) {
-    if (i % values.size() == 0) reference.read_values(i, values);
-    return std::complex<Real>(values[i % values.size()]);
-  });
+  upload_orbit<Real>(session, reference);
   const auto upload_nodes = [&](const auto& skips) {
-    return upload_each(launcher, tree.nodes.size(),
+    return upload_each(session, tree.nodes.size(),
                        [&](size_t i) { return to_device<Real>(tree.nodes[i], skips[i], job); });
   };
   nodes = tree.general.empty() ? upload_nodes(tree.quadratic) : upload_nodes(tree.general);
-  start_values = upload_each(
-      launcher, job.arithmetic.method == Method::extended ? tree.start_values.size() : 0,
-      [&](size_t i) {
-        const auto& [re, im] = tree.start_values[i];
-        return kernel::WideParts<Real>{static_cast<Real>(re.mantissa),
-                                       static_cast<Real>(im.mantissa), short_exponent(re.exponent),
-                                       short_exponent(im.exponent)};
-      });
+  start_values =
+      upload_each(session, job.arithmetic.method == Method::extended ? tree.start_values.size() : 0,
+                  [&](size_t i) {
+                    const auto& [re, im] = tree.start_values[i];
+                    return kernel::WideParts<Real>{
+                        static_cast<Real>(re.mantissa), static_cast<Real>(im.mantissa),
+                        short_exponent(re.exponent), short_exponent(im.exponent)};
+                  });
   roots =
-      upload_each(launcher, reference.roots.size(), [&](size_t i) { return reference.roots[i]; });
+      upload_each(session, reference.roots.size(), [&](size_t i) { return reference.roots[i]; });
 }
 
-void ReferenceBuffers::update(Launcher& launcher, const Job& job) {
+void ReferenceBuffers::update(const ClSession& session, const Job& job) {
   if (reference_.lock() == job.reference && arithmetic_ == job.arithmetic &&
       dc_axis_ == job.dc_axis)
     return;
   let_go(*this);
   if (job.arithmetic.doubles) {
-    upload<double>(launcher, job);
+    upload<double>(session, job);
   } else {
-    upload<float>(launcher, job);
+    upload<float>(session, job);
   }
   reference_ = job.reference;
   arithmetic_ = job.arithmetic;

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "engine/opencl/launcher.h"
+#include <array>
+
+#include "engine/opencl/opencl.h"
 
 namespace mscope {
 
@@ -10,16 +12,21 @@ class ReferenceBuffers {
  public:
   /// Uploads only when the reference, the arithmetic or the stretch's axis has changed. Throws
   /// TooLargeForDevice when the reference does not fit.
-  void update(Launcher& launcher, const Job& job);
+  void update(const ClSession& session, const Job& job);
 
-  cl::Buffer orbit;
+  /// Each buffer of the orbit starts `steps_per_buffer` after the one before. A device may refuse
+  /// to put more than a quarter of its memory in one, and this leaves it a quarter for the rest.
+  std::array<cl::Buffer, 3> orbit;
+  int32_t steps_per_buffer = 0;
   cl::Buffer nodes;
   cl::Buffer start_values;
   cl::Buffer roots;
 
  private:
   template <class Real>
-  void upload(Launcher& launcher, const Job& job);
+  void upload(const ClSession& session, const Job& job);
+  template <class Real>
+  void upload_orbit(const ClSession& session, const Reference& reference);
 
   std::weak_ptr<const Reference> reference_;
   Arithmetic arithmetic_;
