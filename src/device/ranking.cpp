@@ -46,7 +46,7 @@ bool has_route(const DeviceEntry& entry, Route route) {
 std::vector<Route> routes_to_try(const DeviceEntry& entry, const DeviceRequest& requested) {
   if (entry.routes.empty()) return {Route::copy};
   std::vector<Route> routes = entry.routes;
-  // Where both work, external memory hands a frame over in a twenty-fifth of the time.
+  // Where both work, external memory hands a frame over in about a twentieth of the time.
   move_to_front(routes, [](Route route) { return route == Route::external_memory; });
   move_to_front(routes, [&](Route route) { return route == requested.route; });
   return routes;
