@@ -149,7 +149,7 @@ double estimate_render_seconds(StillRenderer& renderer, const PictureJob& job,
   // picture. A GPU needs a large trial to reach its speed, and a slow device cannot afford one.
   double trial_ms = 0;
   double setup_ms = 0;
-  for (double pixels = 1 << 14; trial_ms < 100 && pixels < 3e7; pixels *= 4) {
+  for (int pixels = 1 << 14; trial_ms < 100 && pixels <= 1 << 24; pixels *= 4) {
     const double scale = std::min(1.0, std::sqrt(pixels / area));
     request.size = {static_cast<int>(std::ceil(job.size.width * scale)),
                     static_cast<int>(std::ceil(job.size.height * scale))};

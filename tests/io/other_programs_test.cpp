@@ -208,7 +208,8 @@ TEST(PaletteExport, EveryFormatReadsBackWithTheSameColours) {
     const std::filesystem::path path = folder / ("a" + ending).c_str();
     save_palette(path, palette);
     const Palette back = load_palette(path);
-    for (double at = 0; at < 1; at += 0.0625) {
+    for (int step = 0; step < 16; ++step) {
+      const double at = step / 16.0;
       EXPECT_NEAR(back.at(at).r, palette.at(at).r, 1) << ending << at;
       EXPECT_NEAR(back.at(at).b, palette.at(at).b, 1) << ending << at;
     }
