@@ -83,6 +83,8 @@ void prepare_standard_streams() {
     if (GetConsoleMode(GetStdHandle(name), &mode) != FALSE) std::freopen("CONOUT$", "w+", stream);
     if (_fileno(stream) >= 0) _setmode(_fileno(stream), _O_BINARY);
   }
+  // In text mode, a piped picture would end at its first Ctrl-Z.
+  if (_fileno(stdin) >= 0 && _isatty(_fileno(stdin)) == 0) _setmode(_fileno(stdin), _O_BINARY);
   std::setvbuf(stderr, nullptr, _IONBF, 0);
 }
 
