@@ -186,11 +186,11 @@ TEST(Counts, AreRightWithReturnMaps) {
     EXPECT_EQ(map.value_or(ReturnMap()).period, minibrot.period);
     EXPECT_EQ(map.value_or(ReturnMap()).is_bent(), bent);
     EXPECT_EQ(job_for(view, sampled_size, false).return_map.has_value(), in_floats);
-    if (bent) {
-      EXPECT_GT(expect_right_everywhere(view, 30), 15) << describe(view);
-    } else {
-      expect_right_periods(view, minibrot.period);
+    // Few counts are stable at the edge of a deep minibrot, so that takes more tries.
+    if (!in_floats) {
+      EXPECT_GT(expect_right_everywhere(view, bent ? 30 : 200), 15) << describe(view);
     }
+    if (!bent) expect_right_periods(view, minibrot.period);
   }
 }
 

@@ -101,16 +101,17 @@ def test_a_video_has_every_frame_once(machine, binary, effect, output):
     assert hidden_files(machine.folder) == [] and not (machine.folder / "a.y4m.parts").exists()
 
 
-@pytest.mark.parametrize("effect, call, device, route", [
-    ("crash", LAUNCH, "cpu", "copy"), ("hang", "clFinish", "cpu", "copy"),
+@pytest.mark.parametrize("first, effect, call, device, route", [
+    ("auto", "crash", LAUNCH, "cpu", "copy"), ("auto", "hang", "clFinish", "cpu", "copy"),
     # A fault in a shared route's own calls leaves the device its copy route.
-    ("crash", "clEnqueueReleaseExternalMemObjectsKHR", "cl:0.0", "copy"),
-    ("drop", LAUNCH, "cl:0.0", "gl-sharing")])
-def test_the_window_comes_back_at_the_same_view(machine, open_window, effect, call, device, route):
+    ("auto", "crash", "clEnqueueReleaseExternalMemObjectsKHR", "cl:0.0", "copy"),
+    ("gl-sharing", "crash", "clEnqueueReleaseGLObjects", "cl:0.0", "copy"),
+    ("auto", "drop", LAUNCH, "cl:0.0", "gl-sharing")])
+def test_the_window_comes_back_at_the_same_view(machine, open_window, first, effect, call, device, route):
     machine.window()
     arm(machine, effect, call, trigger="armed")
-    window = open_window(machine)
-    start = window.done(lambda status: status["route"] == "external-memory")
+    window = open_window(machine, "--route", first)
+    start = window.done(lambda status: status["route"] == ("external-memory" if first == "auto" else first))
     window.keys("plus")
     zoomed = window.done(lambda status: status["view"] != start["view"])["view"]
     window.keys("alt+Left")
