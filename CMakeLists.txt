@@ -28,12 +28,11 @@ endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 21)
 
 # From the bottom up: a library may link only to those before it.
-foreach(folder src/base src/fractal src/colour src/device src/supervisor src/engine src/io src/present src/probe
-               src/render src/export src/bench app packaging)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+foreach(library base numbers fractal colour device supervisor engine io present probe render export bench)
+  add_subdirectory(src/${library})
 endforeach()
+add_subdirectory(app)
+add_subdirectory(packaging)
 
 if(MANDELSCOPE_TESTS)
   enable_testing()

@@ -1,10 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(mandelscope ${sources})
-target_link_libraries(mandelscope PRIVATE mandelscope_options CLI11::CLI11)
-foreach(library base fractal colour device supervisor engine io present probe render export bench)
-  if(TARGET ms::${library})
-    target_link_libraries(mandelscope PRIVATE ms::${library})
-  endif()
-endforeach()
+target_link_libraries(mandelscope PRIVATE ms::bench ms::export CLI11::CLI11)
 
-include(ui/ui.cmake OPTIONAL)
+include(ui/ui.cmake)

@@ -6,7 +6,7 @@
 #include "base/files.h"
 #include "bench/benchmark.h"
 #include "colour/looks.h"
-#include "fractal/whole_set.h"
+#include "fractal/analysis/whole_set.h"
 #include "io/text.h"
 
 namespace mscope {

@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "colour/looks.h"
-#include "fractal/whole_set.h"
+#include "fractal/analysis/whole_set.h"
 #include "io/bookmarks.h"
 #include "io/gallery.h"
 #include "io/own_palettes.h"

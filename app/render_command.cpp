@@ -8,8 +8,8 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/temporary_files.h"
-#include "export/paper.h"
-#include "export/picture.h"
+#include "export/picture/paper.h"
+#include "export/picture/picture.h"
 #include "io/text.h"
 #include "supervisor/worker.h"
 

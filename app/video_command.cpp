@@ -3,7 +3,7 @@
 #include "app/common_options.h"
 #include "app/console.h"
 #include "base/error.h"
-#include "export/video.h"
+#include "export/film/video.h"
 #include "io/text.h"
 #include "supervisor/worker.h"
 

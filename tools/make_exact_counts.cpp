@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bench/scenes.h"
-#include "fractal/exact_count.h"
+#include "fractal/analysis/exact_count.h"
 
 int main() try {
   using namespace mscope;

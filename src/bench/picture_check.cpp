@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "fractal/exact_count.h"
+#include "fractal/analysis/exact_count.h"
 #include "render/limit_search.h"
 #include "render/renderer.h"
 

@@ -6,7 +6,7 @@
 #include "bench/scenes.h"
 #include "colour/shading.h"
 #include "engine/engine.h"
-#include "fractal/reference_cache.h"
+#include "fractal/orbit/reference_cache.h"
 
 namespace mscope {
 

@@ -4,14 +4,14 @@
 
 #include "colour/colouring.h"
 #include "fractal/view.h"
-#include "kernels/pixel.h"
+#include "kernels/colour/pixel.h"
 
 namespace mscope {
 
 using kernel::Light;
 
 /// A Colouring and a Fit in the form that both engines paint from. The mathematics is in
-/// kernels/pixel.h and the files that it includes.
+/// kernels/colour/pixel.h and the files that it includes.
 struct Shading {
   kernel::ShadeParameters parameters{};
   kernel::ShadeTables tables{};

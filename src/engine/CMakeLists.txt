@@ -1,10 +1,12 @@
 mandelscope_library(engine ms::colour ms::device ms::fractal ms::supervisor opencl PRIVATE PkgConfig::HIGHWAY)
 
-set(kernels maths.h channels.h trace.h common.cl extended_exponent.cl quadratic.cl general.cl
-            trace.cl direct.cl direct_vector.cl perturb.cl)
+set(kernels shared/maths.h shared/channels.h shared/trace.h shared/common.cl
+            iterate/extended_exponent.cl iterate/quadratic.cl iterate/general.cl iterate/trace.cl
+            iterate/direct.cl iterate/direct_vector.cl iterate/perturb.cl)
 list(TRANSFORM kernels PREPEND ${PROJECT_SOURCE_DIR}/kernels/)
 mandelscope_embed(ms_engine iteration_source ${kernels})
-set(frame_kernels shade.h kalles.h traced.h pixel.h paint.cl measure.cl)
+set(frame_kernels colour/shade.h colour/kalles.h colour/traced.h colour/pixel.h colour/paint.cl
+                  iterate/measure.cl)
 list(TRANSFORM frame_kernels PREPEND ${PROJECT_SOURCE_DIR}/kernels/)
 mandelscope_embed(ms_engine frame_source ${frame_kernels})
 

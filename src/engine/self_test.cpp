@@ -5,8 +5,8 @@
 #include "colour/shading.h"
 #include "engine/opencl/measure.h"
 #include "engine/opencl/opencl_engine.h"
-#include "fractal/exact_count.h"
-#include "fractal/reference_cache.h"
+#include "fractal/analysis/exact_count.h"
+#include "fractal/orbit/reference_cache.h"
 
 namespace mscope {
 

@@ -1,4 +1,4 @@
-mandelscope_library(fractal ms::base PkgConfig::MPFR)
+mandelscope_library(fractal ms::numbers)
 
 if(NOT MSVC)
   # A compressed orbit is replayed, and must round as it did when it was written.

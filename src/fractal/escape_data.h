@@ -5,17 +5,18 @@
 
 #include "base/geometry.h"
 #include "fractal/traces.h"
-#include "kernels/channels.h"
+#include "kernels/shared/channels.h"
 
 namespace mscope {
 
-using i64 = int64_t;  // kernels/channels.h uses this name for the type of counts.
+using i64 = int64_t;  // kernels/shared/channels.h uses this name for the type of counts.
 
 constexpr int64_t count_inside = COUNT_INSIDE;      ///< Shown to be in the set.
 constexpr int64_t count_at_limit = COUNT_AT_LIMIT;  ///< Ran out of iterations.
 constexpr int64_t count_pending = COUNT_PENDING;    ///< Not computed yet.
 
-/// One `Holder<type>` for each channel that kernels/channels.h lists, under the channel's name.
+/// One `Holder<type>` for each channel that kernels/shared/channels.h lists, under the channel's
+/// name.
 template <template <class> class Holder>
 struct Channels {  // NOLINT(bugprone-exception-escape): assigning OpenCL's handles may throw
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a member's name

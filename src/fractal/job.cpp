@@ -1,7 +1,7 @@
 #include "fractal/job.h"
 
-#include "fractal/critical_orbit.h"
-#include "fractal/reference.h"
+#include "fractal/analysis/critical_orbit.h"
+#include "fractal/orbit/reference.h"
 
 namespace mscope {
 

@@ -3,7 +3,7 @@
 #include <complex>
 #include <memory>
 
-#include "fractal/return_map.h"
+#include "fractal/skip/return_map.h"
 #include "fractal/traces.h"
 #include "fractal/view.h"
 

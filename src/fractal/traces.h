@@ -10,7 +10,7 @@ enum class Pattern { none, stripes, cross, ring, point };
 constexpr std::array<const char*, 5> pattern_names{"none", "stripes", "cross", "ring", "point"};
 
 /// What a colouring needs to know of each orbit besides its smooth count. Each costs time, and
-/// fills channels of kernels/channels.h that otherwise do not exist.
+/// fills channels of kernels/shared/channels.h that otherwise do not exist.
 struct Traces {
   static constexpr int max_stripes = 16;
 

@@ -3,9 +3,9 @@
 #include <optional>
 
 #include "base/geometry.h"
-#include "fractal/decimal.h"
-#include "fractal/float_exp.h"
-#include "fractal/formula.h"
+#include "fractal/formula/formula.h"
+#include "numbers/decimal.h"
+#include "numbers/float_exp.h"
 
 namespace mscope {
 

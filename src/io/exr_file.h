@@ -20,7 +20,7 @@ class ExrWriter {
   /// The channels that it needs besides the count.
   static constexpr Traces traces{.angle = true, .distance = true};
 
-  /// As in kernels/channels.h. A negative count is inside.
+  /// As in kernels/shared/channels.h. A negative count is inside.
   struct Rows {
     std::span<const Light> light;
     std::span<const int64_t> counts;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/error.h"
-#include "fractal/decimal.h"
+#include "numbers/decimal.h"
 
 namespace mscope {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "fractal/big_float.h"
 #include "io/text.h"
+#include "numbers/big_float.h"
 
 namespace mscope {
 

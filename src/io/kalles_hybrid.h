@@ -10,7 +10,7 @@
 // A term is (re + i im) times a power of the folded z. A stanza's lines apply in turn, and then c
 // is added. After the last stanza comes number loop_start.
 
-#include "fractal/formula.h"
+#include "fractal/formula/formula.h"
 
 namespace mscope {
 

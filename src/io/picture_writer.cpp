@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "io/text.h"
-#include "kernels/pixel.h"
+#include "kernels/colour/pixel.h"
 
 namespace mscope {
 

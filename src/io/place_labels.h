@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "fractal/decimal.h"
+#include "numbers/decimal.h"
 
 namespace mscope {
 

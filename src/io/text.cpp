@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "base/error.h"
-#include "fractal/big_float.h"
+#include "numbers/big_float.h"
 
 namespace mscope {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "fractal/decimal.h"
+#include "numbers/decimal.h"
 
 namespace mscope {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/error.h"
-#include "present/route.h"
+#include "present/routes/route.h"
 #include "supervisor/driver_call.h"
 
 namespace mscope {

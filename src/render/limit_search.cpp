@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "fractal/critical_orbit.h"
-#include "fractal/reference.h"
+#include "fractal/analysis/critical_orbit.h"
+#include "fractal/orbit/reference.h"
 
 namespace mscope {
 

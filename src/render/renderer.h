@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fractal/reference_cache.h"
+#include "fractal/orbit/reference_cache.h"
 #include "render/team.h"
 
 namespace mscope {

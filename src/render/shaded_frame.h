@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/engine.h"
-#include "present/shader_painter.h"
+#include "present/shader/shader_painter.h"
 #include "present/texture.h"
 
 namespace mscope {

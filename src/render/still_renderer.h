@@ -3,7 +3,7 @@
 #include <set>
 #include <span>
 
-#include "fractal/picture_content.h"
+#include "fractal/analysis/picture_content.h"
 #include "render/planner.h"
 
 namespace mscope {

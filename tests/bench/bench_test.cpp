@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "bench/benchmark.h"
-#include "fractal/exact_count.h"
+#include "fractal/analysis/exact_count.h"
 
 namespace mscope {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <hwy/targets.h>
 
-#include "fractal/exact_count.h"
+#include "fractal/analysis/exact_count.h"
 #include "tests/engine/support.h"
 
 namespace mscope {

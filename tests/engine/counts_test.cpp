@@ -3,9 +3,9 @@
 
 #include "engine/opencl/opencl_engine.h"
 #include "engine/self_test.h"
-#include "fractal/exact_count.h"
-#include "fractal/newton.h"
-#include "fractal/reference.h"
+#include "fractal/analysis/exact_count.h"
+#include "fractal/analysis/newton.h"
+#include "fractal/orbit/reference.h"
 #include "tests/engine/count_checks.h"
 #include "tests/engine/diver.h"
 

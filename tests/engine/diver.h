@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "fractal/newton.h"
+#include "fractal/analysis/newton.h"
 #include "tests/engine/count_checks.h"
 
 namespace mscope {

@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "fractal/point_orbit.h"
+#include "fractal/analysis/point_orbit.h"
 #include "tests/engine/diver.h"
 
 namespace mscope {

@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 #include "colour/looks.h"
-#include "fractal/exact_count.h"
-#include "fractal/newton.h"
+#include "fractal/analysis/exact_count.h"
+#include "fractal/analysis/newton.h"
 #include "tests/engine/support.h"
 
 namespace mscope {

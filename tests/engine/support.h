@@ -7,7 +7,7 @@
 
 #include "colour/shading.h"
 #include "engine/engine.h"
-#include "fractal/reference_cache.h"
+#include "fractal/orbit/reference_cache.h"
 
 namespace mscope {
 

@@ -3,8 +3,8 @@
 #include <numbers>
 #include <random>
 
-#include "fractal/exact_count.h"
-#include "fractal/newton.h"
+#include "fractal/analysis/exact_count.h"
+#include "fractal/analysis/newton.h"
 #include "tests/engine/support.h"
 
 namespace mscope {

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "export/film_frames.h"
+#include "export/film/film_frames.h"
 #include "tests/io/support.h"
 
 namespace mscope {

@@ -1,4 +1,4 @@
-#include "export/frame_mixer.h"
+#include "export/film/frame_mixer.h"
 
 #include <gmock/gmock.h>
 #include <hwy/targets.h>

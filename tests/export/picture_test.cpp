@@ -1,4 +1,4 @@
-#include "export/picture.h"
+#include "export/picture/picture.h"
 
 #include <gmock/gmock.h>
 

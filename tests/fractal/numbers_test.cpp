@@ -3,9 +3,9 @@
 #include <random>
 
 #include "base/error.h"
-#include "fractal/big_float.h"
-#include "fractal/fixed_point.h"
+#include "fractal/orbit/fixed_point.h"
 #include "fractal/view.h"
+#include "numbers/big_float.h"
 
 namespace mscope {
 namespace {

@@ -1,6 +1,6 @@
 // Orbits that are computed with fewer bits, shared among threads, compressed or cached, against
 // MPFR.
-#include "fractal/orbit.h"
+#include "fractal/orbit/orbit.h"
 
 #include <gtest/gtest.h>
 
@@ -9,7 +9,7 @@
 #include <random>
 
 #include "base/system.h"
-#include "fractal/big_float.h"
+#include "numbers/big_float.h"
 
 namespace mscope {
 namespace {

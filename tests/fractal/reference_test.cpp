@@ -1,4 +1,4 @@
-#include "fractal/reference.h"
+#include "fractal/orbit/reference.h"
 
 #include <gtest/gtest.h>
 
@@ -6,9 +6,9 @@
 #include <set>
 
 #include "base/error.h"
-#include "fractal/big_float.h"
-#include "fractal/newton.h"
-#include "fractal/reference_cache.h"
+#include "fractal/analysis/newton.h"
+#include "fractal/orbit/reference_cache.h"
+#include "numbers/big_float.h"
 
 namespace mscope {
 namespace {

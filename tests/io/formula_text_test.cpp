@@ -1,4 +1,4 @@
-#include "fractal/formula.h"
+#include "fractal/formula/formula.h"
 
 #include "tests/io/support.h"
 

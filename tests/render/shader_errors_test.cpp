@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "present/shader_program.h"
+#include "present/shader/shader_program.h"
 
 namespace mscope {
 namespace {

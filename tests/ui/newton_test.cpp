@@ -1,11 +1,11 @@
-#include "fractal/newton.h"
+#include "fractal/analysis/newton.h"
 
 #include <gtest/gtest.h>
 
 #include "base/error.h"
-#include "fractal/big_float.h"
-#include "fractal/exact_count.h"
+#include "fractal/analysis/exact_count.h"
 #include "io/gallery.h"
+#include "numbers/big_float.h"
 
 namespace mscope {
 namespace {

@@ -4,7 +4,7 @@
 #include "app/ui/navigation/navigation.h"
 #include "app/ui/widgets/dialogs.h"
 #include "app/ui/widgets/notices.h"
-#include "present/shader_program.h"
+#include "present/shader/shader_program.h"
 
 namespace mscope {
 

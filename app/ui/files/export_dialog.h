@@ -5,7 +5,7 @@
 #include "app/ui/files/film_editor.h"
 #include "app/ui/picture/pane_grid.h"
 #include "app/ui/widgets/dialogs.h"
-#include "export/paper.h"
+#include "export/picture/paper.h"
 
 namespace mscope {
 

@@ -5,8 +5,8 @@
 #include "app/ui/picture/pane.h"
 #include "app/ui/widgets/widgets.h"
 #include "app/ui/window/frame_pacer.h"
-#include "export/picture.h"
-#include "export/video.h"
+#include "export/film/video.h"
+#include "export/picture/picture.h"
 
 namespace mscope {
 

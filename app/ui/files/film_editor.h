@@ -2,7 +2,7 @@
 
 #include "app/ui/files/file_chooser.h"
 #include "app/ui/navigation/navigation.h"
-#include "export/timeline.h"
+#include "export/film/timeline.h"
 #include "io/bookmarks.h"
 
 namespace mscope {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "fractal/whole_set.h"
+#include "fractal/analysis/whole_set.h"
 
 namespace mscope {
 

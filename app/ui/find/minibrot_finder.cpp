@@ -5,7 +5,7 @@
 #include "app/ui/widgets/number_text.h"
 #include "app/ui/window/frame_pacer.h"
 #include "base/error.h"
-#include "fractal/point_orbit.h"
+#include "fractal/analysis/point_orbit.h"
 
 namespace mscope {
 

@@ -3,7 +3,7 @@
 #include "app/ui/navigation/navigation.h"
 #include "app/ui/picture/pane_grid.h"
 #include "app/ui/widgets/widgets.h"
-#include "fractal/newton.h"
+#include "fractal/analysis/newton.h"
 
 namespace mscope {
 

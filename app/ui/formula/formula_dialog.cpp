@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "app/ui/widgets/widgets.h"
-#include "fractal/whole_set.h"
+#include "fractal/analysis/whole_set.h"
 
 namespace mscope {
 

@@ -1,7 +1,7 @@
 #include "app/ui/formula/formula_panel.h"
 
 #include "app/ui/window/frame_pacer.h"
-#include "fractal/newton.h"
+#include "fractal/analysis/newton.h"
 
 namespace mscope {
 

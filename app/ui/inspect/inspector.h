@@ -3,7 +3,7 @@
 #include "app/ui/navigation/mouse_gestures.h"
 #include "app/ui/widgets/shortcuts.h"
 #include "app/ui/widgets/widgets.h"
-#include "fractal/point_orbit.h"
+#include "fractal/analysis/point_orbit.h"
 
 namespace mscope {
 

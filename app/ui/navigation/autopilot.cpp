@@ -1,7 +1,7 @@
 #include "app/ui/navigation/autopilot.h"
 
 #include "app/ui/picture/placement.h"
-#include "fractal/picture_content.h"
+#include "fractal/analysis/picture_content.h"
 
 namespace mscope {
 

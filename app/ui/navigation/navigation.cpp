@@ -4,7 +4,7 @@
 
 #include "app/ui/picture/placement.h"
 #include "app/ui/window/frame_pacer.h"
-#include "fractal/whole_set.h"
+#include "fractal/analysis/whole_set.h"
 
 namespace mscope {
 

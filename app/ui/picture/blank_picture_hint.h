@@ -3,7 +3,7 @@
 #include "app/ui/navigation/navigation.h"
 #include "app/ui/picture/pane_grid.h"
 #include "app/ui/widgets/widgets.h"
-#include "fractal/picture_content.h"
+#include "fractal/analysis/picture_content.h"
 
 namespace mscope {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/ui/picture/pane.h"
-#include "fractal/count_difference.h"
+#include "fractal/analysis/count_difference.h"
 
 namespace mscope {
 

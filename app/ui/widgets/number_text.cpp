@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "fractal/big_float.h"
+#include "numbers/big_float.h"
 
 namespace mscope {
 

@@ -1,5 +1,5 @@
-// The steps and skips of any formula, with the mathematics of kernels/general.cl. Operations are
-// interpreted, each for several vectors at once so that choosing it costs little.
+// The steps and skips of any formula, with the mathematics of kernels/iterate/general.cl.
+// Operations are interpreted, each for several vectors at once so that choosing it costs little.
 #if defined(MANDELSCOPE_FORMULA_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef MANDELSCOPE_FORMULA_INL_H
 #undef MANDELSCOPE_FORMULA_INL_H
@@ -10,7 +10,7 @@
 #include <concepts>
 
 #include "engine/cpu/extended_exponent-inl.h"
-#include "fractal/reference.h"
+#include "fractal/orbit/reference.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace mscope::cpu::HWY_NAMESPACE {
@@ -74,7 +74,7 @@ HWY_INLINE Bundle<T, width> diffabs(const Value& value, const Bundle<T, width>& 
 }
 
 #define MS_INLINE HWY_INLINE
-#include "fractal/operations.inc"
+#include "fractal/formula/operations.inc"
 #undef MS_INLINE
 
 template <class T>

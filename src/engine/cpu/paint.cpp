@@ -1,4 +1,5 @@
-// Plain loops over kernels/pixel.h, which the compiler vectorises once for each instruction set.
+// Plain loops over kernels/colour/pixel.h, which the compiler vectorises once for each instruction
+// set.
 #include "engine/cpu/paint.h"
 
 #include <algorithm>

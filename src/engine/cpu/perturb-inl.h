@@ -1,6 +1,7 @@
-// Perturbation, with the mathematics of kernels/perturb.cl but in another order. A block's pixels
-// sweep along the reference together, so each node is read once and no lane needs a gather. Pixels
-// that take a long node wait at its end for the others; those that rebase wait for the next sweep.
+// Perturbation, with the mathematics of kernels/iterate/perturb.cl but in another order. A block's
+// pixels sweep along the reference together, so each node is read once and no lane needs a gather.
+// Pixels that take a long node wait at its end for the others; those that rebase wait for the next
+// sweep.
 #if defined(MANDELSCOPE_PERTURB_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef MANDELSCOPE_PERTURB_INL_H
 #undef MANDELSCOPE_PERTURB_INL_H
@@ -14,8 +15,8 @@
 #include "engine/cpu/direct-inl.h"
 #include "engine/cpu/extended_exponent-inl.h"
 #include "engine/cpu/return_map-inl.h"
-#include "fractal/plain_step.h"
-#include "fractal/reference.h"
+#include "fractal/formula/plain_step.h"
+#include "fractal/orbit/reference.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace mscope::cpu::HWY_NAMESPACE {
@@ -284,7 +285,7 @@ class PerturbedIterator {
   }
 
   /// Makes the leaf's steps after the first, without the extended exponent. It corresponds to
-  /// cross_leaf in kernels/perturb.cl.
+  /// cross_leaf in kernels/iterate/perturb.cl.
   void cross_leaf(const SkipNode& leaf, int phase) {
     for (int i = first_; i < pool_.size(); i += lanes<T>) {
       set_z(i, z_at(i).plus(dc_at(i)).narrowed());

@@ -7,7 +7,7 @@
 #endif
 
 #include "engine/cpu/extended_exponent-inl.h"
-#include "fractal/reference.h"
+#include "fractal/orbit/reference.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace mscope::cpu::HWY_NAMESPACE {

@@ -1,5 +1,5 @@
 // The periods that pixels spend near a minibrot, before perturbation takes over. It corresponds to
-// follow_return_map in kernels/perturb.cl.
+// follow_return_map in kernels/iterate/perturb.cl.
 #if defined(MANDELSCOPE_RETURN_MAP_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef MANDELSCOPE_RETURN_MAP_INL_H
 #undef MANDELSCOPE_RETURN_MAP_INL_H

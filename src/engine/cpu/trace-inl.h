@@ -1,4 +1,5 @@
-// What pixels carry besides z when a job has Traces, with the mathematics of kernels/trace.cl.
+// What pixels carry besides z when a job has Traces, with the mathematics of
+// kernels/iterate/trace.cl.
 #if defined(MANDELSCOPE_TRACE_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef MANDELSCOPE_TRACE_INL_H
 #undef MANDELSCOPE_TRACE_INL_H
@@ -10,7 +11,7 @@
 #include <utility>
 
 #include "engine/cpu/extended_exponent-inl.h"
-#include "kernels/trace.h"
+#include "kernels/shared/trace.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace mscope::cpu::HWY_NAMESPACE {
@@ -98,7 +99,7 @@ struct Trace {
   }
 
  private:
-  /// As in pattern_after() of kernels/trace.h.
+  /// As in pattern_after() of kernels/shared/trace.h.
   static HWY_INLINE V pattern_at(const Traces& wanted, V x, V y) {
     const V one = splat<double>(1);
     const V size = hn::Sqrt(norm(x, y));

@@ -54,7 +54,7 @@ static Number flipped_by(const Number& x, const Number& sign) {
 }
 
 #define MS_INLINE inline
-#include "fractal/operations.inc"
+#include "fractal/formula/operations.inc"
 #undef MS_INLINE
 
 static std::string direct_step(const Phase& phase) {

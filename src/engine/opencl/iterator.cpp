@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "engine/opencl/kernel_structs.h"
-#include "fractal/reference.h"
+#include "fractal/orbit/reference.h"
 
 namespace mscope {
 

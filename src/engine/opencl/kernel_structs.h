@@ -12,7 +12,7 @@
 
 namespace mscope::kernel {
 
-/// ReturnMap in kernels/common.cl.
+/// ReturnMap in kernels/shared/common.cl.
 template <class Real>
 struct ReturnMap {
   std::complex<Real> centre, gain;
@@ -22,7 +22,7 @@ struct ReturnMap {
   int32_t inverse_exponent, period;
 };
 
-/// Launch in kernels/common.cl.
+/// Launch in kernels/shared/common.cl.
 template <class Real>
 struct Launch {
   int64_t limit, done;
@@ -38,7 +38,7 @@ struct Launch {
   int32_t hands_off;
 };
 
-/// Node in kernels/quadratic.cl.
+/// Node in kernels/iterate/quadratic.cl.
 template <class Real>
 struct alignas(16) QuadraticNode {
   int32_t w_limit, dc_limit, length, next;
@@ -48,7 +48,7 @@ struct alignas(16) QuadraticNode {
   int32_t start, orbit_end;
 };
 
-/// Node in kernels/general.cl.
+/// Node in kernels/iterate/general.cl.
 template <class Real>
 struct alignas(4 * sizeof(Real)) GeneralNode {
   std::array<Real, 4> a, along_x, along_y, b;
@@ -58,22 +58,22 @@ struct alignas(4 * sizeof(Real)) GeneralNode {
   int32_t start, orbit_end, phase, first_value;
 };
 
-/// WideParts in kernels/extended_exponent.cl.
+/// WideParts in kernels/iterate/extended_exponent.cl.
 template <class Real>
 struct WideParts {
   Real x, y;
   int32_t x_exponent, y_exponent;
 };
 
-/// The size of Paused in kernels/direct.cl.
+/// The size of Paused in kernels/iterate/direct.cl.
 template <class Real>
 constexpr size_t paused_bytes = 4 * sizeof(Real) + 2 * sizeof(int32_t);
 
-/// The size of Pixel in kernels/perturb.cl.
+/// The size of Pixel in kernels/iterate/perturb.cl.
 template <class Real>
 constexpr size_t pixel_bytes = sizeof(Real) == sizeof(double) ? 88 : 64;
 
-/// What a Trace of kernels/trace.cl adds to those two, at most.
+/// What a Trace of kernels/iterate/trace.cl adds to those two, at most.
 template <class Real>
 size_t trace_bytes(const Variant& variant) {
   const size_t tangents = !variant.traced ? 0 : variant.formula.is_quadratic() ? 1 : 2;

@@ -7,7 +7,7 @@
 #include "embedded/frame_source.h"
 #include "embedded/iteration_source.h"
 #include "engine/opencl/kernel_structs.h"
-#include "fractal/reference.h"
+#include "fractal/orbit/reference.h"
 
 namespace mscope {
 

@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "engine/opencl/kernel_structs.h"
-#include "fractal/reference.h"
-#include "fractal/skip_tree_builder.h"
+#include "fractal/orbit/reference.h"
+#include "fractal/skip/skip_tree_builder.h"
 
 namespace mscope {
 

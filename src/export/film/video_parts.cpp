@@ -1,0 +1,169 @@
+#include "export/film/video_parts.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <fstream>
+
+#include "export/film/ffmpeg.h"
+#include "export/film/keyframes.h"
+#include "io/formats.h"
+#include "io/output_file.h"
+#include "io/picture_writer.h"
+#include "io/text.h"
+
+namespace mscope {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* job_name = "job.toml";
+
+/// A part lasts two seconds. In a fast zoom it is cut to about 16 keyframes, so that an
+/// interruption loses little work.
+int frames_per_part(const Timeline& timeline, FrameRate fps) {
+  constexpr double doublings_per_part = 16;
+  const double frames = doublings_per_part * timeline.frames() / (timeline.distance() + 2);
+  return static_cast<int>(std::lround(std::min(2 * fps.per_second(), std::max(8.0, frames))));
+}
+
+}  // namespace
+
+std::string y4m_header(Size size, FrameRate fps) {
+  return fmt::format("YUV4MPEG2 W{} H{} F{}:{} Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n", size.width,
+                     size.height, fps.numerator, fps.denominator);
+}
+
+VideoParts::VideoParts(const VideoJob& job)
+    : output_(job.output),
+      folder_(fs::path(job.output) += ".parts"),
+      size_(job.size),
+      fps_(job.film.fps),
+      sound_(job.film.sound) {
+  const Timeline timeline(job.film, job.size);
+  frames_ = timeline.frames();
+  frames_per_part_ = frames_per_part(timeline, fps_);
+  const std::string description =
+      film_to_text(job.film) +
+      fmt::format(
+          "\n[picture]\nwidth = {}\nheight = {}\nsupersample = {}\ndepth = {}\n"
+          "\n[video]\nprogram = \"{}\"\nframes = {}\nframes_per_part = {}\nprecision = \"{}\"\n",
+          size_.width, size_.height, job.supersample, job.depth, MANDELSCOPE_VERSION, frames_,
+          frames_per_part_, name_of(job.precision));
+  if (job.restart) remove();
+  std::error_code error;
+  fs::create_directory(folder_, error);
+  if (error) {
+    throw std::runtime_error(fmt::format("cannot make {}: {}", folder_.string(), error.message()));
+  }
+  if (!fs::exists(folder_ / job_name)) write_file_atomically(folder_ / job_name, description, true);
+  const std::string found = read_file(folder_ / job_name, max_text_bytes);
+  if (found.starts_with("format = \"mandelscope-location\"")) {
+    throw InputError(fmt::format(
+        "{} holds parts from the first release, whose frames would not match this one's. They have "
+        "been left as they are. Finish them with that release, or with --join if none is missing. "
+        "To make the video afresh, choose another output, or discard them with --restart",
+        folder_.string()));
+  }
+  if (found != description) {
+    throw InputError(fmt::format(
+        "{} belongs to another video, which its {} describes. Repeat that job to finish it, or "
+        "discard it with --restart or by deleting the folder",
+        folder_.string(), job_name));
+  }
+}
+
+VideoParts::VideoParts(const fs::path& output)
+    : output_(output), folder_(fs::path(output) += ".parts") {
+  const std::string source = (folder_ / job_name).string();
+  if (!fs::exists(source)) throw InputError(fmt::format("nothing to join: there is no {}", source));
+  const Fields fields =
+      Fields::from_toml(plain_text(read_file(source, max_text_bytes), source), source);
+  const auto number = [&](const char* key) {
+    const auto value = fields.integer(key, 1, 100'000'000);
+    if (!value) throw fields.refusal(key, "is missing");
+    return static_cast<int>(*value);
+  };
+  size_ = read_size(fields, "picture", {});
+  // Parts that the first release made have their rate under [video].
+  const char* rate = fields.has("video.fps") ? "video.fps" : "fps";
+  fps_ = parse_frame_rate(fields.text(rate).value_or(""), fields.describe(rate));
+  sound_ = fields.text("sound").value_or("");
+  frames_ = number("video.frames");
+  frames_per_part_ = number("video.frames_per_part");
+}
+
+fs::path VideoParts::path(int part) const {
+  return folder_ / fmt::format("part-{:06}{}", part + 1, extension_of(output_));
+}
+
+void VideoParts::require_all() const {
+  std::vector<int> missing;
+  for (int part = 0; part < count(); ++part) {
+    if (!fs::exists(path(part))) missing.push_back(part + 1);
+  }
+  if (missing.empty()) return;
+  const size_t total = missing.size();
+  missing.resize(std::min<size_t>(total, 12));
+  throw std::runtime_error(fmt::format(
+      "{} lacks {} of its {} parts ({}{}). Run their shards again, or the job without --shard",
+      folder_.string(), total, count(), fmt::join(missing, ", "),
+      total > missing.size() ? ", ..." : ""));
+}
+
+void VideoParts::join(const Progress& progress, const std::stop_token& stop) const {
+  require_all();
+  if (extension_of(output_) == ".y4m") {
+    join_y4m(progress, stop);
+  } else if (!has_picture_writer(output_)) {
+    std::vector<Clip> clips;
+    clips.reserve(count());
+    for (int part = 0; part < count(); ++part) clips.push_back({path(part), frames_in(part)});
+    if (progress) progress("joining", 0);
+    join_mp4(clips, fps_, sound_, output_, stop);
+  }
+  remove();
+}
+
+void VideoParts::join_y4m(const Progress& progress, const std::stop_token& stop) const {
+  OutputFile output(output_);
+  output.write(y4m_header(size_, fps_));
+  std::string frame(y4m_frame_mark.size() + size_.area() * 3 / 2, '\0');
+  for (int part = 0; part < count(); ++part) {
+    if (progress) progress("joining", static_cast<double>(part) / count());
+    std::ifstream file(path(part), std::ios::binary);
+    for (int i = 0; i < frames_in(part); ++i) {
+      throw_if_stopped(stop);
+      if (!file.read(frame.data(), std::ssize(frame))) {
+        throw std::runtime_error(path(part).string() +
+                                 " is cut short; delete it and resume the job");
+      }
+      output.write(frame);
+    }
+  }
+  output.commit(true);
+}
+
+void VideoParts::remove_if_empty() const {
+  std::error_code ignored;
+  for (int part = 0; part < count(); ++part) {
+    if (fs::exists(path(part), ignored)) return;
+  }
+  remove();
+}
+
+// Only our own files are removed. If the user has put others there, the folder stays.
+void VideoParts::remove() const {
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder_, ignored)) {
+    const std::string name = entry.path().filename().string();
+    if (name.starts_with("part-") || name.starts_with(".mandelscope-")) {
+      fs::remove(entry.path(), ignored);
+    }
+  }
+  fs::remove(folder_ / job_name, ignored);
+  if (fs::is_directory(folder_, ignored)) fs::remove(folder_, ignored);
+}
+
+}  // namespace mscope

@@ -1,0 +1,59 @@
+#include "fractal/analysis/point_orbit.h"
+
+#include "fractal/formula/plain_step.h"
+#include "fractal/orbit/orbit.h"
+
+namespace mscope {
+
+namespace {
+
+/// A weakly attracted orbit needs more steps to settle than a low limit allows.
+constexpr int64_t least_steps = 1 << 16;
+
+/// An attracted orbit ends near 0, where its values tell even a deep bulb's passes apart.
+int64_t period_of(const Orbit& orbit, int64_t bits) {
+  const ComplexExp last = orbit.exact(orbit.steps()).joined();
+  const int64_t tolerance = std::max(last.exponent - 24, 16 - bits);
+  const int cycle = orbit.formula().cycle_length();
+  for (int64_t period = cycle; period <= orbit.steps(); period += cycle) {
+    if ((orbit.exact(orbit.steps() - period).joined() - last).exponent < tolerance) return period;
+  }
+  return 0;
+}
+
+}  // namespace
+
+PointOrbit follow_point(const View& view, Size size, Point point, int64_t limit,
+                        const std::stop_token& stop) {
+  const View there = moved(view, offset_of(view, size, point));
+  const int64_t bits = bits_to_resolve(view, size) + 64;
+  const Julia c = view.julia.value_or(Julia{there.re, there.im});
+  const Julia z = view.julia ? Julia{there.re, there.im} : Julia{};
+  Orbit orbit({z.re, z.im, c.re, c.im, bits, view.formula},
+              view.julia ? Orbit::Varying::z : Orbit::Varying::c, view.julia ? 3 * bits : 64);
+  orbit.extend({std::clamp(limit, least_steps, PointOrbit::max_steps)}, {}, stop);
+
+  PointOrbit result;
+  const auto keep = [&](std::complex<double> value) {
+    if (result.values.size() < PointOrbit::max_values) result.values.push_back(value);
+  };
+  for (int64_t n = 0; n <= std::min<int64_t>(orbit.steps(), PointOrbit::max_values); ++n) {
+    keep(orbit.exact(n).joined().to_double());
+  }
+  if (orbit.end() == Orbit::End::attracted) result.period = period_of(orbit, bits);
+  if (orbit.end() != Orbit::End::escaped) return result;
+
+  // The orbit ends a few steps short of the escape, and doubles are enough for those.
+  std::complex<double> value = orbit.exact(orbit.steps()).joined().to_double();
+  const std::complex constant(c.re.approximate().to_double(), c.im.approximate().to_double());
+  for (int64_t n = orbit.steps(); n <= std::min(limit, PointOrbit::max_steps); ++n) {
+    if (std::abs(value) > 256) {
+      result.count = n;
+      break;
+    }
+    keep(value = plain_step(orbit.phase_at(n), value, constant));
+  }
+  return result;
+}
+
+}  // namespace mscope

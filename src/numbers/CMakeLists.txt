@@ -1,0 +1,1 @@
+mandelscope_library(numbers ms::base PkgConfig::MPFR)
