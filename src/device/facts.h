@@ -27,6 +27,8 @@ struct DeviceFacts {
   int platform_index = -1;
   int device_index = -1;
   bool fp64 = true;
+  /// Why a device that claims doubles draws in floats. `fp64` is then false.
+  std::string fp64_problem;
   /// Measured fused multiply-adds a second; 0 when not measured.
   double f32_rate = 0;
   double f64_rate = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -22,6 +23,11 @@ struct DeviceConfig {
   unsigned address_bits = 64;
   uint64_t memory_mb = 2048;
   uint64_t allocation_mb = 512;
+  /// How much of `memory_mb` other programs have left; 0 for all. Asking for more breaks no rule,
+  /// but fails.
+  uint64_t available_mb = 0;
+  bool allocates_lazily = false;  ///< A buffer takes its memory when a command first uses it.
+  bool unified_memory = false;    ///< A CPU says so in any case.
   uint64_t image_side = 16384;
   std::vector<size_t> work_items{256, 256, 64};  ///< The first is the largest work-group too.
   /// The handle types of external memory that the device imports, and the types whose images it
@@ -60,11 +66,17 @@ struct PlatformConfig {
 struct Fault {
   std::string call;  ///< An OpenCL function, or "exit" for the library's unloading.
   /// "error", "crash", "hang", "lose" for a lasting error, "toil" for a call that succeeds late,
-  /// or "drop" for a launch that succeeds and does nothing.
+  /// "drop" for a launch that succeeds and does nothing, or "miscompute" for a clBuildProgram that
+  /// succeeds and gives wrong kernels.
   std::string effect = "error";
+  /// For "miscompute": a text of the source, and what the compiler reads in its place each time.
+  std::array<std::string, 2> replace;
   int toil_seconds = 0;  ///< The processor time that a "toil" call uses.
   int code = -5;
-  std::string device;        ///< Only for a device whose name contains this.
+  std::string device;  ///< Only for a device whose name contains this.
+  /// Only for a call on a program, or on a kernel of one, whose build options and source hold all
+  /// of these texts between them.
+  std::vector<std::string> program;
   bool when_shared = false;  ///< Only in a context that shares with GL.
   bool with_gl = false;      ///< Only while a GL context is current.
   std::string beside;        ///< Only when this other driver is in the loader's folder.

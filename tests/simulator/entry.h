@@ -10,13 +10,18 @@
 
 namespace simulator {
 
-/// Throws Refusal, crashes or hangs when a fault says so. `subject` is the call's first handle.
-void enter(const char* call, const void* subject);
+/// Throws Refusal, crashes or hangs when a fault says so. `subject` is the call's first handle,
+/// and `code` is the program or the kernel that the call is about, if there is one.
+void enter(const char* call, const void* subject, const void* code = nullptr);
 /// The same, for a call whose first argument does not lead to its device, such as clCreateContext.
 void enter(const char* call, Device* device, bool shares);
 
-/// Whether a fault has just asked this thread to skip its launch and report success.
-bool take_drop();
+/// The fault, if any, whose effect this thread's current call must carry out itself: "drop" or
+/// "miscompute".
+const Fault* take_silent_fault();
+
+/// Records a build's options before the faults are looked at, since a fault may name them.
+void note_options(cl_program program, const char* options);
 
 template <size_t length>
 struct CallName {
@@ -60,8 +65,12 @@ struct Entry<name, function> {
     using First = std::tuple_element_t<0, All>;
     if constexpr (std::is_same_v<First, cl_uint>) {
       enter(name.text, std::get<0>(all) > 0 ? std::get<1>(all)[0] : nullptr);  // A list of events.
+    } else if constexpr (std::string_view(name.text) == "clEnqueueNDRangeKernel") {
+      enter(name.text, std::get<cl_command_queue>(all), std::get<cl_kernel>(all));
     } else if constexpr (std::string_view(name.text) != "clCreateContext") {
-      enter(name.text, std::get<0>(all));
+      if constexpr (std::string_view(name.text) == "clBuildProgram")
+        note_options(std::get<cl_program>(all), std::get<const char*>(all));
+      enter(name.text, std::get<0>(all), std::get<0>(all));
     }
   }
 

@@ -23,15 +23,35 @@ Tally& tally() {
   return *counts;
 }
 
-thread_local bool dropping = false;
+thread_local const Fault* silent_fault = nullptr;
+
+/// What a fault can ask about a call.
+struct Call {
+  const char* name;
+  const Device* device = nullptr;
+  bool shares = false;
+  std::shared_ptr<const Program> program;
+};
+
+std::shared_ptr<const Program> program_of(const void* handle) {
+  const std::shared_ptr<Object> object = find_object(handle);
+  const auto kernel = std::dynamic_pointer_cast<Kernel>(object);
+  return kernel ? kernel->program : std::dynamic_pointer_cast<Program>(object);
+}
 
 bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
-bool applies(const Fault& fault, const char* call, const Device* device, bool shares) {
-  if (fault.call != call || (fault.when_shared && !shares)) return false;
-  if (!fault.device.empty() &&
-      (device == nullptr || device->config->name.find(fault.device) == std::string::npos)) {
+bool applies(const Fault& fault, const Call& call) {
+  if (fault.call != call.name || (fault.when_shared && !call.shares)) return false;
+  if (!fault.device.empty() && (call.device == nullptr || call.device->config->name.find(
+                                                              fault.device) == std::string::npos)) {
     return false;
+  }
+  for (const std::string& text : fault.program) {
+    if (!call.program ||
+        (call.program->options + "\n" + call.program->source).find(text) == std::string::npos) {
+      return false;
+    }
   }
   if (fault.with_gl && !gl_is_current()) return false;
   if (!fault.beside.empty() && !exists(std::getenv("OCL_ICD_VENDORS") + ("/" + fault.beside))) {
@@ -42,12 +62,12 @@ bool applies(const Fault& fault, const char* call, const Device* device, bool sh
   return turn >= 0 && (fault.times < 0 || turn < fault.times);
 }
 
-const Fault* find_fault(const char* call, const Device* device, bool shares) {
+const Fault* find_fault(const Call& call) {
   const std::scoped_lock lock(tally().mutex);
   if (tally().calls.empty()) report("loaded", "");
-  ++tally().calls[call];
+  ++tally().calls[call.name];
   for (const Fault& fault : config().faults) {
-    if (applies(fault, call, device, shares)) return &fault;
+    if (applies(fault, call)) return &fault;
   }
   return nullptr;
 }
@@ -66,8 +86,8 @@ void apply_fault(const Fault* fault, Context* context) {
     std::raise(SIGSEGV);
   }
   while (fault->effect == "hang") pause();
-  if (fault->effect == "drop") {
-    dropping = true;
+  if (fault->effect == "drop" || fault->effect == "miscompute") {
+    silent_fault = fault;
     return;
   }
   if (fault->effect == "lose" && context != nullptr) context->lost = fault->code;
@@ -81,22 +101,23 @@ void apply_fault(const Fault* fault, Context* context) {
   for (const auto& [call, count] : tally().calls)
     report("calls", call + " " + std::to_string(count));
   report("unloaded", "");
-  apply_fault(find_fault("exit", nullptr, false), nullptr);
+  apply_fault(find_fault({"exit"}), nullptr);
 }
 
 }  // namespace
 
-bool take_drop() { return std::exchange(dropping, false); }
+const Fault* take_silent_fault() { return std::exchange(silent_fault, nullptr); }
 
 void enter(const char* call, Device* device, bool shares) {
-  apply_fault(find_fault(call, device, shares), nullptr);
+  apply_fault(find_fault({call, device, shares}), nullptr);
 }
 
-void enter(const char* call, const void* subject) {
+void enter(const char* call, const void* subject, const void* code) {
   const std::shared_ptr<Object> object = find_object(subject);
   if (!object) return enter(call, nullptr, false);
   auto* context = object->context ? object->context.get() : dynamic_cast<Context*>(object.get());
-  apply_fault(find_fault(call, object->device, context != nullptr && context->shares), context);
+  const bool shares = context != nullptr && context->shares;
+  apply_fault(find_fault({call, object->device, shares, program_of(code)}), context);
 
   // In a lost context, calls that do work fail, but releases and queries still succeed.
   const std::string_view name = call;

@@ -14,6 +14,7 @@ std::shared_ptr<Memory> reserve(const std::shared_ptr<Context>& context, size_t 
   auto memory = make_in<Memory>(context);
   memory->bytes = bytes;
   device.allocated += bytes;
+  if (!device.config->allocates_lazily) memory->make_resident();
   if (device.allocated > device.config->memory_mb << 20) {
     violation("more memory than the device has", CL_MEM_OBJECT_ALLOCATION_FAILURE);
   }
@@ -57,6 +58,7 @@ class Command {
     const std::shared_ptr<Memory> memory = get<Memory>(handle);
     if (memory->context != queue_->context)
       violation("memory of another context", CL_INVALID_CONTEXT);
+    memory->make_resident();
     return memory->real;
   }
 
@@ -138,8 +140,20 @@ constexpr auto copy_rect = ForwardRect<&Table::clEnqueueCopyBufferRect>::copy;
 
 }  // namespace
 
+void Memory::make_resident() {
+  if (resident) return;
+  const uint64_t available = device->config->available_mb << 20;
+  if (available != 0 && device->resident + bytes > available) {
+    report("refused", std::to_string(bytes));
+    throw Refusal{CL_MEM_OBJECT_ALLOCATION_FAILURE};
+  }
+  device->resident += bytes;
+  resident = true;
+}
+
 Memory::~Memory() {
   device->allocated -= bytes;
+  if (resident) device->resident -= bytes;
   if (real != nullptr) pocl().calls->clReleaseMemObject(real);
   if (gl_memory != 0) delete_own_texture(*this);
 }

@@ -58,6 +58,7 @@ struct Device : Object {
   const DeviceConfig* config = nullptr;
   Platform* platform = nullptr;
   std::atomic<uint64_t> allocated = 0;
+  std::atomic<uint64_t> resident = 0;  ///< Less than `allocated` while lazy buffers are unused.
 };
 
 struct Context : Object {
@@ -87,6 +88,9 @@ struct Event : Object {
 struct Memory : Object {
   ~Memory() override;
   const char* kind() const override { return "memory"; }
+  /// Takes the device's memory, or throws Refusal when too little is available.
+  void make_resident();
+  bool resident = false;
   cl_mem real = nullptr;
   size_t bytes = 0;
   size_t width = 0;
@@ -100,6 +104,7 @@ struct Program : Object {
   ~Program() override;
   const char* kind() const override { return "program"; }
   std::string source;
+  std::string options;
   std::string log;
   cl_program real = nullptr;
 };

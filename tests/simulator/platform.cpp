@@ -110,7 +110,7 @@ cl_int get_device_info(cl_device_id handle, cl_device_info name, size_t room, vo
     case CL_DEVICE_LOCAL_MEM_SIZE:
       return reply(cl_ulong{32 << 10});
     case CL_DEVICE_HOST_UNIFIED_MEMORY:
-      return reply(cl_bool{device.type == "cpu"});
+      return reply(cl_bool{device.unified_memory || device.type == "cpu"});
     case CL_DEVICE_IMAGE_SUPPORT:
       return reply(cl_bool{device.images});
     case CL_DEVICE_IMAGE2D_MAX_WIDTH:

@@ -153,10 +153,23 @@ void check_restrictions(Program& program, const std::string& options) {
   std::ofstream(passed.path) << "passed\n";
 }
 
+/// The source as a faulty compiler reads it. The program's own source stays, so that the fault
+/// strikes a cached binary in the same way.
+std::string misread(std::string source, const Fault& fault) {
+  const auto& [right, wrong] = fault.replace;
+  size_t at = source.find(right);
+  if (right.empty() || at == std::string::npos) violation("a fault's text is not in the source");
+  for (; at != std::string::npos; at = source.find(right, at + wrong.size()))
+    source.replace(at, right.size(), wrong);
+  return source;
+}
+
 cl_int build(cl_program handle, cl_uint, const cl_device_id*, const char* given,
              void (*)(cl_program, void*), void*) {
   const std::shared_ptr<Program> program = get<Program>(handle);
-  const std::string options = given != nullptr ? given : "";
+  const std::string& options = program->options;
+  const Fault* fault = take_silent_fault();
+  const std::string source = fault != nullptr ? misread(program->source, *fault) : program->source;
   if (program->device->platform->config->version.starts_with("OpenCL 1.1") &&
       options.find("-cl-std=CL1.2") != std::string::npos) {
     violation("a language version beyond the device's", CL_INVALID_BUILD_OPTIONS);
@@ -164,10 +177,10 @@ cl_int build(cl_program handle, cl_uint, const cl_device_id*, const char* given,
   check_restrictions(*program, options);
   // The binaries are cached here because PoCL's own cache still runs the preprocessor, which would
   // take most of each test's time.
-  const CacheEntry binary(options + program->source);
+  const CacheEntry binary(options + source);
   program->real = load_build(binary.path);
   if (program->real == nullptr) {
-    compile(*program, program->source, options);
+    compile(*program, source, options);
     save_build(program->real, binary.path);
   } else {
     check(pocl().calls->clBuildProgram(program->real, 0, nullptr, given, nullptr, nullptr),
@@ -275,13 +288,14 @@ cl_int launch(cl_command_queue queue_handle, cl_kernel handle, cl_uint dimension
     if (!memory) violation("a kernel argument that was released", CL_INVALID_MEM_OBJECT);
     if (memory->texture != 0 && !memory->acquired)
       violation("a shared image used without acquiring it");
+    memory->make_resident();
   }
 
   // Launches take turns within a process, because PoCL aborts when two queues run one kernel on
   // grids of different sizes.
   const FileLock alone("/proc/self", O_RDONLY);
   const Clock::time_point start = Clock::now();
-  if (!take_drop()) {
+  if (take_silent_fault() == nullptr) {
     check(pocl().calls->clEnqueueNDRangeKernel(queue->real, kernel->real, dimensions, offset,
                                                global, local, 0, nullptr, nullptr),
           "clEnqueueNDRangeKernel");
@@ -297,6 +311,10 @@ cl_int launch(cl_command_queue queue_handle, cl_kernel handle, cl_uint dimension
 }
 
 }  // namespace
+
+void note_options(cl_program program, const char* options) {
+  get<Program>(program)->options = options != nullptr ? options : "";
+}
 
 void add_program_calls(cl_icd_dispatch& table) {
   SIMULATE(clCreateProgramWithSource, create_from_source);
