@@ -22,18 +22,6 @@ std::string invocation(const Command& command) {
   return command.name.empty() ? "mandelscope" : "mandelscope " + command.name;
 }
 
-/// Breaks lines between words, so that no line of help is wider than a terminal.
-std::string wrapped(const std::string& text, size_t width) {
-  std::string result = text;
-  for (size_t start = 0; result.size() - start > width;) {
-    const size_t space = result.rfind(' ', start + width);
-    if (space == std::string::npos || space < start) break;
-    result[space] = '\n';
-    start = space + 1;
-  }
-  return result;
-}
-
 std::string footer(const Command& command, const std::vector<Command>& commands) {
   std::string text;
   if (command.name.empty()) {
@@ -54,7 +42,7 @@ std::string footer(const Command& command, const std::vector<Command>& commands)
 }
 
 CLI::Option* declare(CLI::App& app, const Option& option) {
-  const std::string help = wrapped(option.help, 68);
+  const std::string help = wrap_words(option.help, 68);
   if (option.value_name.empty() && option.names.starts_with('-')) {
     return app.add_flag(option.names)->description(help)->disable_flag_override();
   }

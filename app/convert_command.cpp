@@ -5,7 +5,7 @@
 #include "app/console.h"
 #include "app/place_batch.h"
 #include "base/error.h"
-#include "io/output_file.h"
+#include "base/files.h"
 #include "render/still_renderer.h"
 
 namespace mscope {

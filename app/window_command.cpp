@@ -8,7 +8,7 @@
 #include "app/ui/devices/device_selector.h"
 #include "app/ui/window/main_window.h"
 #include "base/error.h"
-#include "io/output_file.h"
+#include "base/files.h"
 #include "io/text.h"
 #include "supervisor/worker.h"
 

@@ -6,6 +6,14 @@
 #include <cstdio>
 #include <fstream>
 
+#ifdef __linux__
+#include <fcntl.h>
+#endif
+#ifdef _WIN32
+#define ftello _ftelli64
+#define fseeko _fseeki64
+#endif
+
 #include "base/error.h"
 #include "base/system.h"
 #include "base/temporary_files.h"
@@ -64,16 +72,66 @@ void PendingFile::commit(bool durable) {
   temporary_.clear();
 }
 
-void write_file_atomically(const fs::path& path, std::string_view bytes, bool durable) {
-  PendingFile pending(path);
-  std::ofstream file(pending.path(), std::ios::binary);
-  file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
-  file.close();
-  if (!file) {
-    throw std::runtime_error(
-        fmt::format("cannot write {}: {}", path.string(), std::generic_category().message(errno)));
+void check_destination(const fs::path& path) {
+  std::error_code ignored;
+  const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
+  if (!fs::is_directory(folder, ignored)) {
+    throw InputError(
+        fmt::format("cannot write {}: there is no folder {}", path.string(), folder.string()));
   }
-  pending.commit(durable);
+  if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
+    throw InputError(fmt::format("cannot write {}: it is not an ordinary file", path.string()));
+  }
+}
+
+OutputFile::OutputFile(const fs::path& destination)
+    : destination_(destination),
+      pending_(destination),
+      file_(std::fopen(pending_.path().string().c_str(), "wb"), &std::fclose) {
+  if (!file_) fail();
+}
+
+void OutputFile::reserve(uint64_t bytes) {
+  // The free space is checked first, because a reservation that fails fills the disk for a moment.
+  std::error_code unknown;
+  const fs::space_info space = fs::space(pending_.path(), unknown);
+  if (space.capacity > 0 && space.available < bytes) {
+    throw std::runtime_error(
+        fmt::format("cannot write {}: it needs {} MB, and the disk has {} MB free",
+                    destination_.string(), bytes / 1'000'000, space.available / 1'000'000));
+  }
+#ifdef __linux__
+  // Other errors mean that the file system cannot reserve space. A write then finds a full disk.
+  if (fallocate(fileno(file_.get()), 0, 0, static_cast<off_t>(bytes)) != 0 && errno == ENOSPC)
+    fail();
+#endif
+}
+
+void OutputFile::write(std::string_view bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail();
+}
+
+uint64_t OutputFile::position() { return ftello(file_.get()); }
+
+void OutputFile::seek(uint64_t position) {
+  if (fseeko(file_.get(), static_cast<int64_t>(position), SEEK_SET) != 0) fail();
+}
+
+void OutputFile::commit(bool durable) {
+  // A library may have swallowed the exception of an earlier failure.
+  if (std::ferror(file_.get()) != 0 || std::fclose(file_.release()) != 0) fail();
+  pending_.commit(durable);
+}
+
+void OutputFile::fail() const {
+  const std::string cause = std::generic_category().message(errno);
+  throw std::runtime_error(fmt::format("cannot write {}: {}", destination_.string(), cause));
+}
+
+void write_file_atomically(const fs::path& path, std::string_view bytes, bool durable) {
+  OutputFile file(path);
+  file.write(bytes);
+  file.commit(durable);
 }
 
 void write_standard_output(std::string_view bytes) {

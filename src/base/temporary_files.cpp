@@ -10,6 +10,7 @@
 #include <random>
 #include <set>
 
+#include "base/hash.h"
 #include "base/system.h"
 
 namespace mscope {
@@ -29,8 +30,7 @@ const std::string& host_prefix() {
     std::array<char, UV_MAXHOSTNAMESIZE> name{};
     size_t size = name.size();
     uv_os_gethostname(name.data(), &size);
-    return fmt::format("{}{:08x}-", temporary_prefix,
-                       static_cast<uint32_t>(std::hash<std::string_view>()(name.data())));
+    return fmt::format("{}{:.8}-", temporary_prefix, stable_hash(name.data()));
   }();
   return prefix;
 }

@@ -9,8 +9,8 @@
 #include <atomic>
 #include <fstream>
 
+#include "base/files.h"
 #include "base/parallel.h"
-#include "io/output_file.h"
 
 namespace mscope {
 

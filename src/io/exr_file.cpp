@@ -14,8 +14,8 @@
 #include <optional>
 #include <vector>
 
+#include "base/files.h"
 #include "base/system.h"
-#include "io/output_file.h"
 #include "io/text_in_pictures.h"
 
 namespace mscope {

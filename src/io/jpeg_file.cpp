@@ -7,7 +7,7 @@
 // This header needs <cstdio> before it.
 #include <jpeglib.h>
 
-#include "io/output_file.h"
+#include "base/files.h"
 #include "io/picture_writer.h"
 #include "io/text_in_pictures.h"
 

@@ -1,13 +1,10 @@
 #include "io/picture_writer.h"
 
 #include <fmt/format.h>
-
-#include <cmath>
-#include <vector>
+#include <lcms2.h>
 
 #include "base/error.h"
 #include "io/text.h"
-#include "kernels/colour/pixel.h"
 
 namespace mscope {
 
@@ -21,25 +18,6 @@ bool is_jpeg_name(const std::filesystem::path& path) {
 
 bool is_tiff_name(const std::filesystem::path& path) {
   return extension_of(path) == ".tif" || extension_of(path) == ".tiff";
-}
-
-std::string icc_numbers(double x, double y, double z) {
-  const auto fixed = [](double value) { return big_endian(std::lround(value * 65536)); };
-  return fixed(x) + fixed(y) + fixed(z);
-}
-
-std::string icc_element(const char* type, const std::string& contents) {
-  return type + big_endian(0) + contents;
-}
-
-std::string icc_curve() {
-  constexpr int points = 1024;
-  std::string table = big_endian(points);
-  for (int i = 0; i < points; ++i) {
-    const float light = kernel::srgb_decoded(static_cast<float>(i) / (points - 1));
-    table += big_endian(std::lround(light * 65535)).substr(2);
-  }
-  return icc_element("curv", table);
 }
 
 }  // namespace
@@ -73,30 +51,17 @@ std::string big_endian(uint32_t value) {
           static_cast<char>(value >> 8), static_cast<char>(value)};
 }
 
-// A display profile of version 2.1. The primaries are sRGB's, adapted to the white D50.
 std::string srgb_profile() {
-  const auto zeros = [](size_t count) { return std::string(count, '\0'); };
-  const std::string white = icc_numbers(0.9642, 1, 0.8249);
-  const std::vector<std::pair<const char*, std::string>> tags{
-      {"desc", icc_element("desc", big_endian(5) + "sRGB" + zeros(80))},
-      {"cprt", icc_element("text", "No copyright" + zeros(4))},
-      {"wtpt", icc_element("XYZ ", white)},
-      {"rXYZ", icc_element("XYZ ", icc_numbers(0.43604, 0.22249, 0.01392))},
-      {"gXYZ", icc_element("XYZ ", icc_numbers(0.38511, 0.71690, 0.09707))},
-      {"bXYZ", icc_element("XYZ ", icc_numbers(0.14305, 0.06061, 0.71391))},
-      {"rTRC", icc_curve()},
-      {"gTRC", icc_curve()},
-      {"bTRC", icc_curve()}};
-  const size_t first_element = 132 + 12 * tags.size();
-  std::string table = big_endian(tags.size());
-  std::string elements;
-  for (const auto& [name, element] : tags) {
-    table += name + big_endian(first_element + elements.size()) + big_endian(element.size());
-    elements += element;
-  }
-  const std::string date = big_endian(2026 << 16 | 1) + big_endian(1 << 16) + zeros(4);
-  return big_endian(first_element + elements.size()) + zeros(4) + big_endian(0x02100000) +
-         "mntrRGB XYZ " + date + "acsp" + zeros(28) + white + zeros(48) + table + elements;
+  const std::unique_ptr<void, cmsBool (*)(cmsHPROFILE)> profile(cmsCreate_sRGBProfile(),
+                                                                &cmsCloseProfile);
+  cmsUInt32Number size = 0;
+  if (!profile || !cmsSaveProfileToMem(profile.get(), nullptr, &size)) throw std::bad_alloc();
+  std::string bytes(size, '\0');
+  if (!cmsSaveProfileToMem(profile.get(), bytes.data(), &size)) throw std::bad_alloc();
+  // The header is given a fixed date, 2026-01-01, so that equal pictures are equal files.
+  constexpr size_t date_at = 24;
+  return bytes.replace(date_at, 12,
+                       big_endian(2026 << 16 | 1) + big_endian(1 << 16) + big_endian(0));
 }
 
 }  // namespace mscope

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "base/files.h"
 #include "base/geometry.h"
-#include "io/output_file.h"
 
 namespace mscope {
 

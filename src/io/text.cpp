@@ -1,12 +1,8 @@
 #include "io/text.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
-#include <numeric>
-#include <utility>
 
 #include "base/error.h"
 #include "numbers/big_float.h"
@@ -24,109 +20,7 @@ template <class Number>
   throw InputError(fmt::format("{} {} must be from {} to {}", what, in_quotes(text), least, most));
 }
 
-/// The fewest letters to add, remove or change to turn one word into the other.
-size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    size_t diagonal = row[0]++;
-    for (size_t i = 1; i < row.size(); ++i) {
-      const size_t changed = diagonal + (letter == to[i - 1] ? 0 : 1);
-      diagonal = std::exchange(row[i], std::min({changed, row[i] + 1, row[i - 1] + 1}));
-    }
-  }
-  return row.back();
-}
-
 }  // namespace
-
-std::string plain_text(std::string_view bytes, std::string_view source) {
-  if (bytes.size() > max_text_bytes) {
-    throw InputError(
-        fmt::format("{} has {} bytes; the limit is {}", source, bytes.size(), max_text_bytes));
-  }
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
-  if (bytes.ends_with('\x1A')) bytes.remove_suffix(1);  // Files from DOS end in Ctrl-Z.
-  if (bytes.find('\0') != std::string_view::npos) {
-    throw InputError(
-        fmt::format("{} has zero bytes in it, so it is not UTF-8 text. If it was saved as UTF-16 "
-                    "(\"Unicode\"), save it again as UTF-8",
-                    source));
-  }
-  std::string text;
-  text.reserve(bytes.size());
-  bool after_return = false;
-  for (const char byte : bytes) {
-    if (byte != '\n' || !after_return) text += byte == '\r' ? '\n' : byte;
-    after_return = byte == '\r';
-    // Text copied from a web page has no-break spaces, which no message could show.
-    if (text.ends_with("\xC2\xA0")) text.replace(text.size() - 2, 2, " ");
-  }
-  if (trimmed(text).empty()) throw InputError(fmt::format("{} is empty", source));
-  return text;
-}
-
-std::vector<Line> lines_of(std::string_view text) {
-  std::vector<Line> lines;
-  for (int number = 1; !text.empty(); ++number) {
-    const size_t end = std::min(text.find('\n'), text.size() - 1) + 1;
-    const std::string_view line = trimmed(text.substr(0, end));
-    if (!line.empty()) lines.push_back({number, line});
-    text.remove_prefix(end);
-  }
-  return lines;
-}
-
-std::string place_of(std::string_view source, int line) {
-  return fmt::format("{}, line {}", source, line);
-}
-
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view space = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(space), text.size()));
-  return text.substr(0, text.find_last_not_of(space) + 1);
-}
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<uint8_t>(letter)));
-  return lower;
-}
-
-std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
-  std::vector<std::string_view> parts;
-  for (size_t start = 0; start < text.size();) {
-    const size_t end = std::min(text.find_first_of(separators, start), text.size());
-    if (end > start) parts.push_back(text.substr(start, end - start));
-    start = end + 1;
-  }
-  return parts;
-}
-
-std::string in_quotes(std::string_view text) {
-  constexpr size_t longest = 60;
-  std::string start(text.substr(0, longest));
-  std::ranges::replace_if(start, [](uint8_t byte) { return byte < ' ' || byte == 127; }, '?');
-  return fmt::format("\"{}{}\"", start, text.size() > longest ? "..." : "");
-}
-
-std::string suggestion(std::string_view word, const std::vector<std::string>& names) {
-  const std::string typed = lower_case(word.substr(0, 40));
-  size_t least = std::min<size_t>(3, typed.size() / 3 + 1);
-  std::string best;
-  for (const std::string& name : names) {
-    const bool abbreviated = typed.size() > 4 && name.starts_with(typed);
-    const size_t distance = abbreviated ? 1 : edit_distance(typed, lower_case(name));
-    if (distance >= least) continue;
-    least = distance;
-    best = name;
-  }
-  return best.empty() ? "" : fmt::format(" Did you mean {}?", best);
-}
-
-std::string extension_of(const std::filesystem::path& path) {
-  return lower_case(path.extension().string());
-}
 
 double parse_number(std::string_view text, std::string_view what, double least, double most) {
   const BigFloat exact(Decimal::parse(text, what), number_bits);
@@ -154,14 +48,6 @@ int64_t parse_integer(std::string_view text, std::string_view what, int64_t leas
     refuse_range(text, what, least, most);
   }
   return value;
-}
-
-size_t index_among(std::span<const char* const> names, std::string_view text,
-                   std::string_view what) {
-  const auto found = std::ranges::find(names, lower_case(text));
-  if (found != names.end()) return found - names.begin();
-  throw InputError(
-      fmt::format("{} {} must be one of {}", what, in_quotes(text), fmt::join(names, ", ")));
 }
 
 void validate_picture_size(Size size, std::string_view what) {

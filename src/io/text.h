@@ -1,59 +1,20 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
-#include <span>
-#include <string>
 #include <string_view>
-#include <vector>
 
 #include "base/geometry.h"
+#include "base/text.h"
 
 namespace mscope {
 
-/// The most that a location or palette may take, in a file of its own or inside a picture.
-constexpr size_t max_text_bytes = size_t{16} << 20;
-
 constexpr int max_picture_side = 200'000;
 constexpr size_t max_picture_area = 20'000'000'000;
-
-/// The text with no byte-order mark and with every line ended by \n. Throws InputError when it is
-/// too long, empty or not text.
-std::string plain_text(std::string_view bytes, std::string_view source);
-
-struct Line {
-  int number = 0;
-  std::string_view text;
-};
-
-/// The lines of plain text that are not blank, trimmed.
-std::vector<Line> lines_of(std::string_view text);
-
-/// "FILE, line N", with which a message starts.
-std::string place_of(std::string_view source, int line);
-
-std::string_view trimmed(std::string_view text);
-std::string lower_case(std::string_view text);
-
-/// The parts between any of `separators`, leaving out empty ones.
-std::vector<std::string_view> split(std::string_view text, std::string_view separators);
-
-/// The start of a user's text in quotes, safe to print.
-std::string in_quotes(std::string_view text);
-
-/// " Did you mean NAME?" for the name that a mistyped word is close to, or nothing.
-std::string suggestion(std::string_view word, const std::vector<std::string>& names);
-
-/// In lower case, with its dot.
-std::string extension_of(const std::filesystem::path& path);
 
 // These throw InputError, whose message starts with `what`.
 double parse_number(std::string_view text, std::string_view what, double least, double most);
 /// Also reads 1e6 and 500.0.
 int64_t parse_integer(std::string_view text, std::string_view what, int64_t least, int64_t most);
-/// Which of the names, which are in lower case, the text is in any case.
-size_t index_among(std::span<const char* const> names, std::string_view text,
-                   std::string_view what);
 void validate_picture_size(Size size, std::string_view what);
 
 }  // namespace mscope

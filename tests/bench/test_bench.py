@@ -59,11 +59,7 @@ def test_compare_reads_an_earlier_report(mandelscope, tmp_path, encoding):
     old = {"scene": "home", "device": "cpu", "route": "none", "precision": "f64",
            "width": 96, "height": 54, "frame_ms": 1e9}
     (tmp_path / "old.json").write_text(json.dumps({"results": [old]}) + "\r\n", encoding)
-    result = mandelscope(*ONE_ROW, "--compare", "old.json", status=None)
-    if encoding == "utf-16":
-        assert result.returncode == 2 and "UTF-16" in result.stderr
-    else:
-        assert "-100.0%" in result.stdout
+    assert "-100.0%" in mandelscope(*ONE_ROW, "--compare", "old.json").stdout
 
 
 @pytest.mark.parametrize("arguments, status, words", [

@@ -58,6 +58,14 @@ TEST(OwnFormat, KeepsAPaletteNamedInAnotherEncoding) {
             location.colouring.palette.stops);
 }
 
+TEST(OwnFormat, KeepsANameWithOneAccent) {
+  for (const std::string name : {"Café", "Müller", "Ångström", "海"}) {
+    const std::string text =
+        own + "[colouring]\nstops = [[0, '#000000']]\npalette = '" + name + "'";
+    EXPECT_EQ(load(text).location.colouring.palette.name, name);
+  }
+}
+
 TEST(OwnFormat, NamesWhatIsWrong) {
   EXPECT_THAT(loading("format = \"mandelscope-location\"\nversion = 3"), refuses("newer"));
   EXPECT_THAT(loading(own.substr(0, own.find("radius"))), refuses("view.radius is missing"));

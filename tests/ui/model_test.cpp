@@ -11,7 +11,7 @@
 #include "app/ui/picture/placement.h"
 #include "app/ui/scripting/motion_timing.h"
 #include "base/error.h"
-#include "io/folder.h"
+#include "base/folder.h"
 #include "io/gallery.h"
 #include "render/backlog.h"
 

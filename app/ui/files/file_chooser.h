@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/ui/widgets/widgets.h"
+#include "base/folder.h"
 #include "fractal/view.h"
-#include "io/folder.h"
 #include "io/settings.h"
 
 namespace mscope {

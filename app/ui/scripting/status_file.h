@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/ui/scripting/motion_timing.h"
+#include "app/ui/window/background_writer.h"
 #include "app/ui/window/controls.h"
-#include "base/background_writer.h"
 
 namespace mscope {
 

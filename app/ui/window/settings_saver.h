@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/ui/picture/pane.h"
-#include "base/background_writer.h"
+#include "app/ui/window/background_writer.h"
 
 namespace mscope {
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/files.h"
+#include "base/hash.h"
 #include "io/escape_data_file.h"
 
 namespace mscope {
@@ -96,7 +97,7 @@ std::filesystem::path KeyframeSource::file_for(const Goal& goal, const char* end
   const std::string key =
       fmt::format("{} {} {}x{} {}", MANDELSCOPE_VERSION, name_of(goal.precision), goal.size.width,
                   goal.size.height, view_to_line(goal.view));
-  return job_.keyframes / fmt::format("{:016x}{}", std::hash<std::string>()(key), ending);
+  return job_.keyframes / stable_hash(key).append(ending);
 }
 
 Keyframe KeyframeSource::keyframe(const KeyframeId& id, Keyframe spent,

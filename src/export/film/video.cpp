@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include "base/error.h"
+#include "base/files.h"
 #include "base/system.h"
 #include "export/film/ffmpeg.h"
 #include "export/film/film_frames.h"
 #include "export/film/video_parts.h"
 #include "export/picture/picture.h"
-#include "io/output_file.h"
 #include "io/text.h"
 #include "supervisor/worker.h"
 

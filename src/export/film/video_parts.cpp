@@ -5,10 +5,10 @@
 
 #include <fstream>
 
+#include "base/files.h"
 #include "export/film/ffmpeg.h"
 #include "export/film/keyframes.h"
 #include "io/formats.h"
-#include "io/output_file.h"
 #include "io/picture_writer.h"
 #include "io/text.h"
 

@@ -6,11 +6,11 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "base/files.h"
 #include "base/parallel.h"
 #include "base/system.h"
 #include "export/picture/saved_bands.h"
 #include "io/exr_file.h"
-#include "io/output_file.h"
 #include "io/text.h"
 
 namespace mscope {

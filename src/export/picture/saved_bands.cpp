@@ -4,8 +4,9 @@
 
 #include <fstream>
 
+#include "base/files.h"
+#include "base/hash.h"
 #include "io/location.h"
-#include "io/output_file.h"
 
 namespace mscope {
 
@@ -15,7 +16,7 @@ SavedBands::SavedBands(const std::filesystem::path& output, const Goal& goal)
       fmt::format("{} {} {} {} {} {}", MANDELSCOPE_VERSION, name_of(goal.precision),
                   goal.want_pixels, goal.want_light, goal.want_escape_data,
                   location_to_text({goal.view, goal.colouring}, {{goal.size, goal.supersample}}));
-  prefix_ = fmt::format("band-{:016x}-", std::hash<std::string>()(job));
+  prefix_ = fmt::format("band-{}-", stable_hash(job));
 }
 
 std::filesystem::path SavedBands::path_of(int first_row) const {

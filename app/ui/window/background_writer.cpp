@@ -1,4 +1,4 @@
-#include "base/background_writer.h"
+#include "app/ui/window/background_writer.h"
 
 #include <utility>
 

@@ -1,4 +1,4 @@
-#include "io/folder.h"
+#include "base/folder.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,7 +7,7 @@
 #include <cstdlib>
 
 #include "base/error.h"
-#include "io/text.h"
+#include "base/text.h"
 
 namespace mscope {
 
