@@ -1,13 +1,14 @@
 #include <fmt/format.h>
 
-#include "app/common_options.h"
 #include "app/console.h"
+#include "app/device_options.h"
+#include "app/picture_options.h"
 #include "base/error.h"
 #include "base/files.h"
+#include "base/text.h"
 #include "bench/benchmark.h"
 #include "colour/looks.h"
 #include "fractal/analysis/whole_set.h"
-#include "io/text.h"
 
 namespace mscope {
 
@@ -73,7 +74,7 @@ void add_plan_options(BenchPlan& plan, std::vector<Option>& options) {
                          plan.scenes.push_back(find_scene(name));
                        }
                      },
-                     true});
+                     true, [] { return names_of(standard_scenes(), &BenchScene::name); }});
   options.push_back({"--size", "WxH", "The picture's size (default: 960x540)",
                      [&plan](const std::string& text) { plan.size = parse_size(text); }});
   options.push_back(

@@ -12,15 +12,11 @@
 #include <span>
 
 #include "base/error.h"
-#include "io/text.h"
+#include "base/text.h"
 
 namespace mscope {
 
 namespace {
-
-std::string invocation(const Command& command) {
-  return command.name.empty() ? "mandelscope" : "mandelscope " + command.name;
-}
 
 std::string footer(const Command& command, const std::vector<Command>& commands) {
   std::string text;
@@ -33,12 +29,10 @@ std::string footer(const Command& command, const std::vector<Command>& commands)
   }
   if (!command.examples.empty()) {
     text += "Examples:\n";
-    for (const std::string& line : CLI::detail::split(command.examples, '\n')) {
-      text += "  " + CLI::detail::trim_copy(line) + "\n";
-    }
+    for (const Line& line : lines_of(command.examples)) text += fmt::format("  {}\n", line.text);
     text += "\n";
   }
-  return text + "Exit status: 0 done, 1 failed while running, 2 bad arguments or a bad file.";
+  return text + "Exit status: " + exit_statuses;
 }
 
 CLI::Option* declare(CLI::App& app, const Option& option) {
@@ -84,6 +78,21 @@ std::optional<std::string> unknown_option(const Command& command,
 }
 
 }  // namespace
+
+std::string invocation(const Command& command) {
+  return command.name.empty() ? "mandelscope" : "mandelscope " + command.name;
+}
+
+Option choice_option(const std::string& name, std::string value_name, const std::string& help,
+                     const std::vector<std::string>& words,
+                     const std::function<void(size_t)>& set) {
+  return {name,
+          std::move(value_name),
+          fmt::format("{}: {}", help, any_of_text(words)),
+          [=](const std::string& text) { set(index_among(words, text, name)); },
+          false,
+          [=] { return words; }};
+}
 
 std::vector<std::string> option_names(const Command& command) {
   std::vector<std::string> names{"--help", "--version"};

@@ -12,7 +12,25 @@ struct Option {
   std::string help;
   std::function<void(const std::string& value)> set;  ///< Throws InputError for a bad value.
   bool repeatable = false;
+  /// The values that a shell offers. It may be empty.
+  std::function<std::vector<std::string>()> words;
 };
+
+/// A switch that sets `value`.
+inline Option switch_option(std::string names, std::string help, bool& value) {
+  return {std::move(names), "", std::move(help), [&value](const std::string&) { value = true; }};
+}
+
+/// An option that keeps its text in `value`.
+template <class Value>
+Option text_option(std::string names, std::string value_name, std::string help, Value& value) {
+  return {std::move(names), std::move(value_name), std::move(help),
+          [&value](const std::string& text) { value = text; }};
+}
+
+/// An option that takes one of `words`, and passes its index to `set`. The help lists them.
+Option choice_option(const std::string& name, std::string value_name, const std::string& help,
+                     const std::vector<std::string>& words, const std::function<void(size_t)>& set);
 
 /// A subcommand. Its options' setters and `run` share their state through what they capture.
 struct Command {
@@ -31,6 +49,12 @@ struct Command {
 const Command* parse_command_line(const std::vector<Command>& commands,
                                   std::vector<std::string> arguments);
 
+/// "mandelscope", and the command's name if it has one.
+std::string invocation(const Command& command);
+
+constexpr const char* exit_statuses =
+    "0 done, 1 failed while running, 2 bad arguments or a bad file.";
+
 /// Such as "-o" and "--output".
 std::vector<std::string> option_names(const Command& command);
 
@@ -42,7 +66,8 @@ Command devices_command();
 Command doctor_command();
 Command bench_command();
 Command places_command();
-/// `commands` is read when the command runs.
+/// `commands` is read when these run.
 Command completion_command(const std::vector<Command>& commands);
+Command man_command(const std::vector<Command>& commands);
 
 }  // namespace mscope

@@ -1,11 +1,12 @@
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
 #include "app/console.h"
+#include "app/device_options.h"
 #include "app/place_batch.h"
 #include "base/error.h"
 #include "base/files.h"
+#include "io/formats.h"
+#include "io/json.h"
 #include "render/still_renderer.h"
 
 namespace mscope {
@@ -34,12 +35,13 @@ int64_t automatic_limit(const View& view, Size size) {
 std::vector<std::string> save_converted(LoadedLocation loaded, Size size,
                                         const std::filesystem::path& output) {
   check_destination(output);
-  if (is_palette_file(output)) {
+  if (is_named_for(Purpose::palette, output)) {
     save_palette(output, loaded.location.colouring.palette);
     return {};
   }
   View& view = loaded.location.view;
-  if (location_format_of(output) != LocationFormat::own && !view.iterations && !view.julia)
+  if (!format_for(Purpose::location, output).holds_whole_location && !view.iterations &&
+      !view.julia)
     view.iterations = automatic_limit(view, size);
   return save_location(output, loaded.location, loaded.picture);
 }
@@ -47,8 +49,8 @@ std::vector<std::string> save_converted(LoadedLocation loaded, Size size,
 std::string convert_place(const ConvertOptions& options, GivenPlace place,
                           const std::filesystem::path& output) {
   LoadedLocation& loaded = place.loaded;
-  const PictureFormat format = options.picture.format(loaded);
-  if (options.picture.size || options.picture.supersample) loaded.picture = format;
+  const PictureFormat format = options.picture.format(loaded.picture.value_or(PictureFormat()));
+  if (options.picture.size || !options.picture.format_flags.empty()) loaded.picture = format;
   if (!output.empty()) {
     const std::vector<std::string> notes = save_converted(loaded, format.size, output);
     print_notes(notes);
@@ -57,7 +59,7 @@ std::string convert_place(const ConvertOptions& options, GivenPlace place,
   if (options.json) {
     nlohmann::ordered_json json = place_json(place);
     if (!output.empty()) json["output"] = output.string();
-    return json_line(json);
+    return json_text(json);
   }
   if (options.line) return view_to_line(loaded.location.view) + "\n";
   return output.empty() ? location_to_text(loaded.location, loaded.picture) : "";
@@ -88,8 +90,9 @@ Command convert_command() {
                   .run = [options] { return convert(*options); }};
   command.options.push_back(
       {"-o,--output", "OUT",
-       "A .toml, .kfr or .f3.toml file, or a .ggr, .ugr, .map, .gpl or .kfp for the palette alone. "
-       "{name} stands for each place's name. Without it, or with -, our format is printed",
+       fmt::format("A {} file, or a {} for the palette alone. {{name}} stands for each place's "
+                   "name. Without it, or with -, our format is printed",
+                   endings_text(Purpose::location), endings_text(Purpose::palette)),
        [options](const std::string& text) { options->output = text == "-" ? "" : text; }});
   command.options.push_back(
       switch_option("--json", "Print a line of JSON for each place", options->json));

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "app/command.h"
-#include "app/common_options.h"
+#include "app/device_options.h"
 #include "probe/machine.h"
 
 namespace mscope {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "io/file_entries.h"
+#include "io/formats.h"
 
 namespace mscope {
 

@@ -25,6 +25,7 @@ int run_command(std::vector<std::string> arguments) {
   std::vector commands{window_command(), render_command(),  video_command(),  convert_command(),
                        places_command(), devices_command(), doctor_command(), bench_command()};
   commands.push_back(completion_command(commands));
+  commands.push_back(man_command(commands));
   const Command* const command = parse_command_line(commands, arguments);
   if (command == nullptr) return 0;
   // A debugger needs the work to stay in the process that it started.

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <set>
 
 #include "app/console.h"
 #include "base/error.h"
-#include "io/text.h"
+#include "base/text.h"
+#include "io/json.h"
 #include "supervisor/worker.h"
 
 namespace mscope {
@@ -18,14 +18,8 @@ namespace {
 constexpr std::string_view name_mark = "{name}";
 
 /// An entry's name comes from a file, and must not lead to another folder.
-std::string as_file_name(std::string name) {
-  std::ranges::replace_if(
-      name,
-      [](uint8_t letter) {
-        return letter < ' ' ||
-               std::string_view("/\\:*?\"<>|").find(letter) != std::string_view::npos;
-      },
-      '_');
+std::string as_file_name(const std::string& entry) {
+  const std::string name = without_marks(entry, "/\\:*?\"<>|");
   return name.empty() || name.starts_with('.') || name.starts_with('-') ? "_" + name : name;
 }
 
@@ -67,28 +61,13 @@ int for_each_place(const std::vector<GivenPlace>& places, const std::filesystem:
 
 nlohmann::ordered_json place_json(const GivenPlace& place) {
   using Json = nlohmann::ordered_json;
-  const View& view = place.loaded.location.view;
   return {
       {"name", place.name},
       {"file", place.file.empty() ? Json() : Json(place.file)},
-      {"view",
-       {{"re", view.re.text()},
-        {"im", view.im.text()},
-        {"radius", view.radius.text()},
-        {"rotation", view.rotation},
-        {"reflected", view.reflected},
-        {"iterations", view.iterations ? Json(*view.iterations) : Json()},
-        {"julia",
-         view.julia ? Json::array({view.julia->re.text(), view.julia->im.text()}) : Json()},
-        {"formula", view.formula.text()},
-        {"stretch", {view.stretch.factor, view.stretch.angle}}}},
+      {"view", view_json<Json>(place.loaded.location.view)},
       {"palette",
        place.loaded.has_colouring ? Json(place.loaded.location.colouring.palette.name) : Json()},
       {"notes", place.loaded.notes}};
-}
-
-std::string json_line(const nlohmann::ordered_json& json) {
-  return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace mscope

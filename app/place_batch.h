@@ -4,7 +4,7 @@
 #include <functional>
 #include <nlohmann/json_fwd.hpp>
 
-#include "app/common_options.h"
+#include "app/picture_options.h"
 
 namespace mscope {
 
@@ -19,7 +19,5 @@ int for_each_place(const std::vector<GivenPlace>& places, const std::filesystem:
 
 /// The keys that every command's --json gives about a place.
 nlohmann::ordered_json place_json(const GivenPlace& place);
-/// One line of output.
-std::string json_line(const nlohmann::ordered_json& json);
 
 }  // namespace mscope

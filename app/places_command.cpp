@@ -1,14 +1,13 @@
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
 #include "app/console.h"
 #include "app/input_files.h"
 #include "app/place_batch.h"
 #include "app/ui/widgets/number_text.h"
 #include "base/error.h"
-#include "io/bookmarks.h"
-#include "io/gallery.h"
+#include "io/json.h"
+#include "io/places/gallery.h"
+#include "io/store/bookmarks.h"
 
 namespace mscope {
 
@@ -29,7 +28,7 @@ void print_place(const PlacesOptions& options, const std::string& file, const st
     if (!opens || !entry.has_view) json["view"] = nullptr;
     json[file.empty() ? "location" : "entry"] = key;
     json["refusal"] = opens ? nlohmann::ordered_json() : nlohmann::ordered_json(entry.refusal);
-    fmt::print("{}", json_line(json));
+    fmt::print("{}", json_text(json));
     return;
   }
   const std::string about = !opens ? "does not open: " + entry.refusal

@@ -1,16 +1,15 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include <nlohmann/json.hpp>
 
 #include "app/console.h"
+#include "app/device_options.h"
 #include "app/place_batch.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/temporary_files.h"
 #include "export/picture/paper.h"
 #include "export/picture/picture.h"
-#include "io/text.h"
+#include "io/formats.h"
+#include "io/json.h"
 #include "supervisor/worker.h"
 
 namespace mscope {
@@ -21,38 +20,25 @@ struct RenderOptions {
   PictureOptions picture;
   DeviceOptions device;
   std::filesystem::path output;
-  int depth = 8;
-  std::optional<int> dpi;
   std::optional<Paper> paper;
   bool portrait = false;
   bool quiet = false;
   bool json = false;
 };
 
-std::string paper_names() {
-  std::vector<std::string_view> names;
-  names.reserve(papers.size());
-  for (const Paper& paper : papers) names.emplace_back(paper.name);
-  return fmt::format("{}", fmt::join(names, ", "));
-}
-
-Paper parse_paper(const std::string& text) {
-  for (const Paper& paper : papers) {
-    if (lower_case(paper.name) == lower_case(text)) return paper;
-  }
-  throw InputError(fmt::format("--paper {} must be one of {}", in_quotes(text), paper_names()));
-}
-
 PictureJob picture_job(const RenderOptions& options, const LoadedLocation& loaded,
                        const std::filesystem::path& output) {
   if (options.paper && options.picture.size)
     throw InputError("give either --paper or --size, not both");
   if (options.portrait && !options.paper) throw InputError("--portrait needs --paper");
-  auto [size, supersample] = options.picture.format(loaded);
-  const int dpi = options.dpi.value_or(options.paper ? usual_dpi : 0);
-  if (options.paper) size = options.paper->pixels(dpi);
-  if (options.portrait) std::swap(size.width, size.height);
-  return {loaded.location, size, supersample, options.device.precision, output, options.depth, dpi};
+  PictureFormat format = loaded.picture.value_or(PictureFormat());
+  // The file's own depth is kept wherever the output can hold it.
+  format.depth = std::min(format.depth, format_for(Purpose::picture, output).most_depth);
+  if (options.paper) format.dpi = usual_dpi;
+  format = options.picture.format(format);
+  if (options.paper) format.size = options.paper->pixels(format.dpi);
+  if (options.portrait) std::swap(format.size.width, format.size.height);
+  return {loaded.location, format, options.device.precision, output};
 }
 
 /// Says why a picture is black where it may not be inside the set.
@@ -79,11 +65,12 @@ class PictureMaker {
 
   std::string make(GivenPlace place, const std::filesystem::path& output) {
     const Clock::time_point start = Clock::now();
-    PictureJob job = picture_job(options_, place.loaded, output);
-    const Size size = job.size;
     // The writers seek and rename, so a picture for standard output goes through a file.
-    if (output == "-")
-      job.output = new_temporary_name(std::filesystem::temp_directory_path()) += ".png";
+    const PictureJob job = picture_job(
+        options_, place.loaded,
+        output == "-" ? new_temporary_name(std::filesystem::temp_directory_path()) += ".png"
+                      : output);
+    const Size size = job.format.size;
     validate(job);
     prepare_for_shader(job.location.colouring, painter_);
     if (!renderer_) {
@@ -110,13 +97,13 @@ class PictureMaker {
     json.update({{"output", output.string()},
                  {"width", size.width},
                  {"height", size.height},
-                 {"supersample", job.supersample},
+                 {"supersample", job.format.supersample},
                  {"limit", report.plan.limit},
                  {"device", report.device.id},
                  {"device_name", report.device.name},
                  {"precision", name_of(report.precision)},
                  {"total_ms", milliseconds}});
-    return json_line(json);
+    return json_text(json);
   }
 
  private:
@@ -128,7 +115,7 @@ class PictureMaker {
 
 int render(const RenderOptions& options) {
   if (options.output.empty())
-    throw InputError("render needs -o OUT: a .png, .jpg, .tif, .exr or .npy file");
+    throw InputError("render needs -o OUT, which ends in " + endings_text(Purpose::picture));
   if (options.output == "-" && options.json)
     throw InputError("-o - and --json cannot both use standard output");
   PictureMaker maker(options);
@@ -158,22 +145,19 @@ Command render_command() {
           "mandelscope render --location 5e113 --device cpu -o counts.npy",
       .run = [options] { return render(*options); },
       .uses_drivers = [options] { return options->device.requested.device != "cpu"; }};
-  command.options.push_back(
-      {"-o,--output", "OUT",
-       "A picture (.png, .jpg, .tif), escape counts (.npy), or both with distances (.exr). "
-       "{name} stands for each place's name, and - writes a PNG to standard output",
-       [options](const std::string& text) { options->output = text; }});
+  command.options.push_back(text_option(
+      "-o,--output", "OUT",
+      fmt::format("A {} file. An .npy holds escape counts, and an .exr adds colours and distances. "
+                  "{{name}} stands for each place's name, and - writes a PNG to standard output",
+                  endings_text(Purpose::picture)),
+      options->output));
   options->picture.add_to(command.options);
-  command.options.insert(
-      command.options.end(),
-      {depth_option(options->depth),
-       {"--dpi", "N", "The dots an inch at which the picture prints",
-        [options](const std::string& text) {
-          options->dpi = parse_integer(text, "--dpi", 1, max_dpi);
-        }},
-       {"--paper", "NAME", "In place of --size, at 300 dpi or --dpi: " + paper_names(),
-        [options](const std::string& text) { options->paper = parse_paper(text); }},
-       switch_option("--portrait", "Stand the paper upright", options->portrait)});
+  options->picture.format_flags.add_to(command.options, {"depth", "dpi"});
+  command.options.push_back(choice_option(
+      "--paper", "NAME", "In place of --size, at 300 dpi or --dpi", names_of(papers, &Paper::name),
+      [options](size_t index) { options->paper = papers.at(index); }));
+  command.options.push_back(
+      switch_option("--portrait", "Stand the paper upright", options->portrait));
   options->device.add_to(command.options);
   command.options.push_back(
       switch_option("-q,--quiet", "Print only notes and errors", options->quiet));

@@ -1,10 +1,12 @@
 #include <fmt/format.h>
 
-#include "app/common_options.h"
 #include "app/console.h"
+#include "app/device_options.h"
+#include "app/picture_options.h"
 #include "base/error.h"
 #include "export/film/video.h"
-#include "io/text.h"
+#include "io/places/place_finder.h"
+#include "io/values.h"
 #include "supervisor/worker.h"
 
 namespace mscope {
@@ -17,7 +19,9 @@ struct VideoOptions {
   VideoJob job;
   std::optional<std::filesystem::path> film_file;
   std::optional<std::string> from;
-  std::vector<std::function<void(Film&)>> film_changes;
+  TableFlags<Film> film{film_options()};
+  TableFlags<FilmStop> last_stop{stop_options()};
+  std::optional<std::filesystem::path> sound;
   bool zoom_out = false;
   std::optional<Shard> shard;
   bool join = false;
@@ -51,52 +55,31 @@ Film film_of(const VideoOptions& options) {
     if (stop.view && options.picture.gives_a_limit())
       stop.view->iterations = loaded.location.view.iterations;
   }
-  if (options.from) film.stops.front().view = find_place(*options.from, {}, "--from").location.view;
+  if (options.from)
+    film.stops.front().view = PlaceFinder().find(*options.from, "--from").location.view;
   if (options.zoom_out) film = film.reversed();
-  for (const auto& change : options.film_changes) change(film);
-  return film;
+  film.stops.back() = options.last_stop.applied_to(film.stops.back());
+  if (options.last_stop.has("easing")) {
+    for (FilmStop& stop : film.stops) stop.easing = film.stops.back().easing;
+  }
+  film.sound = options.sound.value_or(film.sound);
+  return options.film.applied_to(film);
 }
 
 void add_film_options(std::vector<Option>& list, VideoOptions& options) {
-  // Each value is parsed at once, and is applied when the film has been read.
-  const auto add = [&](const char* name, const char* value_name, const char* help, auto parse,
-                       auto apply) {
-    list.push_back({name, value_name, help, [=, &options](const std::string& text) {
-                      options.film_changes.emplace_back(
-                          [apply, value = parse(text, name)](Film& film) { apply(film, value); });
-                    }});
-  };
-  const auto number = [](double least, double most) {
-    return [=](const std::string& text, const char* name) {
-      return parse_number(text, name, least, most);
-    };
-  };
-  list.push_back({"--film", "F", "A film's file, which lists its stops, in place of FILE",
-                  [&options](const std::string& text) { options.film_file = text; }});
-  list.push_back({"--from", "PLACE",
-                  "Start at a built-in place, a bookmark or a file, not the whole set",
-                  [&options](const std::string& text) { options.from = text; }});
-  list.push_back(switch_option("--zoom-out", "Go through the stops backward", options.zoom_out));
-  add("--seconds", "S", "The video's length; by default it follows the depth",
-      number(0.01, max_film_seconds), [](Film& film, double seconds) { film.seconds = seconds; });
-  add("--fps", "N", "Frames a second, such as 29.97; 60 by default", parse_frame_rate,
-      [](Film& film, FrameRate fps) { film.fps = fps; });
-  add("--hold", "S", "Stand still at the end for this long", number(0, max_film_seconds),
-      [](Film& film, double seconds) { film.stops.back().hold = seconds; });
-  add("--spin", "TURNS", "Turn the view anticlockwise on the way to the end",
-      number(-max_film_turns, max_film_turns),
-      [](Film& film, double turns) { film.stops.back().spin = turns; });
-  add("--cycle", "TURNS", "Let the colours flow through this many turns of the palette",
-      number(-max_film_turns, max_film_turns),
-      [](Film& film, double turns) { film.cycle = turns; });
-  add("--easing", "E", "gentle (the default), linear or smooth", parse_easing,
-      [](Film& film, Easing easing) {
-        for (FilmStop& stop : film.stops) stop.easing = easing;
-      });
-  list.push_back({"--sound", "F", "A sound track for an .mp4, in any format that ffmpeg reads",
-                  [&options](const std::string& text) {
-                    options.film_changes.emplace_back([text](Film& film) { film.sound = text; });
-                  }});
+  list.insert(
+      list.end(),
+      {text_option("--film", "F", "A film's file, which lists its stops, in place of FILE",
+                   options.film_file),
+       text_option("--from", "PLACE",
+                   "Start at a built-in place, a bookmark or a file, not the whole set",
+                   options.from),
+       switch_option("--zoom-out", "Go through the stops backward", options.zoom_out),
+       text_option("--sound", "F", "A sound track for an .mp4, in any format that ffmpeg reads",
+                   options.sound)});
+  options.film.add_to(list);
+  options.last_stop.add_to(list);
+  options.picture.format_flags.add_to(list, {"depth"});
 }
 
 void make_frames(StillRenderer& renderer, const VideoOptions& options, const VideoJob& job,
@@ -118,7 +101,7 @@ int video(const VideoOptions& options) {
   const Clock::time_point start = Clock::now();
   VideoJob job = options.job;
   if (job.output.empty())
-    throw InputError("video needs -o OUT: an .mp4, .y4m, .png, .jpg or .tif file, or -");
+    throw InputError("video needs -o OUT, which is - or ends in " + endings_text(Purpose::film));
   if (options.shard && (options.join || job.restart || job.output == "-")) {
     throw InputError("--shard goes with none of --join, --restart and -o -");
   }
@@ -132,8 +115,7 @@ int video(const VideoOptions& options) {
   } else {
     job.film = film_of(options);
     // A still's size and supersampling, which FILE may hold, would be wrong for a video.
-    job.size = options.picture.size.value_or(job.size);
-    job.supersample = options.picture.supersample.value_or(1);
+    job.format = options.picture.format({});
     job.precision = options.device.precision;
     validate(job);
     prepare_for_shader(job.film.colouring, painter);
@@ -164,21 +146,21 @@ Command video_command() {
           "mandelscope video place.kfr --shard 3/8 -o zoom.mp4\n"
           "mandelscope video --join -o zoom.mp4\n"
           "mandelscope video place.toml -o - | ffmpeg -i - -c:v libsvtav1 zoom.mkv",
-      .options = {{"-o,--output", "OUT",
-                   "An .mp4 (needs ffmpeg), an uncompressed .y4m, - for .y4m on standard output, "
-                   "or a .png, .jpg or .tif for numbered pictures",
-                   [options](const std::string& text) { options->job.output = text; }},
-                  depth_option(options->job.depth),
-                  {"--keyframes", "DIR",
-                   "Keep the counts here, so that other colours or timings need no iteration",
-                   [options](const std::string& text) { options->job.keyframes = text; }},
-                  {"--shard", "K/N", "Make only share K, from 1 to N, and leave it in OUT.parts",
-                   [options](const std::string& text) { options->shard = parse_shard(text); }},
-                  switch_option("--join", "Join the parts that all shards left. Needs only -o",
-                                options->join),
-                  switch_option("--restart",
-                                "Discard the parts of an earlier job instead of resuming",
-                                options->job.restart)},
+      .options =
+          {text_option("-o,--output", "OUT",
+                       fmt::format("A {} file, or - for .y4m on standard output. An .mp4 needs "
+                                   "ffmpeg, and a picture's ending gives numbered pictures",
+                                   endings_text(Purpose::film)),
+                       options->job.output),
+           text_option("--keyframes", "DIR",
+                       "Keep the counts here, so that other colours or timings need no iteration",
+                       options->job.keyframes),
+           {"--shard", "K/N", "Make only share K, from 1 to N, and leave it in OUT.parts",
+            [options](const std::string& text) { options->shard = parse_shard(text); }},
+           switch_option("--join", "Join the parts that all shards left. Needs only -o",
+                         options->join),
+           switch_option("--restart", "Discard the parts of an earlier job instead of resuming",
+                         options->job.restart)},
       .run = [options] { return video(*options); },
       .uses_drivers =
           [options] { return !options->join && options->device.requested.device != "cpu"; }};

@@ -3,13 +3,14 @@
 #include <memory>
 
 #include "app/command.h"
-#include "app/common_options.h"
 #include "app/console.h"
+#include "app/device_options.h"
+#include "app/picture_options.h"
 #include "app/ui/devices/device_selector.h"
 #include "app/ui/window/main_window.h"
 #include "base/error.h"
 #include "base/files.h"
-#include "io/text.h"
+#include "io/values.h"
 #include "supervisor/worker.h"
 
 namespace mscope {
@@ -128,7 +129,8 @@ int run(WindowArguments& arguments) {
   if (size) preferences.fullscreen = false;
   if (plan.hide_panel) preferences.panel_visible = false;
   preferences.scale = arguments.scale.value_or(preferences.scale);
-  preferences.supersample = arguments.picture.supersample.value_or(preferences.supersample);
+  preferences.supersample =
+      arguments.picture.format({.supersample = preferences.supersample}).supersample;
   plan.size = size;
   if (const std::optional<std::string> state = recall(window_state_name)) {
     initial = settings_from_text(*state);

@@ -5,8 +5,8 @@ configure_file(${CMAKE_CURRENT_LIST_DIR}/Info.plist.in Info.plist @ONLY)
 
 install(TARGETS mandelscope DESTINATION ${contents}/MacOS)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/Info.plist DESTINATION ${contents})
-install(FILES ${CMAKE_CURRENT_LIST_DIR}/mandelscope.icns mandelscope.1 ${documents}
-        DESTINATION ${contents}/Resources)
+install(FILES ${CMAKE_CURRENT_LIST_DIR}/mandelscope.icns ${documents} DESTINATION ${contents}/Resources)
+install(FILES ${PROJECT_BINARY_DIR}/mandelscope.1 DESTINATION ${contents}/Resources OPTIONAL)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${contents}/Resources)
 
 # This copies Homebrew's libraries into the bundle, with Apple's tools. That breaks their signatures,

@@ -120,9 +120,14 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
   return parts;
 }
 
+std::string_view start_of(std::string_view text, size_t bytes) {
+  while (bytes > 0 && bytes < text.size() && (text[bytes] & 0xC0) == 0x80) --bytes;
+  return text.substr(0, bytes);
+}
+
 std::string in_quotes(std::string_view text) {
   constexpr size_t longest = 60;
-  std::string start(text.substr(0, longest));
+  std::string start(start_of(text, longest));
   std::ranges::replace_if(start, [](uint8_t byte) { return byte < ' ' || byte == 127; }, '?');
   return fmt::format("\"{}{}\"", start, text.size() > longest ? "..." : "");
 }
@@ -161,12 +166,30 @@ std::string wrap_words(std::string_view text, size_t width, std::string_view mar
   return page;
 }
 
-size_t index_among(std::span<const char* const> names, std::string_view text,
+size_t index_among(const std::vector<std::string>& names, std::string_view text,
                    std::string_view what) {
-  const auto found = std::ranges::find(names, lower_case(text));
+  const auto found = std::ranges::find(names, lower_case(text), lower_case);
   if (found != names.end()) return found - names.begin();
   throw InputError(
       fmt::format("{} {} must be one of {}", what, in_quotes(text), fmt::join(names, ", ")));
+}
+
+size_t index_among(std::span<const char* const> names, std::string_view text,
+                   std::string_view what) {
+  return index_among(names_of(names, std::identity()), text, what);
+}
+
+std::string any_of_text(const std::vector<std::string>& words) {
+  if (words.size() == 1) return words.front();
+  return fmt::format("{} or {}", fmt::join(words.begin(), words.end() - 1, ", "), words.back());
+}
+
+std::string without_marks(std::string text, std::string_view unsafe) {
+  for (char& letter : text) {
+    if (static_cast<uint8_t>(letter) < ' ' || unsafe.find(letter) != std::string_view::npos)
+      letter = '_';
+  }
+  return text;
 }
 
 }  // namespace mscope

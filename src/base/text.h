@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -32,6 +33,9 @@ std::string lower_case(std::string_view text);
 /// The parts between any of `separators`, leaving out empty ones.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 
+/// At most that many bytes, and no part of a character.
+std::string_view start_of(std::string_view text, size_t bytes);
+
 /// The start of a user's text in quotes, safe to print.
 std::string in_quotes(std::string_view text);
 
@@ -45,8 +49,24 @@ std::string extension_of(const std::filesystem::path& path);
 /// Every line but the first starts with `margin`.
 std::string wrap_words(std::string_view text, size_t width, std::string_view margin = "");
 
-/// Which of the names, which are in lower case, the text is in any case. Throws InputError.
+/// Which of the names the text is, in any case. Throws InputError, starting with `what`.
+size_t index_among(const std::vector<std::string>& names, std::string_view text,
+                   std::string_view what);
 size_t index_among(std::span<const char* const> names, std::string_view text,
                    std::string_view what);
+
+template <class Items, class Name>
+std::vector<std::string> names_of(const Items& items, Name name) {
+  std::vector<std::string> names;
+  names.reserve(std::size(items));
+  for (const auto& item : items) names.emplace_back(std::invoke(name, item));
+  return names;
+}
+
+/// "a, b or c".
+std::string any_of_text(const std::vector<std::string>& words);
+
+/// With _ in place of control characters and of each of `unsafe`.
+std::string without_marks(std::string text, std::string_view unsafe);
 
 }  // namespace mscope

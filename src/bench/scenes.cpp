@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "embedded/exact_counts.h"
-#include "io/gallery.h"
+#include "io/places/gallery.h"
 
 namespace mscope {
 

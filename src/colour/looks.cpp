@@ -1,9 +1,6 @@
 #include "colour/looks.h"
 
-#include <algorithm>
-#include <cctype>
-
-#include "base/error.h"
+#include "base/text.h"
 
 namespace mscope {
 
@@ -110,20 +107,10 @@ const std::vector<Look>& built_in_looks() {
   return looks;
 }
 
-std::string look_names() {
-  std::string names;
-  for (const Look& look : built_in_looks()) names += (names.empty() ? "" : ", ") + look.name;
-  return names;
-}
+std::vector<std::string> look_names() { return names_of(built_in_looks(), &Look::name); }
 
 const Look& find_look(std::string_view name) {
-  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-  const auto found = std::ranges::find_if(built_in_looks(), [&](const Look& look) {
-    return std::ranges::equal(look.name, name, {}, lower, lower);
-  });
-  if (found != built_in_looks().end()) return *found;
-  throw InputError("there is no look named '" + std::string(name) + "'; the looks are " +
-                   look_names());
+  return built_in_looks()[index_among(look_names(), name, "the look")];
 }
 
 }  // namespace mscope

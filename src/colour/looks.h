@@ -15,9 +15,7 @@ struct Look {
 };
 
 const std::vector<Look>& built_in_looks();
-
-/// Their names, with commas between.
-std::string look_names();
+std::vector<std::string> look_names();
 
 /// The name may be in any case. Throws InputError.
 const Look& find_look(std::string_view name);

@@ -1,10 +1,11 @@
 #include "colour/palette.h"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <numbers>
 #include <random>
+
+#include "base/text.h"
 
 namespace mscope {
 
@@ -32,6 +33,11 @@ size_t insert(Palette& palette, float position, Rgb colour) {
 }
 
 }  // namespace
+
+Rgb mixed(Rgb from, Rgb to, double share) {
+  const auto mix = [&](uint8_t a, uint8_t b) { return to_byte(std::lerp(a, b, share)); };
+  return {mix(from.r, to.r), mix(from.g, to.g), mix(from.b, to.b)};
+}
 
 Rgb Palette::at(double position) const {
   const auto [r, g, b] = unrounded_at(position);
@@ -82,9 +88,8 @@ const std::vector<BuiltInPalette>& built_in_palettes() {
 }
 
 const Palette* find_palette(std::string_view name) {
-  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
   for (const BuiltInPalette& entry : built_in_palettes()) {
-    if (std::ranges::equal(entry.palette.name, name, {}, lower, lower)) return &entry.palette;
+    if (entry.palette.name == lower_case(name)) return &entry.palette;
   }
   return nullptr;
 }

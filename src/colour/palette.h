@@ -17,6 +17,9 @@ struct Rgb {
   bool operator==(const Rgb&) const = default;
 };
 
+/// From `from` at 0 to `to` at 1.
+Rgb mixed(Rgb from, Rgb to, double share);
+
 struct ColourStop {
   float position = 0;  ///< From 0 up to, but not including, 1.
   Rgb colour;

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "io/text.h"
-
 namespace mscope {
 
 namespace {
@@ -19,10 +17,39 @@ void Fields::add(std::string_view key, std::string_view value, int line, Kind ki
   if (!added && entry->second.value != value) entry->second.conflicting_line = line;
 }
 
+void Fields::add_lines(std::string_view plain_text, char separator,
+                       const std::function<void(const Line&)>& other_line) {
+  for (const Line& line : lines_of(plain_text)) {
+    const std::string_view text = line.text;
+    if (const size_t at = text.find(separator); at != std::string_view::npos) {
+      add(trimmed(text.substr(0, at)), trimmed(text.substr(at + 1)), line.number);
+    } else if (text.find_first_not_of("0123456789+-.,eE") == std::string_view::npos &&
+               text.find_first_of("0123456789") != std::string_view::npos) {
+      // Such a line may be the rest of a coordinate that a mail program wrapped, so it is refused.
+      throw InputError(fmt::format("{}: {} has no key; if a long line was wrapped, join it again",
+                                   place_of(source_, line.number), in_quotes(text)));
+    } else if (other_line) {
+      other_line(line);
+    }
+  }
+}
+
 bool Fields::has(std::string_view key) const {
   const std::string name = lower_case(key);
   const auto below = fields_.lower_bound(name + ".");
   return fields_.contains(name) || (below != fields_.end() && below->first.starts_with(name + "."));
+}
+
+const Fields& Fields::require(std::string_view key) const {
+  if (!has(key)) throw refusal(key, "is missing");
+  return *this;
+}
+
+size_t Fields::count(std::string_view key, size_t most) const {
+  size_t items = 0;
+  while (has(fmt::format("{}.{}", key, items))) ++items;
+  if (items > most) throw refusal(key, fmt::format("has more than {} items", most));
+  return items;
 }
 
 bool Fields::is_integer(std::string_view key) const {
@@ -70,10 +97,7 @@ std::optional<int64_t> Fields::integer(std::string_view key, int64_t least, int6
 }
 
 bool Fields::flag(std::string_view key) const {
-  const std::string value = lower_case(text(key).value_or("false"));
-  if (value == "true" || value == "1") return true;
-  if (value == "false" || value == "0") return false;
-  throw refusal(key, in_quotes(value) + " must be true or false, or 1 or 0");
+  return parse_truth(text(key).value_or("false"), describe(key));
 }
 
 std::string Fields::describe(std::string_view key) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -7,7 +8,7 @@
 #include <vector>
 
 #include "base/error.h"
-#include "numbers/decimal.h"
+#include "io/values.h"
 
 namespace mscope {
 
@@ -27,10 +28,18 @@ class Fields {
 
   void add(std::string_view key, std::string_view value, int line, Kind kind = Kind::text);
 
+  /// Adds each line that has a key, `separator` and a value, and passes the others to `other_line`.
+  void add_lines(std::string_view plain_text, char separator,
+                 const std::function<void(const Line&)>& other_line = {});
+
   const std::string& source() const { return source_; }
 
   /// Whether the key, or any below it, is present.
   bool has(std::string_view key) const;
+  /// Throws InputError unless it is.
+  const Fields& require(std::string_view key) const;
+  /// The number of items in an array. Throws InputError when there are more than `most`.
+  size_t count(std::string_view key, size_t most = SIZE_MAX) const;
   bool is_integer(std::string_view key) const;
 
   std::optional<std::string> text(std::string_view key) const;
@@ -61,8 +70,5 @@ class Fields {
   std::string source_;
   std::map<std::string, Field> fields_;
 };
-
-/// A TOML string that holds `text`.
-std::string toml_string(std::string_view text);
 
 }  // namespace mscope

@@ -1,56 +1,80 @@
 #pragma once
 
-// The readers and writers behind io/location.h.
+// The table of file formats, and the opening and saving that walk it.
 
-#include "io/fields.h"
+#include <istream>
+#include <span>
+
 #include "io/location.h"
+#include "io/pictures/picture_writer.h"
 
 namespace mscope {
 
-constexpr size_t max_palette_colours = 4096;
+struct TextFile;
 
-struct LocationText {
-  std::string text;
-  std::vector<std::string> notes;
+/// What a format keeps of a picture or a film.
+enum class Stores { nothing, colours, counts, light_and_channels, raw_frames, encoded_frames };
+
+/// A function is null when the format cannot do that. Readers throw InputError.
+struct Format {
+  const char* name;                  ///< For messages, such as "a GIMP gradient".
+  std::vector<std::string> endings;  ///< In lower case. The first is the usual one.
+
+  bool (*recognise)(const TextFile&) = nullptr;
+  std::vector<FileEntry> (*read)(const TextFile&) = nullptr;
+  LocationText (*write_location)(const Location&, const std::optional<PictureFormat>&) = nullptr;
+  std::string (*write_palette)(const Palette&) = nullptr;
+  /// Without this, a location needs its limit as a number and its colours locked.
+  bool holds_whole_location = false;
+
+  std::vector<std::string_view> signatures;  ///< The bytes that a picture may start with.
+  std::optional<std::string> (*text_inside)(std::istream&, std::string_view source) = nullptr;
+  MakePictureWriter* write_picture = nullptr;
+  Stores stores = Stores::nothing;
+  int most_depth = 16;
+  int longest_side = INT32_MAX;
 };
 
-bool is_own_format(const Fields& fields);
-LoadedLocation read_own_format(const Fields& fields);
-/// The tables `view` and `colouring`, whose keys start with `prefix`.
-Location read_own_tables(const Fields& fields, const std::string& prefix);
-Colouring read_own_colouring(const Fields& fields, const std::string& table);
-/// The view's keys, without their table's heading.
-std::string own_view_text(const View& view);
-std::string own_colouring_text(const Colouring& colouring);
+/// What a file is wanted for. All but the first are written.
+enum class Purpose { opening, location, palette, picture, film };
 
-/// Whether any line starts with a key that Kalles Fraktaler writes, and a colon.
-bool is_kalles_text(std::string_view plain_text);
-Fields kalles_fields(std::string_view plain_text, std::string_view source);
-LoadedLocation read_kalles(const Fields& fields);
-/// The view must have been read first, since the counts depend on its formula's power.
-void read_kalles_colouring(const Fields& fields, LoadedLocation& loaded);
-void write_kalles_colouring(const Location& location, LocationText& file);
-Palette read_kalles_palette(const Fields& fields, std::string name);
-LocationText write_kalles(const Location& location);
-Formula read_kalles_formula(const Fields& fields);
-LocationText write_kalles_formula(const Formula& formula);
+const std::vector<Format>& formats();
 
-bool is_fraktaler(const Fields& fields);
-LoadedLocation read_fraktaler(const Fields& fields);
-LocationText write_fraktaler(const Location& location, const std::optional<PictureFormat>& picture);
+/// For a dialog's filter. The first is the one to suggest.
+std::vector<std::string> endings_for(Purpose purpose);
+/// For a message: ".toml, .f3.toml or .kfr".
+std::string endings_text(Purpose purpose);
 
-/// Both programs give a zoom, which is 2 / radius. Missing, it is 1.
-Decimal radius_from_zoom(const Fields& fields, std::string_view key);
-Decimal zoom_of(const View& view);
+/// Whether the name's ending is that of a format for this purpose.
+bool is_named_for(Purpose purpose, const std::filesystem::path& path);
+/// The format that the name asks for. Throws InputError when it has no ending for this purpose.
+const Format& format_for(Purpose purpose, const std::filesystem::path& path);
 
-/// Both programs give the logarithm of a stretch's factor, and keep its angle when that is 0.
-Stretch stretch_of_octaves(double octaves, double angle);
+/// These write the format that the name asks for, atomically. The result is a list of notes on what
+/// the file cannot hold.
+std::vector<std::string> save_location(const std::filesystem::path& path, const Location& location,
+                                       const std::optional<PictureFormat>& picture = {});
+void save_palette(const std::filesystem::path& path, Palette palette);
+/// A whole picture at once. Each pixel is the bytes R, G, B, A.
+void save_pixels(const std::filesystem::path& path, Size size, std::span<const uint32_t> pixels,
+                 const std::string& location_text = {});
 
-/// The iteration limit to write for a program that has no automatic one. Refuses a view that
-/// `program` cannot draw.
-int64_t foreign_limit(const View& view, std::string_view program, std::vector<std::string>& notes);
+/// Throws InputError when the format cannot hold the size or the depth.
+void validate(const PictureFormat& picture, const Format& format);
 
-/// The keys `width` and `height` of a table.
-Size read_size(const Fields& fields, const std::string& table, Size fallback);
+/// Reads a file's text or pasted text, in any format that is known, and returns at least one entry.
+/// `source` names the text in messages, and its ending tells formats that look alike apart. Throws
+/// InputError.
+std::vector<FileEntry> entries_from_text(std::string_view bytes, std::string_view source,
+                                         bool in_picture = false);
+
+/// These also read the text inside a picture.
+std::vector<FileEntry> entries_from_bytes(const std::string& bytes, std::string_view source);
+std::vector<FileEntry> load_entries(const std::filesystem::path& path);
+
+/// The entry of that name, or of that number from 1. With no `wanted`, the first that opens, with a
+/// note when there are others. Throws InputError when there is none, or it is refused.
+FileEntry choose_entry(std::span<const FileEntry> entries, std::string_view source,
+                       std::string_view wanted = {});
 
 }  // namespace mscope

@@ -22,8 +22,10 @@ struct Location {
 
 /// How a location was made into a picture.
 struct PictureFormat {
-  Size size;
+  Size size{1920, 1080};
   int supersample = 1;
+  int depth = 8;  ///< Bits for each channel: 8 or 16.
+  int dpi = 0;    ///< 0 when the picture has no size on paper.
 
   bool operator==(const PictureFormat&) const = default;
 };
@@ -43,9 +45,20 @@ struct LoadedLocation {
   }
 };
 
-/// The oldest version of our format that can hold the location. Version 2 added formulas, stretch,
-/// shaders and Kalles Fraktaler's colour methods, which a reader of version 1 cannot draw.
-int location_version(const Location& location);
+/// One of the places or palettes in a file. Most files hold one, but a Fractint .par or an Ultra
+/// Fractal .ugr holds many.
+struct FileEntry {
+  std::string name;  ///< Empty in a format that holds only one.
+  LoadedLocation loaded;
+  bool has_view = true;  ///< False for a palette.
+  std::string refusal;   ///< Why the entry cannot be opened; empty when it can.
+};
+
+/// A location in some format, with notes on what that format cannot hold.
+struct LocationText {
+  std::string text;
+  std::vector<std::string> notes;
+};
 
 /// Our own format: TOML, with a format version.
 std::string location_to_text(const Location& location,
@@ -59,42 +72,5 @@ LoadedLocation location_from_text(std::string_view text, std::string_view source
 
 /// The first location of load_entries(). Throws InputError.
 LoadedLocation load_location(const std::filesystem::path& path);
-
-enum class LocationFormat { own, kalles, fraktaler };
-
-/// By the name's ending: .toml, .kfr or .f3.toml. Throws InputError for any other.
-LocationFormat location_format_of(const std::filesystem::path& path);
-
-/// Writes the format that the name asks for, atomically. Returns notes on what it cannot hold.
-/// The other programs have no automatic limit, so pass the limit in use where it is known.
-std::vector<std::string> save_location(const std::filesystem::path& path, const Location& location,
-                                       const std::optional<PictureFormat>& picture = {});
-
-/// Whether the name ends in .kfp, .map, .gpl, .ugr or .ggr.
-bool is_palette_file(const std::filesystem::path& path);
-
-/// The first palette of load_entries(). Throws InputError.
-Palette load_palette(const std::filesystem::path& path);
-
-/// The same from bytes. `path` gives the format and the palette's name.
-Palette palette_from_text(std::string_view bytes, const std::filesystem::path& path);
-
-/// The endings that save_palette() takes.
-std::vector<std::string> palette_endings();
-
-/// Writes the format that the name asks for, atomically. Throws InputError for another name.
-void save_palette(const std::filesystem::path& path, const Palette& palette);
-
-/// One of mapping_names, in any case. Throws InputError, starting with `what`.
-Mapping parse_mapping(std::string_view text, std::string_view what);
-/// The same for pattern_names and distance_method_names.
-Pattern parse_pattern(std::string_view text, std::string_view what);
-DistanceMethod parse_distance_method(std::string_view text, std::string_view what);
-
-/// 2 / zoom. Throws InputError, starting with `what`, unless the zoom is positive.
-Decimal radius_from_zoom(const Decimal& zoom, std::string_view what);
-
-/// "#rrggbb". Throws InputError, starting with `what`.
-Rgb parse_colour(std::string_view text, std::string_view what);
 
 }  // namespace mscope

@@ -1,10 +1,6 @@
-// Formats that people are likely to try, and that are not read. Naming one saves a search for a
-// fault in a good file.
+#include "io/unread_formats.h"
 
 #include <fmt/format.h>
-
-#include "io/readers.h"
-#include "io/text.h"
 
 namespace mscope {
 
@@ -41,35 +37,49 @@ constexpr std::pair<std::string_view, const char*> unread_endings[]{
     {".imt", "an Imagina location"},
     {".flame", "a fractal flame"},
     {".svg", "an SVG drawing"},
-    {".glsl", "named as a shader, which goes after --shader"},
-    {".par", "named as a Fractint parameter file, but has no entry with a view in it"},
-    {".ugr", "named as an Ultra Fractal gradient file, but has no gradient in it"},
-    {".ggr", "named as a GIMP gradient, but does not start with \"GIMP Gradient\""},
-    {".fdn", "named as a Fractadyne location, but has no center_re in it"}};
-
-[[noreturn]] void refuse_format(std::string_view source, std::string_view format) {
-  throw InputError(
-      fmt::format("{} is {}{}", source, format,
-                  format.starts_with("named") ? "" : ", which Mandelscope does not read"));
-}
+    {".xaf", "a XaoS animation"}};
 
 }  // namespace
 
-void refuse_by_signature(std::string_view bytes, std::string_view source) {
+void refuse_unread_format(std::string_view bytes, std::string_view source) {
+  const auto refuse = [&](const char* format) {
+    throw InputError(fmt::format("{} is {}, which Mandelscope does not read", source, format));
+  };
+  const std::string own_ending = extension_of(source);
   for (const auto& [signature, format] : unread_signatures) {
-    if (bytes.starts_with(signature)) refuse_format(source, format);
+    if (bytes.starts_with(signature)) refuse(format);
+  }
+  for (const auto& [ending, format] : unread_endings) {
+    if (own_ending == ending) refuse(format);
   }
   const bool binary = bytes.find('\0') != std::string_view::npos;
-  if (binary && bytes.starts_with("BM")) refuse_format(source, "a BMP picture");
-  if (binary && bytes.substr(0, 8).ends_with("ftyp")) refuse_format(source, "an MP4 video");
-  if (binary && extension_of(source) == ".cs") refuse_format(source, "a ColorSchemer palette");
-  if (extension_of(source) == ".xaf") refuse_format(source, "a XaoS animation");
+  if (binary && bytes.starts_with("BM")) refuse("a BMP picture");
+  if (binary && bytes.substr(0, 8).ends_with("ftyp")) refuse("an MP4 video");
+  if (binary && own_ending == ".cs") refuse("a ColorSchemer palette");
+  if (own_ending == ".glsl")
+    throw InputError(fmt::format("{} is named as a shader, which goes after --shader", source));
 }
 
-void refuse_by_ending(std::string_view source) {
-  for (const auto& [ending, format] : unread_endings) {
-    if (extension_of(source) == ending) refuse_format(source, format);
-  }
+bool is_other_toml(const TextFile& file) {
+  if (file.toml)
+    return file.toml->has("keyframe") || file.toml->has("approximation_order") ||
+           file.toml->has("stop.0");
+  // Other text has equals signs too, so a fault is called one of TOML only where TOML was meant.
+  return file.contains("=") &&
+         (file.contains("mandelscope-location") ||
+          file.has_line_starting({"[view", "[location", "[[formula", "location.", "bailout.",
+                                  "transform.", "program"}));
+}
+
+std::vector<FileEntry> refuse_toml(const TextFile& file) {
+  const Fields& fields = file.valid_toml();
+  const char* cause =
+      "is a TOML file, but holds no location from Mandelscope, Fraktaler 3 or rust-fractal";
+  if (fields.has("stop.0")) cause = "is a film, which goes after `video --film`";
+  if (fields.has("approximation_order")) cause = "holds rust-fractal's settings, and no location";
+  if (fields.has("keyframe"))
+    cause = "is a Fractadyne tour, which scripts a film; its .fdn files and pictures are read";
+  throw InputError(fmt::format("{} {}", file.source, cause));
 }
 
 }  // namespace mscope

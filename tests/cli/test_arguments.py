@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-COMMANDS = ["render", "video", "convert", "places", "devices", "doctor", "bench", "completion"]
+COMMANDS = ["render", "video", "convert", "places", "devices", "doctor", "bench", "completion", "man"]
 
 
 def test_version(mandelscope):
@@ -22,9 +22,15 @@ def test_every_command_is_listed_and_has_examples(mandelscope, command):
 @pytest.mark.parametrize("command", ["render", "video", "convert"])
 def test_every_option_is_in_the_manual(mandelscope, command):
     options = set(re.findall(r"--[a-z-]+", mandelscope(command, "--help").stdout))
-    for page in ["docs/command-line.md", "packaging/mandelscope.1"]:
-        text = (ROOT / page).read_text("utf-8").replace("\\-", "-")
-        assert options <= set(re.findall(r"--[a-z-]+", text)), page
+    for text in [(ROOT / "docs/command-line.md").read_text("utf-8"), mandelscope("man").stdout.replace("\\-", "-")]:
+        assert options <= set(re.findall(r"--[a-z-]+", text))
+
+
+def test_completion_offers_the_words_of_the_table(mandelscope):
+    script = mandelscope("completion", "bash").stdout
+    for line in ["--pattern) words='none stripes cross ring point'", "--easing) words='gentle linear smooth'",
+                 "completion) words='bash zsh fish'", "--look) words='classic relief"]:
+        assert line in script
 
 
 @pytest.mark.parametrize("arguments", [["--re", "-1.5"], ["--re=-1.5"], ["--re", "9", "--re", "-1.5"]])

@@ -28,7 +28,6 @@ def test_a_formula_keeps_a_place_that_is_named(mandelscope):
 def test_a_picture_holds_its_formula_and_stretch(mandelscope, picture):
     mandelscope("render", "--formula", "celtic^3", "--stretch", "2.5,-30", *SMALL, "-o", picture)
     location = tomllib.loads(mandelscope("convert", picture).stdout)
-    assert location["version"] == 2
     assert location["view"]["formula"] == "celtic^3"
     assert location["view"]["stretch"] == {"factor": 2.5, "angle": -30}
 

@@ -165,18 +165,6 @@ def test_an_interrupted_job_keeps_its_parts(binary, environment, mandelscope, tm
     assert [path.name for path in first.parent.iterdir()] == ["mine.txt"]
 
 
-def test_parts_from_the_first_release_are_explained_and_kept(mandelscope, tmp_path):
-    parts = tmp_path / "a.y4m.parts"
-    parts.mkdir()
-    (parts / "job.toml").write_text(
-        'format = "mandelscope-location"\nversion = 1\n[picture]\nwidth = 2\nheight = 2\n'
-        '[video]\nfps = 30\nframes = 1\nframes_per_part = 8\n')
-    (parts / "part-000001.y4m").write_bytes(b"FRAME\nabcdef")
-    assert "first release" in mandelscope(*JOB, "-o", "a.y4m", status=2).stderr
-    mandelscope("video", "--join", "-o", "a.y4m")
-    assert (tmp_path / "a.y4m").read_bytes().endswith(b"FRAME\nabcdef")
-
-
 def test_kept_keyframes_hold_their_channels_and_serve_looks_that_need_fewer(mandelscope, tmp_path):
     plain = [*JOB, "--location", "home", "--radius", "0.5", "--seconds", "0.1", "--keyframes", "kept", "-o", "-"]
     traced = [*plain, "--edges", "0.5"]

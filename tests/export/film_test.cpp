@@ -82,7 +82,7 @@ TEST(Timeline, GrowsTheStretchFromNoneAndMixesOnlyEqualStretches) {
   View target = place("-1.8", "0", "1e-9");
   target.formula = Formula::parse("burning-ship");
   target.stretch = {8, 30};
-  const VideoJob job{timed_dive(target, 30), frame_size};
+  const VideoJob job{timed_dive(target, 30), {frame_size}};
   const Timeline timeline(job.film, frame_size);
   double factor = 1;
   for (int frame = 0; frame < timeline.frames(); ++frame) {
@@ -129,12 +129,13 @@ std::string last_frame(StillRenderer& renderer, const VideoJob& job,
                        const std::vector<int>& wanted) {
   FilmFrames frames(renderer, job, wanted, {}, {});
   std::string bytes;
-  for (size_t i = 0; i < wanted.size(); ++i) encode_video_frame(frames.next(), job.size, bytes);
+  for (size_t i = 0; i < wanted.size(); ++i)
+    encode_video_frame(frames.next(), job.format.size, bytes);
   return bytes;
 }
 
 TEST(FilmFrames, ShareOneOrbitAndDoNotDependOnTheFramesBeforeThem) {
-  const VideoJob job{timed_dive(place("1e-61", "1", "1e-60"), 1 / 6.0), {16, 8}};
+  const VideoJob job{timed_dive(place("1e-61", "1", "1e-60"), 1 / 6.0), {{16, 8}}};
   StillRenderer renderer({{native_device()}});
   const std::string in_order = last_frame(renderer, job, {0, 1, 2, 3, 4, 5, 6, 7});
   EXPECT_EQ(renderer.orbits_started(), 1);
@@ -145,7 +146,7 @@ TEST(FilmFrames, ShareOneOrbitAndDoNotDependOnTheFramesBeforeThem) {
 TEST(FilmFrames, OtherColoursNeedNoIterationWhenKeyframesAreKept) {
   const ScratchFolder folder;
   VideoJob job{.film = timed_dive(place("1e-21", "1", "1e-20"), 1),
-               .size = {16, 8},
+               .format = {{16, 8}},
                .keyframes = folder / "kept"};
   StillRenderer first({{native_device()}});
   const std::string before = last_frame(first, job, {40, 59});

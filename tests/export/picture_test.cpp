@@ -12,7 +12,7 @@ TEST(Poster, ResumesAfterAnInterruptionToTheSameBytes) {
   for (const char* name : {"a.png", "a.exr"}) {
     const ScratchFolder folder;
     const PictureJob job{.location = {{.iterations = 12}, {.lighting = 0.5F}},
-                         .size = {1100, 1000},
+                         .format = {{1100, 1000}},
                          .output = folder / name,
                          .save_band_after_ms = 0};
     StillRenderer renderer({{native_device()}});
@@ -31,7 +31,7 @@ TEST(Poster, ResumesAfterAnInterruptionToTheSameBytes) {
     };
     EXPECT_THROW(save_picture(renderer, job, interrupt, stop.get_token()), Cancelled);
     PictureJob other = job;
-    other.size = {8, 8};
+    other.format.size = {8, 8};
     save_picture(renderer, other);
     save_picture(renderer, job, count_bands);
     EXPECT_EQ(bands, 1);

@@ -3,11 +3,9 @@
 #include <fmt/format.h>
 
 #include <glm/glm.hpp>
-#include <nlohmann/json.hpp>
 
 #include "base/files.h"
-#include "io/bookmarks.h"
-#include "io/settings.h"
+#include "io/store/settings.h"
 #include "tests/io/support.h"
 
 namespace mscope {
@@ -68,46 +66,26 @@ std::vector<std::complex<double>> images_under(const Phase& phase) {
   return images;
 }
 
-TEST(FormulaFiles, OnlyAFormulaOrStretchNeedsVersionTwo) {
+TEST(FormulaFiles, OurOwnFormatKeepsThem) {
   const auto text = [](const View& view) { return location_to_text({view}); };
-  EXPECT_THAT(text(unusual_location().view), HasSubstr("\nversion = 1\n"));
-  EXPECT_THAT(text({.formula = Formula::parse("sqr add,sqr add"), .stretch = {1, 30}}),
-              HasSubstr("\nversion = 1\n"));
   for (const View& view : {View{.formula = Formula::parse("sqr rot{0.1} add, tricorn^5")},
                            View{.stretch = {1 / 3.0, 1e-9}}}) {
-    EXPECT_THAT(text(view), HasSubstr("\nversion = 2\n"));
     EXPECT_EQ(view_in(text(view)), view);
   }
   const std::string start = text({}).substr(0, text({}).find("rotation"));
   EXPECT_THAT(opening(start + "formula = 'sqr ad'"), refuses("line 8: view.formula, word 2"));
   EXPECT_THAT(opening(start + "stretch = 2"), refuses("view.stretch.factor is missing"));
-  EXPECT_THAT(opening(start + "stretch.factor = 0"), refuses("stretch factor 0"));
+  EXPECT_THAT(opening(start + "stretch.factor = 0"),
+              refuses("view.stretch.factor \"0\" must be from"));
 }
 
-TEST(FormulaFiles, SettingsShowAnOlderReleaseTheWholeSet) {
+TEST(FormulaFiles, SettingsKeepThem) {
   const ScratchFolder folder;
   Settings settings{.location = ship, .retreat = ship};
   settings.location.view.re = Decimal::parse("-1.762");
   save_settings(folder / "settings.json", settings);
   EXPECT_EQ(load_settings(folder / "settings.json").settings, settings);
   EXPECT_EQ(settings_from_text(settings_to_text(settings)), settings);
-  const auto stored = nlohmann::json::parse(read_file(folder / "settings.json", 1 << 20));
-  EXPECT_EQ(stored["format"], 1);
-  EXPECT_EQ(stored["location"], location_to_text({}));
-  EXPECT_EQ(stored["retreat"], location_to_text({}));
-}
-
-TEST(FormulaFiles, BookmarksAreHiddenFromAnOlderRelease) {
-  const ScratchFolder folder;
-  Bookmark newer{"ship", ship};
-  Bookmark plain{"plain"};
-  save_bookmark(folder / "bookmarks", newer);
-  save_bookmark(folder / "bookmarks", plain);
-  EXPECT_NE(newer.file.extension(), ".json");
-  EXPECT_EQ(plain.file.extension(), ".json");
-  const std::vector<Bookmark> loaded = load_bookmarks(folder / "bookmarks").bookmarks;
-  ASSERT_EQ(loaded.size(), 2);
-  EXPECT_EQ(loaded.front().location, ship);
 }
 
 TEST(FormulaFiles, FraktalerBlocks) {

@@ -7,7 +7,7 @@
 //   build-fuzz/io_fuzzer -max_total_time=600 A_FOLDER_OF_SAMPLE_FILES
 
 #include "base/error.h"
-#include "io/file_entries.h"
+#include "io/formats.h"
 
 namespace mscope {
 namespace {

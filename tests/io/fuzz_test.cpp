@@ -1,8 +1,6 @@
 #include <array>
 
 #include "base/files.h"
-#include "io/exr_file.h"
-#include "io/png_file.h"
 #include "tests/io/samples.h"
 #include "tests/io/support.h"
 
@@ -15,17 +13,13 @@ namespace {
 std::vector<std::string> seeds() {
   const ScratchFolder folder;
   const std::string own = location_to_text(unusual_location(), {{{64, 48}, 2}});
-  write_png(folder / "a.png", {1, 1}, std::vector{0U}, own);
-  ExrWriter exr(folder / "a.exr", {{1, 1}, own}, 100);
-  const std::vector zero{0.F};
-  exr.add_rows({std::vector{Light{}}, std::vector{int64_t{1}}, zero, zero, zero, zero});
-  exr.commit();
+  save_pixels(folder / "a.png", {1, 1}, std::vector{0U}, own);
+  write_exr(folder / "a.exr", {1, 1}, own, 100,
+            {band_of(std::vector{Light{}}, std::vector{int64_t{1}}, std::vector{0.F})});
   Location shaded;
   shaded.colouring.shader = {"a", "uniform vec2 v;\nvec3 colour();", {{"v", {1, 2}}}};
   for (const char* name : {"a.jpg", "a.tif"}) {
-    const auto writer = make_picture_writer(folder / name, {{1, 1}, location_to_text(shaded)});
-    writer->add_rows<uint32_t>(std::vector{0U});
-    writer->commit();
+    save_pixels(folder / name, {1, 1}, std::vector{0U}, location_to_text(shaded));
   }
   const std::string kalles =
       "Re: -0.75\r\nIm: 0.1\r\nZoom: 1.00e050\r\nIterations: 500\r\nRotateAngle: 3\r\n"

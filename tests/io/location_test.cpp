@@ -1,4 +1,5 @@
 #include "io/location.h"
+#include "io/kalles/kalles.h"
 
 #include <fmt/format.h>
 
@@ -7,8 +8,7 @@
 #include "base/files.h"
 #include "colour/looks.h"
 #include "colour/shading.h"
-#include "io/formats.h"
-#include "io/gallery.h"
+#include "io/places/gallery.h"
 #include "tests/io/support.h"
 
 namespace mscope {
@@ -67,7 +67,7 @@ TEST(OwnFormat, KeepsANameWithOneAccent) {
 }
 
 TEST(OwnFormat, NamesWhatIsWrong) {
-  EXPECT_THAT(loading("format = \"mandelscope-location\"\nversion = 3"), refuses("newer"));
+  EXPECT_THAT(loading("format = \"mandelscope-location\"\nversion = 4"), refuses("newer"));
   EXPECT_THAT(loading(own.substr(0, own.find("radius"))), refuses("view.radius is missing"));
   EXPECT_THAT(loading(own + "iterations = 0"), refuses("line 7: view.iterations"));
   EXPECT_THAT(loading(own + "rotation = nan"), refuses("view.rotation"));
@@ -160,16 +160,15 @@ TEST(Kalles, EverySettingOfItsColoursSurvivesBothFormats) {
                                 .location;
   EXPECT_EQ(location.colouring.kalles.waves, (std::vector<KallesWave>{{100, 0}, {-70, 2}}));
   EXPECT_NEAR(location.colouring.kalles.count_shift, -0.268, 1e-3);
-  EXPECT_EQ(load(write_kalles(location).text).location, location);
+  EXPECT_EQ(load(write_kfr(location).text).location, location);
   EXPECT_EQ(load(location_to_text(location)).location, location);
-  EXPECT_EQ(location_version(location), 2);
 }
 
 TEST(Kalles, ALockedColouringOfOursKeepsItsColours) {
   for (const Mapping mapping : {Mapping::smooth, Mapping::log}) {
     for (const Fit& fit : {Fit{20, 10}, Fit{3e6, 500}}) {
       const Colouring ours{.mapping = mapping, .offset = 0.3F, .locked_fit = fit};
-      const Colouring theirs = load(write_kalles({{}, ours}).text).location.colouring;
+      const Colouring theirs = load(write_kfr({{}, ours}).text).location.colouring;
       for (const double spreads : {0.0, 0.5, 2.0, 9.0, 30.0}) {
         const auto count = static_cast<int64_t>(fit.low + spreads * fit.spread);
         EXPECT_NEAR(Shading::of(theirs, fit).flat_colour(count, 0).g,
@@ -200,6 +199,14 @@ TEST(OwnFormat, ReliefOfEarlierReleasesStillComesFromNeighbours) {
     EXPECT_EQ(load(own + "[colouring]\n" + keys).location.colouring.distance,
               DistanceMethod::neighbours)
         << keys;
+  }
+}
+
+TEST(OwnFormat, GlossThatAPersonTypedShows) {
+  for (const char* version : {"version = 1", "version = 3"}) {
+    std::string text = own + "[colouring]\nlighting = 0.5\ngloss = 0.5";
+    text.replace(text.find("version = 1"), 11, version);
+    EXPECT_TRUE(load(text).location.colouring.has_analytic_relief()) << version;
   }
 }
 

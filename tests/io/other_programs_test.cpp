@@ -3,9 +3,9 @@
 
 #include <fstream>
 
-#include "io/file_entries.h"
-#include "io/own_palettes.h"
-#include "io/text.h"
+#include "base/text.h"
+#include "io/formats.h"
+#include "io/store/bookmarks.h"
 #include "tests/io/samples.h"
 #include "tests/io/support.h"
 
@@ -204,10 +204,10 @@ TEST(PaletteExport, EveryFormatReadsBackWithTheSameColours) {
   const ScratchFolder folder;
   const Palette palette{"mine {1}",
                         {{0, {0, 10, 20}}, {0.25F, {255, 128, 7}}, {0.625F, {9, 200, 90}}}};
-  for (const std::string& ending : palette_endings()) {
+  for (const std::string& ending : endings_for(Purpose::palette)) {
     const std::filesystem::path path = folder / ("a" + ending).c_str();
     save_palette(path, palette);
-    const Palette back = load_palette(path);
+    const Palette back = load_entries(path).at(0).loaded.location.colouring.palette;
     for (int step = 0; step < 16; ++step) {
       const double at = step / 16.0;
       EXPECT_NEAR(back.at(at).r, palette.at(at).r, 1) << ending << at;
@@ -216,11 +216,11 @@ TEST(PaletteExport, EveryFormatReadsBackWithTheSameColours) {
   }
   EXPECT_THAT([&] { save_palette(folder / "a.txt", palette); }, refuses(".ggr"));
 
-  OwnPalette kept{palette};
-  save_own_palette(folder / "own", kept);
+  Bookmark kept{.location = {.colouring = {palette}}};
+  save_bookmark(folder / "own", kept);
   std::ofstream(folder / "own" / "0.json") << "{";
-  const LoadedPalettes loaded = load_own_palettes(folder / "own");
-  EXPECT_EQ(loaded.palettes.at(0).palette, palette);
+  const LoadedBookmarks loaded = load_bookmarks(folder / "own");
+  EXPECT_EQ(loaded.bookmarks.at(0).location.colouring.palette, palette);
   EXPECT_EQ(loaded.problems.size(), 1);
 }
 

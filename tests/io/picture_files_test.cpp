@@ -9,8 +9,8 @@
 #include <numeric>
 
 #include "base/files.h"
-#include "io/exr_file.h"
-#include "io/png_file.h"
+#include "io/pictures/picture_files.h"
+#include "io/pictures/png_file.h"
 #include "tests/io/support.h"
 
 namespace mscope {
@@ -39,13 +39,13 @@ TEST(Png, LibpngReadsBackEveryPixel) {
   const ScratchFolder folder;
   for (const Size size : {Size{1, 1}, {3, 700}, {1000, 401}, {140'000, 3}}) {
     const std::vector<uint32_t> pixels = noise(size);
-    const auto writer = make_picture_writer(folder / "a.png", {size});
+    const auto writer = make_png_writer(folder / "a.png", {size}, "");
     const size_t split = static_cast<size_t>(size.height / 3) * size.width;
-    writer->add_rows(std::span(pixels).first(split));
-    writer->add_rows(std::span(pixels).subspan(split));
+    writer->add_rows({.pixels = std::span(pixels).first(split)});
+    writer->add_rows({.pixels = std::span(pixels).subspan(split)});
     EXPECT_FALSE(size.width == 1 && std::filesystem::exists(folder / "a.png"));
     writer->commit();
-    const Image image = read_png(folder / "a.png");
+    const Image image = decode_png(read_file(folder / "a.png", 1 << 30), "a.png");
     EXPECT_EQ(image.size, size);
     EXPECT_TRUE(image.pixels == pixels) << size.width;
   }
@@ -55,7 +55,7 @@ TEST(Png, HoldsItsLocationAndTellsOfDamage) {
   const ScratchFolder folder;
   const auto path = folder / "a.png";
   const auto loading = [&] { load_location(path); };
-  write_png(path, {4, 4}, noise({4, 4}), location_to_text(unusual_location()));
+  save_pixels(path, {4, 4}, noise({4, 4}), location_to_text(unusual_location()));
   EXPECT_EQ(load_location(path).location, unusual_location());
 
   std::string bytes = read_file(path, 1 << 20);
@@ -64,7 +64,7 @@ TEST(Png, HoldsItsLocationAndTellsOfDamage) {
   bytes[bytes.find("743643")] = '8';
   write_file_atomically(path, bytes);
   EXPECT_THAT(loading, refuses("CRC error"));
-  write_png(path, {4, 4}, noise({4, 4}));
+  save_pixels(path, {4, 4}, noise({4, 4}));
   EXPECT_THAT(loading, refuses("no location"));
 }
 
@@ -105,9 +105,7 @@ TEST(JpegAndTiff, HoldTheirLocationsAndTellOfDamage) {
   deep.view.re = Decimal::parse("0." + std::string(140'000, '3'));
   for (const char* name : {"a.jpg", "a.tif"}) {
     const auto write = [&](const std::string& text) {
-      const auto writer = make_picture_writer(folder / name, {{4, 4}, text});
-      writer->add_rows<uint32_t>(noise({4, 4}));
-      writer->commit();
+      save_pixels(folder / name, {4, 4}, noise({4, 4}), text);
     };
     const auto loading = [&] { load_location(folder / name); };
     write(location_to_text(deep));
@@ -125,18 +123,17 @@ TEST(Exr, HoldsCountsDistancesAndItsLocation) {
   const std::vector<int64_t> counts{7, 7, 8, 8, 7, 7, 8, -1, 7, 7, 8, 8};
   const std::vector<float> fractions{0, .5, 0, .5, 0, .5, 0, 0, 0, .5, 0, .5};
   const std::vector<Light> pixels(size.area(), {1, 0.2159F, 0});
-  ExrWriter writer(folder / "a.exr", {size, location_to_text(unusual_location())}, 100);
   std::vector<float> rising(size.area() + 2);
   std::iota(rising.begin(), rising.end(), 0.F);
+  std::vector<Band> bands;
   for (size_t start = 0; start < size.area(); start += 4) {
-    writer.add_rows({{&pixels[start], 4},
-                     {&counts[start], 4},
-                     {&fractions[start], 4},
-                     {&rising[start], 4},
-                     {&rising[start + 1], 4},
-                     {&rising[start + 2], 4}});
+    Band& band =
+        bands.emplace_back(band_of({&pixels[start], 4}, {&counts[start], 4}, {&rising[start], 4}));
+    band.fractions = {&fractions[start], 4};
+    band.distances_x = {&rising[start + 1], 4};
+    band.distances_y = {&rising[start + 2], 4};
   }
-  writer.commit();
+  write_exr(folder / "a.exr", size, location_to_text(unusual_location()), 100, bands);
 
   EXPECT_EQ(load_location(folder / "a.exr").location, unusual_location());
   write_file_atomically(folder / "cut.exr", read_file(folder / "a.exr", 1 << 20).substr(0, 200));
@@ -155,11 +152,8 @@ TEST(Exr, HoldsCountsDistancesAndItsLocation) {
 
 TEST(Exr, SplitsCountsBeyondThirtyTwoBits) {
   const ScratchFolder folder;
-  ExrWriter writer(folder / "a.exr", {{1, 1}}, int64_t{1} << 40);
-  const std::vector zero{0.F};
-  writer.add_rows(
-      {std::vector{Light{}}, std::vector{(int64_t{3} << 32) + 5}, zero, zero, zero, zero});
-  writer.commit();
+  write_exr(folder / "a.exr", {1, 1}, "", int64_t{1} << 40,
+            {band_of(std::vector{Light{}}, std::vector{(int64_t{3} << 32) + 5}, std::vector{0.F})});
   Imf::InputFile file((folder / "a.exr").string().c_str());
   EXPECT_EQ(channel<uint32_t>(file, "N0")[0], 1029U);
   EXPECT_EQ(channel<uint32_t>(file, "N1")[0], 3U);

@@ -6,7 +6,7 @@
 #include <random>
 
 #include "base/error.h"
-#include "io/location.h"
+#include "io/formats.h"
 
 namespace mscope {
 
@@ -31,6 +31,27 @@ class ScratchFolder {
 /// Matches a function that throws an InputError with this in its message.
 inline auto refuses(const std::string& words) {
   return testing::ThrowsMessage<InputError>(testing::HasSubstr(words));
+}
+
+inline Palette palette_from_text(std::string_view bytes, std::string_view name) {
+  return choose_entry(entries_from_text(bytes, name), name).loaded.location.colouring.palette;
+}
+
+inline void write_exr(const std::filesystem::path& path, Size size, const std::string& text,
+                      int64_t limit, const std::vector<Band>& bands) {
+  const auto writer = format_for(Purpose::picture, path).write_picture(path, {size}, text);
+  writer->set_limit(limit);
+  for (const Band& band : bands) writer->add_rows(band);
+  writer->commit();
+}
+
+/// A band whose other channels all have the values of `rest`.
+inline Band band_of(std::span<const Light> light, std::span<const int64_t> counts,
+                    std::span<const float> rest) {
+  Band band{.light = light};
+  band.counts = counts;
+  band.fractions = band.angles = band.distances_x = band.distances_y = rest;
+  return band;
 }
 
 /// A location in which every field differs from its default.

@@ -1,4 +1,4 @@
-#include "io/written_numbers.h"
+#include "io/written/written_numbers.h"
 #include "tests/io/samples.h"
 #include "tests/io/support.h"
 

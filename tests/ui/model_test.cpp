@@ -12,7 +12,7 @@
 #include "app/ui/scripting/motion_timing.h"
 #include "base/error.h"
 #include "base/folder.h"
-#include "io/gallery.h"
+#include "io/places/gallery.h"
 #include "render/backlog.h"
 
 namespace mscope {
@@ -157,22 +157,22 @@ TEST(Backlog, GoesFromTheFocusOutwardInCellsOfTheLatestSize) {
 
 TEST(Fields, ReadWhatTheyShowAndRefuseTheRest) {
   const View view = deep_view();
-  for (const Field field : {Field::re, Field::im, Field::iterations}) {
-    EXPECT_EQ(with_field(view, field, field_text(view, field)), view);
+  for (const char* field : {"re", "im", "iterations"}) {
+    EXPECT_EQ(with_field(view, field, field_text(view, field), "It"), view);
   }
-  EXPECT_EQ(with_field(view, Field::iterations, " Auto ").iterations, std::nullopt);
-  EXPECT_EQ(zoom_text(with_field(view, Field::zoom, "1E5000")), "1e5000");
+  EXPECT_EQ(with_field(view, "iterations", " Auto ", "It").iterations, std::nullopt);
+  EXPECT_EQ(zoom_text(with_field(view, "zoom", "1E5000", "It")), "1e5000");
   for (const char* text : {"0", "-1", "1,5000", "nan", "1e99999999999"}) {
-    EXPECT_THROW(with_field(view, Field::zoom, text), InputError) << text;
-    EXPECT_THROW(with_field(view, Field::iterations, text), InputError) << text;
+    EXPECT_THROW(with_field(view, "zoom", text, "It"), InputError) << text;
+    EXPECT_THROW(with_field(view, "iterations", text, "It"), InputError) << text;
   }
 }
 
 TEST(Fields, ShowNumbersAsPeopleWriteThem) {
   const View view{.radius = Decimal::parse("0.00244140624999999")};
-  EXPECT_EQ(field_text(view, Field::radius), "0.00244141");
+  EXPECT_EQ(field_text(view, "radius"), "0.00244141");
   for (const char* zoom : {"1.6", "819", "2,500", "200,000", "3.2e45"})
-    EXPECT_EQ(field_text(with_field(view, Field::zoom, zoom), Field::zoom), zoom);
+    EXPECT_EQ(field_text(with_field(view, "zoom", zoom, "It"), "zoom"), zoom);
   EXPECT_EQ(complex_text(Decimal::parse("-0.80004"), Decimal::parse("-0.156"), 3), "−0.8 − 0.156i");
   EXPECT_EQ(round_length(0.037).text, "0.02");
   EXPECT_EQ(round_length(Decimal::parse("9e-500").approximate()).text, "5e-500");

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "fractal/analysis/exact_count.h"
-#include "io/gallery.h"
+#include "io/places/gallery.h"
 #include "numbers/big_float.h"
 
 namespace mscope {

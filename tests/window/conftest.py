@@ -50,6 +50,11 @@ def environment(environment, desktop):
 
 
 @pytest.fixture
+def settings(environment):
+    return Path(environment["XDG_CONFIG_HOME"]) / "mandelscope" / "settings.json"
+
+
+@pytest.fixture
 def open_window(binary, environment, tmp_path):
     """Opens a small window on the native engine, unless the arguments say otherwise."""
     windows = []

@@ -1,16 +1,10 @@
 import json
 import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
 from measures import ENDLESS, radius, share_unlike
 from PIL import Image
-
-
-@pytest.fixture
-def settings(environment):
-    return Path(environment["XDG_CONFIG_HOME"]) / "mandelscope" / "settings.json"
 
 
 def restart(open_window):
@@ -142,7 +136,7 @@ def test_view_device_and_layout_survive_a_kill(open_window, settings):
     window.click("Find")
     window.wait(lambda s: "Find" in settings.read_text())
     window.kill()
-    assert json.loads(settings.read_text())["format"] == 1
+    assert json.loads(settings.read_text())["format"] == 2
     back = restart(open_window).status()
     assert all(back[name] == left[name] for name in ("view", "colouring", "device", "size"))
     assert "Autopilot" in back["widgets"]
@@ -169,7 +163,7 @@ def test_damaged_settings_are_set_aside_and_reported(open_window, settings, cont
     assert "settings.json.damaged" in window.status()["notices"][0]
     assert window.quit() == 0
     assert settings.with_suffix(".json.damaged").read_text() == contents
-    assert json.loads(settings.read_text())["format"] == 1
+    assert json.loads(settings.read_text())["format"] == 2
 
 
 def drop(window, path):

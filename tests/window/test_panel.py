@@ -50,7 +50,7 @@ def test_every_section_is_within_reach_at_double_scale(open_window):
     assert window.done()["view"]["radius"] == "1.25"
 
 
-def test_a_click_switches_device_route_and_precision_and_keeps_the_view(open_window, fresh_render):
+def test_a_click_switches_device_route_and_precision_and_keeps_the_view(open_window, fresh_render, settings):
     window = open_window("--location", "needle", "--precision", "f32", size="640x720")
     start = window.status()
     window.done(lambda s: not s["probing"])
@@ -69,7 +69,7 @@ def test_a_click_switches_device_route_and_precision_and_keeps_the_view(open_win
     window.keys("Escape")
     window.done(lambda s: "Route/copy" not in s["widgets"])
     window.keys("r")
-    assert window.done(lambda s: s["wish"]["route"] != "auto")["wish"]["route"] == "copy"
+    window.done(lambda _: json.loads(settings.read_text())["device"]["route"] == "copy")
 
 
 def test_the_first_screen_says_which_device_draws_and_why(open_window, mandelscope):
@@ -100,7 +100,7 @@ def test_a_precision_that_a_device_lacks_is_greyed_with_the_reason(open_window, 
     window.done(lambda s: not s["probing"])
     window.click("Place", "Details", "Precision/f64")
     status = window.done(lambda s: "lacks f64" in s["widgets"])
-    assert status["wish"]["precision"] == "auto" and not status["notices"]
+    assert status["precision"] == "f32" and not status["notices"] and not status["fallbacks"]
 
 
 def test_panes_follow_one_view_and_show_their_differences(open_window):

@@ -1,4 +1,4 @@
-"""Scripts read the status file, so a key that has been released must stay."""
+"""Scripts read the status file, so a key that has been documented must stay."""
 
 STATUS_KEYS = """
     autopilot block clicks colouring cycling device device_ms device_name dialog difference
@@ -6,11 +6,11 @@ STATUS_KEYS = """
     first_picture_ms frame_ms frames handover_ms helpers idle kernel_ms keys limit measuring
     method moving moving_frames notices panes phase picture_age_max_ms picture_age_ms pictures
     pointer precision probing progress recolour_ms rect reference_ms renderers reused route
-    scenery searching settled size typing view widgets wish
+    scenery searching settled size typing view widgets
 """.split()
 PANE_KEYS = """
     block device device_name fallbacks frame_ms handover_ms helpers kernel_ms limit method phase
-    pictures precision progress recolour_ms rect reference_ms reused route size wish
+    pictures precision progress recolour_ms rect reference_ms reused route size
 """.split()
 
 

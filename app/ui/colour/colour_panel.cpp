@@ -4,13 +4,15 @@
 #include <random>
 #include <ranges>
 
+#include "app/ui/widgets/option_controls.h"
+
 namespace mscope {
 
 namespace {
 
 const char* mapping_name(Mapping mapping) { return mapping_names.at(static_cast<size_t>(mapping)); }
 
-void draw_kalles_settings(KallesColouring& kalles) {
+void draw_kalles_method(KallesColouring& kalles) {
   constexpr std::array<const char*, KallesColouring::methods> names{
       "count",      "square root",        "cube root",       "logarithm",        "stretched",
       "distance",   "distance and count", "log of distance", "root of distance", "log of log",
@@ -18,58 +20,6 @@ void draw_kalles_settings(KallesColouring& kalles) {
   ui::combo(
       "Method", kalles.method, std::views::iota(0, KallesColouring::methods),
       [&](int method) { return names.at(method); }, "Kalles Fraktaler's colour methods");
-  ui::slider("Slopes", kalles.slope_ratio, 0, 100, "%.0f", "Kalles Fraktaler's own shading");
-}
-
-void draw_relief(Colouring& colouring) {
-  ui::slider("Edges", colouring.edges, 0, 1, "%.2f", "Draws the set's thinnest filaments as lines");
-  if (colouring.edges > 0) {
-    ui::slider("Edge width", colouring.edge_width, 0.01F, 20, "%.2f",
-               "In 1080ths of the picture's height", ImGuiSliderFlags_Logarithmic);
-    ui::caption("Edge tint");
-    ui::colour_button("Edge tint", colouring.edge_colour);
-  }
-  ui::slider("Lighting", colouring.lighting, 0, 1, "%.2f", "Shades the slopes as a relief");
-  if (colouring.lighting > 0 || colouring.gloss > 0) {
-    ui::slider("Light from", colouring.light_angle, 0, 360, "%.0f°",
-               "Anticlockwise from the right");
-    if (colouring.distance == DistanceMethod::analytic) {
-      ui::slider("Gloss", colouring.gloss, 0, 1, "%.2f", "Makes the slopes shine");
-    }
-  }
-  if (colouring.edges > 0 || colouring.lighting > 0 || colouring.gloss > 0 ||
-      colouring.mapping == Mapping::kalles) {
-    ui::choice(
-        "Distance", colouring.distance,
-        std::array{DistanceMethod::analytic, DistanceMethod::neighbours},
-        [](DistanceMethod method) { return distance_method_names.at(static_cast<size_t>(method)); },
-        "Analytic distance finds filaments thinner than a pixel. Neighbouring pixels are faster.");
-  }
-}
-
-void draw_pattern(Colouring& colouring) {
-  ui::combo(
-      "Pattern", colouring.pattern,
-      std::array{Pattern::none, Pattern::stripes, Pattern::cross, Pattern::ring, Pattern::point},
-      [](Pattern pattern) { return pattern_names.at(static_cast<size_t>(pattern)); },
-      "Stripes follow the angles of an orbit's last steps. The others are traps, which show where "
-      "those steps came near a shape.");
-  if (colouring.pattern == Pattern::stripes) {
-    auto stripes = static_cast<float>(colouring.stripes);
-    ui::slider("Stripes", stripes, 1, Traces::max_stripes, "%.0f", "How many there are in a turn");
-    colouring.stripes = static_cast<int>(std::lround(stripes));
-  }
-  if (colouring.pattern != Pattern::none) {
-    ui::slider("Shift", colouring.pattern_shift, -1, 1, "%.2f",
-               "How far the pattern moves along the palette");
-    ui::slider("Contrast", colouring.pattern_contrast, -1, 1, "%.2f",
-               "How much the pattern lightens or darkens");
-  }
-  ui::slider("Angle", colouring.angle_shift, -1, 1, "%.2f",
-             "How far the escape angle moves along the palette");
-  ui::slider("Tiles", colouring.tiles, 0, 1, "%.2f", "Divides the bands by the escape angle");
-  ui::slider("Periods", colouring.period_tint, 0, 1, "%.2f",
-             "Colours each part of the set by its period");
 }
 
 }  // namespace
@@ -163,6 +113,7 @@ void ColourPanel::draw_palettes() {
 
 void ColourPanel::draw() {
   draw_palettes();
+  draw_switches();
 
   Colouring colouring = navigation_.colouring();
   // Kalles Fraktaler's methods come with a file, and any other mapping replaces them.
@@ -172,24 +123,19 @@ void ColourPanel::draw() {
                  "histogram gives each colour an equal area.")) {
     navigation_.recolour(colouring);
   }
-  if (colouring.mapping == Mapping::kalles) draw_kalles_settings(colouring.kalles);
-  ui::slider("Density", colouring.density, 0.05F, 20, "%.2f", "How often the palette repeats",
-             ImGuiSliderFlags_Logarithmic);
-  ui::slider("Offset", colouring.offset, 0, 1, "%.2f", "Where in the palette the picture starts");
+  if (colouring.mapping == Mapping::kalles) draw_kalles_method(colouring.kalles);
+  for (const OptionOf<Colouring>& option : colour_options()) ui::option(option, colouring);
   navigation_.adjust(colouring);
+}
 
-  bool locked = colouring.locked_fit.has_value();
+void ColourPanel::draw_switches() {
+  bool locked = navigation_.colouring().locked_fit.has_value();
   if (ui::checkbox("Lock", locked, "Stop fitting the palette to each view (L)")) toggle_lock();
   ImGui::SameLine();
   bool cycling = cycling_;
   if (ui::checkbox("Cycle", cycling, "Let the colours flow (Y)")) set_cycling(cycling);
   if (cycling)
     ui::slider("Speed", turns_per_second_, -1, 1, "%.2f", "Turns of the palette a second");
-
-  colouring = navigation_.colouring();
-  draw_relief(colouring);
-  draw_pattern(colouring);
-  navigation_.adjust(colouring);
 }
 
 }  // namespace mscope

@@ -33,6 +33,7 @@ class ColourPanel {
   void shuffle_palette();
   void toggle_lock();
   void draw_palettes();
+  void draw_switches();
 
   Navigation& navigation_;
   const PaneGrid& panes_;

@@ -1,7 +1,9 @@
 #include "app/ui/colour/gradient_editor.h"
 
 #include <algorithm>
-#include <cstring>
+
+#include "base/text.h"
+#include "io/formats.h"
 
 namespace mscope {
 
@@ -41,14 +43,11 @@ bool GradientEditor::draw_file_buttons(const Palette& palette) {
   ImGui::SameLine();
   if (!ui::button("Export", "For GIMP, Ultra Fractal, Fractint or Kalles Fraktaler", half))
     return keep;
-  std::string name = palette.name;
-  std::ranges::replace_if(
-      name, [](char letter) { return std::strchr("/\\:", letter) != nullptr; }, '-');
-  chooser_.ask(
-      {"Export the palette", palette_endings(), name + ".ggr", [this, palette](const auto& path) {
-         save_palette(path, palette);
-         notices_.tell(fmt::format("Saved {}.", path.string()));
-       }});
+  chooser_.ask({"Export the palette", endings_for(Purpose::palette),
+                without_marks(palette.name, "/\\:") + ".ggr", [this, palette](const auto& path) {
+                  save_palette(path, palette);
+                  notices_.tell(fmt::format("Saved {}.", path.string()));
+                }});
   return keep;
 }
 

@@ -4,25 +4,31 @@
 #include <utility>
 
 #include "base/error.h"
-#include "io/text.h"
+#include "base/text.h"
 
 namespace mscope {
 
+namespace {
+
+const Palette& palette_of(const Bookmark& own) { return own.location.colouring.palette; }
+
+}  // namespace
+
 PaletteShelf::PaletteShelf(Notices& notices) : notices_(notices) {
-  LoadedPalettes loaded = load_own_palettes(palettes_folder());
+  LoadedBookmarks loaded = load_bookmarks(palettes_folder());
   for (const std::string& problem : loaded.problems) notices_.warn(problem);
-  own_ = std::move(loaded.palettes);
+  own_ = std::move(loaded.bookmarks);
 }
 
 std::vector<const Palette*> PaletteShelf::all() const {
   std::vector<const Palette*> palettes;
   for (const BuiltInPalette& built_in : built_in_palettes()) palettes.push_back(&built_in.palette);
-  for (const OwnPalette& own : own_) palettes.push_back(&own.palette);
+  for (const Bookmark& own : own_) palettes.push_back(&palette_of(own));
   return palettes;
 }
 
 bool PaletteShelf::is_own(const Palette& palette) const {
-  return std::ranges::count(own_, palette, &OwnPalette::palette) > 0;
+  return std::ranges::count(own_, palette, palette_of) > 0;
 }
 
 bool PaletteShelf::is_taken(const std::string& name) const {
@@ -39,25 +45,25 @@ std::string PaletteShelf::checked_name(std::string_view typed, const Palette& re
 }
 
 Palette PaletteShelf::keep_edit(const Palette& before, Palette after) {
-  const size_t index = std::ranges::find(own_, before, &OwnPalette::palette) - own_.begin();
+  const size_t index = std::ranges::find(own_, before, palette_of) - own_.begin();
   if (index == own_.size()) {
     const std::string stem = after.name;
     for (int n = 2; is_taken(after.name); ++n) after.name = fmt::format("{} {}", stem, n);
     own_.emplace_back();
   }
-  own_[index].palette = after;
+  own_[index].location.colouring.palette = after;
   edited_.insert(index);
   return after;
 }
 
 void PaletteShelf::save_edits() {
   for (const size_t index : std::exchange(edited_, {}))
-    notices_.attempt("palettes", [&] { save_own_palette(palettes_folder(), own_[index]); });
+    notices_.attempt("palettes", [&] { save_bookmark(palettes_folder(), own_[index]); });
 }
 
 void PaletteShelf::remove(const Palette& palette) {
   save_edits();
-  const auto found = std::ranges::find(own_, palette, &OwnPalette::palette);
+  const auto found = std::ranges::find(own_, palette, palette_of);
   if (found == own_.end()) return;
   std::filesystem::remove(found->file);
   notices_.tell(fmt::format("Deleted “{}”.", palette.name), "Undo",

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "app/ui/widgets/notices.h"
-#include "io/own_palettes.h"
+#include "io/store/bookmarks.h"
 
 namespace mscope {
 
@@ -31,7 +31,7 @@ class PaletteShelf {
   bool is_taken(const std::string& name) const;
 
   Notices& notices_;
-  std::vector<OwnPalette> own_;
+  std::vector<Bookmark> own_;
   std::set<size_t> edited_;
 };
 

@@ -5,7 +5,7 @@
 #include "app/ui/window/frame_pacer.h"
 #include "base/error.h"
 #include "base/files.h"
-#include "io/shader_text.h"
+#include "io/places/shader_text.h"
 
 namespace mscope {
 

@@ -4,7 +4,7 @@
 
 #include "app/ui/devices/report_details.h"
 #include "base/files.h"
-#include "io/text.h"
+#include "base/text.h"
 
 namespace mscope {
 

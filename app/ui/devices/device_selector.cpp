@@ -6,7 +6,7 @@
 
 #include "app/ui/window/frame_pacer.h"
 #include "base/error.h"
-#include "io/text.h"
+#include "base/text.h"
 
 namespace mscope {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "app/ui/widgets/notices.h"
-#include "io/settings.h"
+#include "io/store/settings.h"
 #include "probe/machine.h"
 
 namespace mscope {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "io/file_entries.h"
+#include "io/formats.h"
 
 namespace mscope {
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "io/text.h"
+#include "io/values.h"
 
 namespace mscope {
 
@@ -53,8 +53,7 @@ void ExportDialog::update() {
 
 template <class Job>
 void ExportDialog::draw_estimate(const Job& job, const Film& film) {
-  const EstimateInputs inputs{navigation_.location(), devices_.selection, job.size, job.supersample,
-                              film};
+  const EstimateInputs inputs{navigation_.location(), devices_.selection, job.format, film};
   try {
     estimating_.poll();
   } catch (const std::exception& failure) {
@@ -83,11 +82,11 @@ void ExportDialog::draw_estimate(const Job& job, const Film& film) {
 }
 
 template <class Job>
-void ExportDialog::draw_start(const char* label, const Job& job,
-                              const std::vector<std::string>& endings) {
+void ExportDialog::draw_start(const char* label, const Job& job, Purpose purpose) {
   if (!ui::lit_button(label, true, "You can keep exploring while it is made", ui::share_of_line(1)))
     return;
   estimating_.cancel();
+  const std::vector<std::string> endings = endings_for(purpose);
   chooser_.ask({label, endings, chooser_.suggested_name(navigation_.view(), endings.front()),
                 [this, job](const std::filesystem::path& path) {
                   Job named = job;
@@ -98,35 +97,37 @@ void ExportDialog::draw_start(const char* label, const Job& job,
 }
 
 void ExportDialog::draw_print_settings() {
-  const int old_dpi = dpi_;
+  const int old_dpi = poster_.dpi;
   ui::choice(
-      "Dots/inch", dpi_, std::array{150, 240, 300, 360, 600},
+      "Dots/inch", poster_.dpi, std::array{150, 240, 300, 360, 600},
       [](int dpi) { return std::to_string(dpi); },
       "A paper size keeps its size on paper, and any other keeps its pixels");
   for (const Paper& paper : papers) {
     const auto upright = [](Size size) { return Size{size.height, size.width}; };
-    if (poster_size_ != paper.pixels(old_dpi) && poster_size_ != upright(paper.pixels(old_dpi)))
+    if (poster_.size != paper.pixels(old_dpi) && poster_.size != upright(paper.pixels(old_dpi)))
       continue;
-    poster_size_ =
-        poster_size_.width > poster_size_.height ? paper.pixels(dpi_) : upright(paper.pixels(dpi_));
+    poster_.size = poster_.size.width > poster_.size.height ? paper.pixels(poster_.dpi)
+                                                            : upright(paper.pixels(poster_.dpi));
     break;
   }
   ui::choice(
-      "Depth", depth_, std::array{8, 16}, [](int bits) { return fmt::format("{} bits", bits); },
+      "Depth", poster_.depth, std::array{8, 16},
+      [](int bits) { return fmt::format("{} bits", bits); },
       "16 bits a channel leave room for editing. A JPEG has 8");
   ui::paragraph(
       fmt::format("It prints at {:.1f} × {:.1f} cm, and holds the outlined part of the picture.",
-                  2.54 * poster_size_.width / dpi_, 2.54 * poster_size_.height / dpi_),
+                  2.54 * poster_.size.width / poster_.dpi,
+                  2.54 * poster_.size.height / poster_.dpi),
       theme::dim);
 }
 
 Location ExportDialog::draw_crop() const {
   const Pane& pane = panes_.first();
   const Rect window = pane.rect;
-  const double scale = std::min(static_cast<double>(window.width) / poster_size_.width,
-                                static_cast<double>(window.height) / poster_size_.height);
+  const double scale = std::min(static_cast<double>(window.width) / poster_.size.width,
+                                static_cast<double>(window.height) / poster_.size.height);
   const Point middle{window.x + window.width / 2.0, window.y + window.height / 2.0};
-  const Point half{scale * poster_size_.width / 2, scale * poster_size_.height / 2};
+  const Point half{scale * poster_.size.width / 2, scale * poster_.size.height / 2};
   ui::draw_outline(to_vec({middle.x - half.x, middle.y - half.y}),
                    to_vec({middle.x + half.x, middle.y + half.y}));
 
@@ -143,20 +144,18 @@ Location ExportDialog::draw_crop() const {
 
 bool ExportDialog::draw_poster() {
   const bool open = ui::begin_dialog("Poster", 24, 0, {1, 0});
-  draw_size(poster_size_, poster_presets(dpi_));
-  ui::choice("Anti-alias", poster_samples_, std::array{1, 2, 3, 4}, samples_text,
+  draw_size(poster_.size, poster_presets(poster_.dpi));
+  ui::choice("Anti-alias", poster_.supersample, std::array{1, 2, 3, 4}, samples_text,
              "Samples for each pixel");
   draw_print_settings();
   if (ui::button("Take the window's shape")) {
     const Size window = panes_.pane_size();
-    const double height = static_cast<double>(poster_size_.width) * window.height / window.width;
-    poster_size_.height = std::clamp(static_cast<int>(std::lround(height)), 1, max_picture_side);
+    const double height = static_cast<double>(poster_.size.width) * window.height / window.width;
+    poster_.size.height = std::clamp(static_cast<int>(std::lround(height)), 1, max_picture_side);
   }
-  const PictureJob job{
-      draw_crop(), poster_size_, poster_samples_, devices_.selection.precision, "poster.png",
-      depth_,      dpi_};
+  const PictureJob job{draw_crop(), poster_, devices_.selection.precision};
   draw_estimate(job);
-  draw_start("Save the poster", job, {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".exr"});
+  draw_start("Save the poster", job, Purpose::picture);
   ImGui::End();
   return open;
 }
@@ -168,12 +167,12 @@ bool ExportDialog::draw_video() {
                   video_size_.height + video_size_.height % 2};
   if (film_.draw(size)) {
     const VideoJob job{.film = film_.film(),
-                       .size = size,
+                       .format = {size},
                        .precision = devices_.selection.precision,
                        .output = "video.mp4"};
     // Cycling in the window shifts the colours in every frame, which must not restart the estimate.
     draw_estimate(job, {.stops = job.film.stops, .seconds = job.film.seconds, .fps = job.film.fps});
-    draw_start("Save the video", job, {".mp4", ".y4m", ".png", ".jpg", ".tif"});
+    draw_start("Save the video", job, Purpose::film);
   }
   ImGui::End();
   return open;

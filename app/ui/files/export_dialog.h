@@ -31,8 +31,7 @@ class ExportDialog {
   struct EstimateInputs {
     Location location;
     DeviceSelection selection;
-    Size size;
-    int supersample = 1;
+    PictureFormat format;
     Film film;
 
     bool operator==(const EstimateInputs&) const = default;
@@ -46,7 +45,7 @@ class ExportDialog {
   template <class Job>
   void draw_estimate(const Job& job, const Film& film = {});
   template <class Job>
-  void draw_start(const char* label, const Job& job, const std::vector<std::string>& endings);
+  void draw_start(const char* label, const Job& job, Purpose purpose);
 
   const Navigation& navigation_;
   const PaneGrid& panes_;
@@ -58,10 +57,7 @@ class ExportDialog {
   const Dialog poster_dialog_{"poster", [this] { return draw_poster(); }};
   const Dialog video_dialog_{"video", [this] { return draw_video(); }};
 
-  Size poster_size_ = papers[1].pixels(usual_dpi);  // A4, since the Print button leads here.
-  int poster_samples_ = 2;
-  int depth_ = 8;
-  int dpi_ = usual_dpi;
+  PictureFormat poster_{papers[1].pixels(usual_dpi), 2, 8, usual_dpi};  // A4.
   Size video_size_{1920, 1080};
 
   BackgroundJob estimating_{wake_window};

@@ -3,12 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "base/error.h"
-#include "io/png_file.h"
-#include "io/text.h"
+#include "base/text.h"
+#include "io/json.h"
 #include "supervisor/worker.h"
 
 namespace mscope {
@@ -17,47 +16,26 @@ namespace {
 
 constexpr const char* exports_state_name = "exports";
 
+/// One line of JSON.
 template <class Job>
 std::string describe_export(const Job& job) {
   // A path is kept as bytes, since it need not be UTF-8.
   const std::string path = job.output.string();
-  nlohmann::json json{{"size", {job.size.width, job.size.height}},
-                      {"supersample", job.supersample},
-                      {"depth", job.depth},
-                      {"precision", job.precision},
+  nlohmann::json json{{"precision", job.precision},
                       {"output", std::vector<uint8_t>(path.begin(), path.end())}};
   if constexpr (std::is_same_v<Job, VideoJob>) {
-    json["film"] = film_to_text(job.film);
+    json.update({{"location", location_to_text({}, job.format)}, {"film", film_to_text(job.film)}});
   } else {
-    json.update({{"location", location_to_text(job.location)}, {"dpi", job.dpi}});
+    json["location"] = location_to_text(job.location, job.format);
   }
-  return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
-template <class Job>
-Job described_export(const nlohmann::json& json) {
-  const auto path = json.at("output").get<std::vector<uint8_t>>();
-  Job job{.size = {json.at("size").at(0).get<int>(), json.at("size").at(1).get<int>()},
-          .supersample = json.at("supersample").get<int>(),
-          .precision = json.at("precision").get<Precision>(),
-          .output = std::string(path.begin(), path.end()),
-          .depth = json.at("depth").get<int>()};
-  if constexpr (std::is_same_v<Job, VideoJob>) {
-    job.film = film_from_text(json.at("film").get<std::string>(), "an export", {});
-    job.film.colouring.shader = job.film.offered_shader;
-  } else {
-    job.location =
-        location_from_text(json.at("location").get<std::string>(), "an export").accept_shader();
-    json.at("dpi").get_to(job.dpi);
-  }
-  return job;
+  return json_text(json);
 }
 
 }  // namespace
 
 void Exports::remember_running() const {
   std::string lines;
-  for (const Export& running : running_) lines += running.description + '\n';
+  for (const Export& running : running_) lines += running.description;
   remember(exports_state_name, lines);
 }
 
@@ -66,10 +44,16 @@ void Exports::resume_remembered() {
   for (const std::string_view line : split(lines, "\n")) {
     notices_.attempt([&] {
       const auto json = nlohmann::json::parse(line);
+      const auto precision = json.at("precision").get<Precision>();
+      const auto bytes = json.at("output").get<std::vector<uint8_t>>();
+      const std::string output(bytes.begin(), bytes.end());
+      auto loaded = location_from_text(json.at("location").get<std::string>(), "an export");
       if (json.contains("film")) {
-        start(described_export<VideoJob>(json));
+        Film film = film_from_text(json["film"].get<std::string>(), "an export", {});
+        film.colouring.shader = film.offered_shader;
+        start(VideoJob{film, loaded.picture.value(), precision, output});
       } else {
-        start(described_export<PictureJob>(json));
+        start(PictureJob{loaded.accept_shader(), loaded.picture.value(), precision, output});
       }
     });
   }
@@ -120,11 +104,10 @@ void Exports::start(const VideoJob& job) {
 void Exports::save_pane(const Pane& pane, const std::filesystem::path& output) {
   const Goal& request = pane.request();
   const PictureJob job{{request.view, request.colouring},
-                       request.size,
-                       request.supersample,
+                       {request.size, request.supersample},
                        pane.selection().precision,
                        output};
-  if (!pane.done() || extension_of(output) != ".png") {
+  if (!pane.done() || format_for(Purpose::picture, output).stores != Stores::colours) {
     start(job);
     return;
   }
@@ -133,8 +116,8 @@ void Exports::save_pane(const Pane& pane, const std::filesystem::path& output) {
   start(
       output, describe_export(job),
       [job, size = texture.size(), pixels = texture.download()](auto&...) {
-        write_png(job.output, size, pixels,
-                  location_to_text(job.location, {{size, job.supersample}}));
+        save_pixels(job.output, size, pixels,
+                    location_to_text(job.location, {{size, job.format.supersample}}));
       },
       "");
 }

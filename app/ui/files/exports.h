@@ -18,7 +18,8 @@ class Exports {
   /// These throw at once when the job is invalid.
   void start(const PictureJob& job);
   void start(const VideoJob& job);
-  /// Saves the pane's picture. One that is unfinished, or not for a PNG, is rendered again.
+  /// Saves the pane's picture. One that is unfinished, or that needs more than colours, is rendered
+  /// again.
   void save_pane(const Pane& pane, const std::filesystem::path& output);
 
   void update();

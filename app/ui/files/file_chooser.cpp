@@ -9,7 +9,7 @@
 #include "app/ui/files/system_file_dialog.h"
 #include "app/ui/widgets/fonts.h"
 #include "app/ui/window/frame_pacer.h"
-#include "io/text.h"
+#include "base/text.h"
 
 namespace mscope {
 

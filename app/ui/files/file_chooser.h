@@ -3,7 +3,7 @@
 #include "app/ui/widgets/widgets.h"
 #include "base/folder.h"
 #include "fractal/view.h"
-#include "io/settings.h"
+#include "io/store/settings.h"
 
 namespace mscope {
 

@@ -136,20 +136,18 @@ void FilesPanel::paste() {
 }
 
 void FilesPanel::ask_to_open() {
-  chooser_.ask({"Open a place or a palette", readable_endings(), "",
+  chooser_.ask({"Open a place or a palette", endings_for(Purpose::opening), "",
                 [this](const auto& path) { open_file(path); }});
 }
 
 void FilesPanel::ask_to_save_picture() {
-  chooser_.ask({"Save the picture",
-                {".png", ".exr", ".npy"},
+  chooser_.ask({"Save the picture", endings_for(Purpose::picture),
                 chooser_.suggested_name(navigation_.view(), ".png"),
                 [this](const auto& path) { exports_.save_pane(panes_.first(), path); }});
 }
 
 void FilesPanel::ask_to_save_location() {
-  chooser_.ask({"Save the location",
-                {".toml", ".f3.toml", ".kfr"},
+  chooser_.ask({"Save the location", endings_for(Purpose::location),
                 chooser_.suggested_name(navigation_.view(), ".toml"),
                 [this](const auto& path) { save_location_to(path); }});
 }
@@ -157,10 +155,8 @@ void FilesPanel::ask_to_save_location() {
 void FilesPanel::save_location_to(const std::filesystem::path& path) {
   const Pane& pane = panes_.first();
   Location location = navigation_.shown();
-  // Other programs' formats have no automatic limit.
-  if (location_format_of(path) != LocationFormat::own) location.view = pane.view_with_limit();
-  // A .kfr file cannot fit its palette to the view, so it gets the colours that are shown.
-  if (location_format_of(path) == LocationFormat::kalles) {
+  if (!format_for(Purpose::location, path).holds_whole_location) {
+    location.view = pane.view_with_limit();
     location.colouring.locked_fit = pane.status().fit;
   }
   const PictureFormat format{pane.rect.size(), pane.request().supersample};

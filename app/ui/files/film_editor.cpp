@@ -1,22 +1,10 @@
 #include "app/ui/files/film_editor.h"
 
+#include "app/ui/widgets/option_controls.h"
 #include "base/error.h"
 #include "base/files.h"
 
 namespace mscope {
-
-namespace {
-
-/// A slider for a value that the film keeps as a double, in steps of a quarter.
-bool quarter_slider(const char* label, double& value, float least, float most,
-                    std::string_view explanation) {
-  auto shown = static_cast<float>(value);
-  if (!ui::slider(label, shown, least, most, "%.2f", explanation)) return false;
-  value = std::round(4 * shown) / 4;
-  return true;
-}
-
-}  // namespace
 
 Film FilmEditor::film() const {
   Film film = film_;
@@ -50,7 +38,10 @@ void FilmEditor::draw_stops() {
     stops.erase(stops.begin() + static_cast<ptrdiff_t>(selected_));
   }
   ImGui::EndDisabled();
-  draw_way(stops[selected_], selected_ == 0);
+  for (const OptionOf<FilmStop>& option : stop_options()) {
+    // No way leads to the first stop.
+    if (selected_ > 0 || option.key == "hold") ui::option(option, stops[selected_]);
+  }
 }
 
 void FilmEditor::draw_new_stop() {
@@ -76,19 +67,9 @@ void FilmEditor::draw_new_stop() {
   film_.stops.insert(film_.stops.end() - 1, {added});
 }
 
-void FilmEditor::draw_way(FilmStop& stop, bool is_first) {
-  quarter_slider("Hold", stop.hold, 0, 10, "Seconds spent standing at the chosen stop");
-  if (is_first) return;
-  quarter_slider("Spin", stop.spin, -4, 4, "Turns on the way to the chosen stop");
-  ui::choice(
-      "Easing", stop.easing, std::array{Easing::gentle, Easing::linear, Easing::smooth},
-      [](Easing easing) { return easing_names.at(static_cast<size_t>(easing)); },
-      "How the way to the chosen stop starts and ends");
-}
-
 void FilmEditor::draw_timing(double seconds) {
   ImGui::Separator();
-  quarter_slider("Colour flow", film_.cycle, -8, 8, "Turns of the palette during the film");
+  for (const OptionOf<Film>& option : film_options()) ui::option(option, film_);
   ui::caption("Seconds");
   ImGui::SetNextItemWidth(ui::share_of_line(3));
   auto whole = static_cast<int>(std::lround(seconds));

@@ -3,7 +3,7 @@
 #include "app/ui/files/file_chooser.h"
 #include "app/ui/navigation/navigation.h"
 #include "export/film/timeline.h"
-#include "io/bookmarks.h"
+#include "io/store/bookmarks.h"
 
 namespace mscope {
 
@@ -23,7 +23,6 @@ class FilmEditor {
  private:
   void draw_stops();
   void draw_new_stop();
-  void draw_way(FilmStop& stop, bool is_first);
   void draw_timing(double seconds);
   void draw_files();
   void draw_scrubber(const Timeline& timeline, const Film& shown);

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/process.h"
-#include "io/text.h"
+#include "base/text.h"
 
 #ifdef _WIN32
 #include <windows.h>

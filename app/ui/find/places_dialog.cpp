@@ -2,7 +2,7 @@
 
 #include <imgui_stdlib.h>
 
-#include "io/gallery.h"
+#include "io/places/gallery.h"
 
 namespace mscope {
 

@@ -3,7 +3,7 @@
 #include "app/ui/navigation/navigation.h"
 #include "app/ui/picture/pane_grid.h"
 #include "app/ui/picture/thumbnails.h"
-#include "io/bookmarks.h"
+#include "io/store/bookmarks.h"
 
 namespace mscope {
 

@@ -63,10 +63,10 @@ void FormulaPanel::draw() {
     dialogs_.toggle(formulas_dialog_);
   }
   ui::mark("Choose a formula");
-  fields_.draw(Field::stretch, "Stretch",
+  fields_.draw("stretch.factor", "Stretch",
                "The picture covers this many times as much of the plane along the angle below, and "
                "that much less across it.");
-  fields_.draw(Field::stretch_angle, "Along", "In degrees, anticlockwise from the real axis.");
+  fields_.draw("stretch.angle", "Along", "In degrees, anticlockwise from the real axis.");
   const float third = ui::share_of_line(3);
   if (ui::button("Unskew", "Find the stretch that makes this view's shapes round (K)", third)) {
     unskew();

@@ -55,18 +55,18 @@ void PlacePanel::draw() {
     return fmt::format("The centre's {} part, {} characters long. Click to edit or copy all of it.",
                        part, count_text(std::ssize(number.text())));
   };
-  fields_.draw(Field::re, "Re", coordinate("real", view.re));
-  fields_.draw(Field::im, "Im", coordinate("imaginary", view.im));
-  fields_.draw(Field::zoom, "Zoom", "2 divided by the radius. Type 1e100, say.");
-  fields_.draw(Field::radius, "Radius", "Half the picture's height.");
-  fields_.draw(Field::rotation, "Rotation", "In degrees. Ctrl+drag or [ and ] turn the picture.");
+  fields_.draw("re", "Re", coordinate("real", view.re));
+  fields_.draw("im", "Im", coordinate("imaginary", view.im));
+  fields_.draw("zoom", "Zoom", "2 divided by the radius. Type 1e100, say.");
+  fields_.draw("radius", "Radius", "Half the picture's height.");
+  fields_.draw("rotation", "Rotation", "In degrees. Ctrl+drag or [ and ] turn the picture.");
   const int64_t limit = panes_.first().status().limit;
-  fields_.draw(Field::iterations, "Iterations",
+  fields_.draw("iterations", "Iterations",
                "The limit. Leave it empty, and it follows the picture. I doubles it.",
                limit > 0 && !view.iterations ? "auto: " + count_text(limit) : "auto");
   if (view.julia) {
-    fields_.draw(Field::julia_re, "Julia re", "The real part of this Julia set's constant.");
-    fields_.draw(Field::julia_im, "Julia im", "The imaginary part of its constant.");
+    fields_.draw("julia.re", "Julia re", "The real part of this Julia set's constant.");
+    fields_.draw("julia.im", "Julia im", "The imaginary part of its constant.");
   }
 }
 

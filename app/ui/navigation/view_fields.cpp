@@ -5,25 +5,12 @@
 #include "app/ui/widgets/fonts.h"
 #include "app/ui/widgets/widgets.h"
 #include "base/error.h"
-#include "io/text.h"
-#include "io/written_numbers.h"
+#include "io/options/options.h"
+#include "io/written/written_numbers.h"
 
 namespace mscope {
 
 namespace {
-
-std::optional<int64_t> read_limit(std::string_view typed) {
-  if (trimmed(typed).empty() || lower_case(trimmed(typed)) == "auto") return std::nullopt;
-  return parse_written_count(typed, "Iterations", 1, max_iterations);
-}
-
-Decimal read_coordinate(std::string_view text, const char* name) {
-  return parse_written_number(text, NumberKind::coordinate, name);
-}
-
-double read_bounded(std::string_view text, const char* name, double least, double most) {
-  return parse_number(read_coordinate(text, name).text(), name, least, most);
-}
 
 /// A whole place may be pasted into any field.
 std::optional<LoadedLocation> place_in(std::string_view text) {
@@ -39,67 +26,25 @@ std::optional<LoadedLocation> place_in(std::string_view text) {
 
 }  // namespace
 
-std::string field_text(const View& view, Field field) {
-  switch (field) {
-    case Field::re:
-      return view.re.text();
-    case Field::im:
-      return view.im.text();
-    case Field::radius:
-      return Decimal::from(view.radius.approximate(), 6).text();
-    case Field::zoom:
-      return zoom_text(view);
-    case Field::rotation:
-      return fmt::format("{:.8g}", view.rotation);
-    case Field::iterations:
-      return view.iterations ? count_text(*view.iterations) : "";
-    case Field::julia_re:
-      return view.julia ? view.julia->re.text() : "";
-    case Field::julia_im:
-      return view.julia ? view.julia->im.text() : "";
-    case Field::stretch:
-      return fmt::format("{:.8g}", view.stretch.factor);
-    case Field::stretch_angle:
-      return fmt::format("{:.8g}", view.stretch.angle);
-  }
-  return {};
+std::string field_text(const View& view, const std::string& key) {
+  if (key == "zoom") return zoom_text(view);
+  if (key == "radius") return Decimal::from(view.radius.approximate(), 6).text();
+  if (key == "iterations") return view.iterations ? count_text(*view.iterations) : "";
+  const OptionOf<View>& option = find_option(view_options(), key);
+  const std::string text = option.get(view);
+  return option.type == OptionType::number ? fmt::format("{:.8g}", parse_number(text, key)) : text;
 }
 
-View with_field(View view, Field field, std::string_view text) {
-  const Julia julia = view.julia.value_or(Julia{});
-  switch (field) {
-    case Field::re:
-      view.re = read_coordinate(text, "Re");
-      break;
-    case Field::im:
-      view.im = read_coordinate(text, "Im");
-      break;
-    case Field::radius:
-      view.radius = read_coordinate(text, "Radius");
-      break;
-    case Field::zoom:
-      view.radius =
-          radius_from_zoom(parse_written_number(text, NumberKind::magnitude, "Zoom"), "Zoom");
-      break;
-    case Field::rotation:
-      view.rotation = read_bounded(text, "Rotation", -1e9, 1e9);
-      break;
-    case Field::iterations:
-      view.iterations = read_limit(text);
-      break;
-    case Field::julia_re:
-      view.julia = {read_coordinate(text, "Julia re"), julia.im};
-      break;
-    case Field::julia_im:
-      view.julia = {julia.re, read_coordinate(text, "Julia im")};
-      break;
-    case Field::stretch:
-      view.stretch.factor =
-          read_bounded(text, "Stretch", 1 / Stretch::max_factor, Stretch::max_factor);
-      break;
-    case Field::stretch_angle:
-      view.stretch.angle = read_bounded(text, "The stretch's angle", -1e9, 1e9);
-      break;
+View with_field(View view, const std::string& key, std::string_view text, const char* label) {
+  if (key == "zoom") {
+    view.radius = radius_from_zoom(parse_written_number(text, NumberKind::magnitude, label), label);
+  } else if (key == "iterations") {
+    view.iterations.reset();
+    if (!trimmed(text).empty() && lower_case(trimmed(text)) != "auto")
+      view.iterations = parse_written_count(text, label, 1, max_iterations);
+  } else {
+    const Decimal number = parse_written_number(text, NumberKind::coordinate, label);
+    find_option(view_options(), key).set(view, number.text(), label);
   }
   validate(view);
   return view;
@@ -133,17 +78,17 @@ void TextEntry::draw(const std::string& label, const std::string& current,
   }
 }
 
-void ViewFields::take(Field field, const std::string& text) {
+void ViewFields::take(const std::string& key, const std::string& text, const char* label) {
   try {
-    const View view = with_field(shown_, field, text);
-    if (field == Field::iterations) navigation_.set_limit(view.iterations);
+    const View view = with_field(shown_, key, text, label);
+    if (key == "iterations") navigation_.set_limit(view.iterations);
     navigation_.go_to(view);
   } catch (const InputError&) {
     const std::optional<LoadedLocation> place = place_in(text);
     if (!place) throw;
     View view = place->location.view;
     // A bare pair in a Julia set's own fields is its constant.
-    if ((field == Field::julia_re || field == Field::julia_im) && !view.julia) {
+    if (key.starts_with("julia") && !view.julia) {
       view = shown_;
       view.julia = {place->location.view.re, place->location.view.im};
       navigation_.go_to(view);
@@ -154,15 +99,15 @@ void ViewFields::take(Field field, const std::string& text) {
   }
 }
 
-void ViewFields::draw(Field field, const char* label, const std::string& explanation,
+void ViewFields::draw(const std::string& key, const char* label, const std::string& explanation,
                       const std::string& hint) {
   if (navigation_.view() != shown_) {
     for (auto& [other, entry] : entries_) entry.forget_refusal();
     shown_ = navigation_.view();
   }
   ui::caption(label);
-  entries_[field].draw(label, field_text(shown_, field), explanation, hint,
-                       [&](const std::string& text) { take(field, text); });
+  entries_[key].draw(label, field_text(shown_, key), explanation, hint,
+                     [&](const std::string& text) { take(key, text, label); });
 }
 
 }  // namespace mscope

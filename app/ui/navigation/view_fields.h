@@ -7,26 +7,14 @@
 
 namespace mscope {
 
-/// The parts of a view that can be typed.
-enum class Field {
-  re,
-  im,
-  radius,
-  zoom,
-  rotation,
-  iterations,
-  julia_re,
-  julia_im,
-  stretch,
-  stretch_angle
-};
+// A field is named by its key in view_options(), or is "zoom".
 
 /// The text that a field shows. Coordinates have every digit, and the rest are rounded.
 /// An automatic limit gives an empty text.
-std::string field_text(const View& view, Field field);
+std::string field_text(const View& view, const std::string& key);
 
-/// The view with one part replaced. Throws InputError, naming the part and the cause.
-View with_field(View view, Field field, std::string_view text);
+/// The view with one part replaced. Throws InputError, naming the label and the cause.
+View with_field(View view, const std::string& key, std::string_view text, const char* label);
 
 /// A line of text that shows a value and takes a new one. A refused text stays for the user to
 /// correct, with the cause below it.
@@ -49,15 +37,15 @@ class ViewFields {
   ViewFields(Navigation& navigation, Notices& notices)
       : navigation_(navigation), notices_(notices) {}
 
-  void draw(Field field, const char* label, const std::string& explanation,
+  void draw(const std::string& key, const char* label, const std::string& explanation,
             const std::string& hint = {});
 
  private:
-  void take(Field field, const std::string& text);
+  void take(const std::string& key, const std::string& text, const char* label);
 
   Navigation& navigation_;
   Notices& notices_;
-  std::map<Field, TextEntry> entries_;
+  std::map<std::string, TextEntry> entries_;
   View shown_;
 };
 

@@ -4,7 +4,7 @@
 
 #include "base/background_job.h"
 #include "io/location.h"
-#include "io/png_file.h"
+#include "io/pictures/png_file.h"
 #include "present/texture.h"
 
 namespace mscope {

@@ -1,10 +1,10 @@
 #include "app/ui/scripting/status_file.h"
 
-#include <nlohmann/json.hpp>
-
 #include "app/ui/widgets/fonts.h"
 #include "app/ui/widgets/widgets.h"
 #include "base/files.h"
+#include "io/json.h"
+#include "io/options/options.h"
 
 namespace mscope {
 
@@ -20,30 +20,17 @@ const char* pick(Enum value, std::initializer_list<const char*> names) {
 
 Json describe(Rect rect) { return {rect.x, rect.y, rect.width, rect.height}; }
 
-Json describe(const View& view) {
-  return {
-      {"re", view.re.text()},
-      {"im", view.im.text()},
-      {"radius", view.radius.text()},
-      {"rotation", view.rotation},
-      {"reflected", view.reflected},
-      {"formula", view.formula.text()},
-      {"stretch", {view.stretch.factor, view.stretch.angle}},
-      {"iterations", view.iterations ? Json(*view.iterations) : Json()},
-      {"julia", view.julia ? Json::array({view.julia->re.text(), view.julia->im.text()}) : Json()}};
-}
-
 Json describe(const Colouring& colouring) {
-  return {{"palette", colouring.palette.name},
-          {"stops", colouring.palette.stops.size()},
-          {"mapping", mapping_names.at(static_cast<size_t>(colouring.mapping))},
-          {"density", colouring.density},
-          {"offset", colouring.offset},
-          {"edges", colouring.edges},
-          {"edge_width", colouring.edge_width},
-          {"lighting", colouring.lighting},
-          {"shader", colouring.shader ? Json(colouring.shader->name) : Json()},
-          {"locked", colouring.locked_fit.has_value()}};
+  Json json{{"palette", colouring.palette.name},
+            {"stops", colouring.palette.stops.size()},
+            {"shader", colouring.shader ? Json(colouring.shader->name) : Json()},
+            {"locked", colouring.locked_fit.has_value()}};
+  for (const OptionOf<Colouring>& option : colour_options()) {
+    if (option.value_name == nullptr) continue;
+    const std::string text = option.get(colouring);
+    json[option.key] = option.type <= OptionType::whole_number ? Json::parse(text) : Json(text);
+  }
+  return json;
 }
 
 Json describe(const Pane& pane) {
@@ -52,7 +39,6 @@ Json describe(const Pane& pane) {
   for (const auto& [device, route, reason] : pane.fallbacks()) {
     fallbacks.push_back({{"device", device}, {"route", route}, {"reason", reason}});
   }
-  const DeviceSetting requested = to_setting(pane.selection());
   const Choice choice = status.choice.value_or(Choice{{.id = "cpu"}});
   Json helpers = Json::array();
   for (const DeviceFacts& helper : choice.helpers) helpers.push_back(helper.id);
@@ -62,10 +48,6 @@ Json describe(const Pane& pane) {
           {"route", name_of(choice.route)},
           {"precision", name_of(status.precision)},
           {"method", status.method},
-          {"wish",
-           {{"device", requested.device},
-            {"route", requested.route},
-            {"precision", requested.precision}}},
           {"phase", pick(status.phase, {"starting", "reference", "computing", "smoothing", "done",
                                         "stopped", "failed"})},
           {"progress", status.progress},
@@ -117,7 +99,7 @@ Json describe(const Controls& controls) {
         {"re", found->re.text()}, {"im", found->im.text()}, {"period", found->period}};
   }
   if (const Pane* preview = controls.find().julia_preview()) {
-    tools["julia_preview"] = {{"view", describe(preview->request().view)},
+    tools["julia_preview"] = {{"view", view_json<Json>(preview->request().view)},
                               {"rect", describe(preview->rect)},
                               {"done", preview->done()}};
   }
@@ -142,7 +124,7 @@ void StatusFile::update(const LoopStatus& loop) {
   Json status = describe(panes_.first());
   status.update(describe(loop));
   status.update(describe(controls_));
-  status.update({{"view", describe(navigation_.view())},
+  status.update({{"view", view_json<Json>(navigation_.view())},
                  {"colouring", describe(navigation_.shown().colouring)},
                  {"moving", navigation_.moving()},
                  {"settled", navigation_.committed()},
@@ -162,7 +144,7 @@ void StatusFile::update(const LoopStatus& loop) {
   for (const auto& [name, rect] : ui::marks()) status["widgets"][name] = describe(rect);
 
   writer_.submit([path = path_, status = std::move(status)] {
-    write_file_atomically(path, status.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n");
+    write_file_atomically(path, json_text(status));
   });
   writer_.check();
 }

@@ -9,7 +9,7 @@
 #include "app/ui/widgets/imgui_session.h"
 #include "app/ui/widgets/keyboard_focus.h"
 #include "app/ui/widgets/number_text.h"
-#include "io/text.h"
+#include "base/text.h"
 
 namespace mscope {
 

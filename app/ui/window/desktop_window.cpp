@@ -7,7 +7,8 @@
 
 #include "app/ui/window/gl.h"
 #include "embedded/icon.h"
-#include "io/png_file.h"
+#include "io/formats.h"
+#include "io/pictures/png_file.h"
 #include "present/gl_context.h"
 
 namespace mscope {
@@ -114,7 +115,7 @@ void DesktopWindow::save_screenshot(const std::filesystem::path& path,
   const auto row = [&](int y) { return pixels.begin() + static_cast<ptrdiff_t>(y) * size.width; };
   for (int y = 0; y < size.height / 2; ++y)
     std::swap_ranges(row(y), row(y + 1), row(size.height - 1 - y));
-  write_png(path, size, pixels, location_to_text(location));
+  save_pixels(path, size, pixels, location_to_text(location));
 }
 
 }  // namespace mscope

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "io/settings.h"
+#include "io/store/settings.h"
 
 struct GLFWwindow;
 

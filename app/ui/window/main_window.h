@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/progress.h"
-#include "io/settings.h"
+#include "io/store/settings.h"
 #include "present/gl_context.h"
 
 namespace mscope {

@@ -6,7 +6,7 @@
 #include <system_error>
 
 #include "base/error.h"
-#include "io/text.h"
+#include "base/text.h"
 
 namespace mscope {
 

@@ -6,7 +6,7 @@
 #include "base/files.h"
 #include "base/geometry.h"
 #include "base/process.h"
-#include "io/film.h"
+#include "io/places/film.h"
 
 namespace mscope {
 

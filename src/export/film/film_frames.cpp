@@ -28,10 +28,10 @@ void turn_vector(float& x, float& y, double degrees) {
 FilmFrames::FilmFrames(StillRenderer& renderer, const VideoJob& job, std::vector<int> frames,
                        const Progress& progress, const std::stop_token& stop)
     : job_(job),
-      timeline_(job.film, job.size),
+      timeline_(job.film, job.format.size),
       frames_(std::move(frames)),
       source_(renderer, job_, timeline_),
-      mixer_(job.size),
+      mixer_(job.format.size),
       on_stop_(stop, [this] { stop_.request_stop(); }) {
   FrameSources last{{-1}, {-1}};
   for (const int frame : frames_) {
@@ -111,7 +111,7 @@ std::span<const Light> FilmFrames::next() {
   const Timeline::Leg& leg = timeline_.legs().at(moment.leg);
   const Colouring colouring = colouring_at(moment);
   const Fit& fit = colouring.locked_fit.value();
-  Shading shading = Shading::of(colouring, fit, max_iterations, job_.size);
+  Shading shading = Shading::of(colouring, fit, max_iterations, job_.format.size);
   // The light stays where it is on the screen, so it turns against the keyframes.
   const double turn = frame_turn(leg, moment);
   kernel::ShadeParameters& p = shading.parameters;
@@ -119,12 +119,12 @@ std::span<const Light> FilmFrames::next() {
   turn_vector(p.kalles.slope_x, p.kalles.slope_y, -turn);
   std::optional<ShaderScene> scene;
   if (colouring.shader) {
-    scene = {colouring, fit, job_.size, timeline_.view_at(moment).radius.approximate(),
+    scene = {colouring, fit, job_.format.size, timeline_.view_at(moment).radius.approximate(),
              frame / job_.film.fps.per_second()};
   }
   const Keyframe& outer = keyframe(sources.outer);
   return mixer_.mix(outer, keyframe(sources.inner), sources.height, shading,
-                    canvas_size(leg, job_.size), turn, std::move(scene));
+                    canvas_size(leg, job_.format.size), turn, std::move(scene));
 }
 
 }  // namespace mscope

@@ -7,7 +7,7 @@
 
 #include "base/files.h"
 #include "base/hash.h"
-#include "io/escape_data_file.h"
+#include "io/pictures/escape_data_file.h"
 
 namespace mscope {
 
@@ -16,12 +16,12 @@ namespace {
 /// All of a leg's pictures ask for the orbit that its deepest needs, so that they share one.
 Goal goal_on_leg(const VideoJob& job, const Timeline::Leg& leg, const View& view, Size size) {
   const int density = keyframe_density(job);
-  return {
-      .view = view,
-      .size = size,
-      .precision = job.precision,
-      .least_orbit_bits = reference_bits(
-          leg.flight.deeper_end(), {2 * job.size.width * density, 2 * job.size.height * density})};
+  return {.view = view,
+          .size = size,
+          .precision = job.precision,
+          .least_orbit_bits = reference_bits(
+              leg.flight.deeper_end(),
+              {2 * job.format.size.width * density, 2 * job.format.size.height * density})};
 }
 
 }  // namespace
@@ -67,10 +67,10 @@ Goal keyframe_goal(const VideoJob& job, const Timeline& timeline, const Keyframe
   const Timeline::Leg& leg = timeline.legs().at(id.leg);
   View view = id.end ? leg.flight.view_of({*id.end, id.place}) : leg.flight.view_at(id.place);
   view.rotation = leg.last_rotation;
-  const Size canvas = canvas_size(leg, job.size);
-  if (canvas != job.size) {
+  const Size canvas = canvas_size(leg, job.format.size);
+  if (canvas != job.format.size) {
     view.radius = Decimal::from(view.radius.approximate() *
-                                (static_cast<double>(canvas.height) / job.size.height));
+                                (static_cast<double>(canvas.height) / job.format.size.height));
   }
   const int density = keyframe_density(job);
   Goal goal = goal_on_leg(job, leg, view, {canvas.width * density, canvas.height * density});
@@ -130,8 +130,8 @@ Keyframe KeyframeSource::keyframe(const KeyframeId& id, Keyframe spent,
 
 Fit KeyframeSource::fit(const Timeline::Moment& moment, const std::stop_token& stop) {
   static_assert(std::is_trivially_copyable_v<Fit>);
-  const Goal goal =
-      goal_on_leg(job_, timeline_.legs().at(moment.leg), timeline_.view_at(moment), job_.size);
+  const Goal goal = goal_on_leg(job_, timeline_.legs().at(moment.leg), timeline_.view_at(moment),
+                                job_.format.size);
   const std::filesystem::path file = file_for(goal, ".fit");
   Fit fit;
   if (std::error_code ignored; std::filesystem::file_size(file, ignored) == sizeof fit) {

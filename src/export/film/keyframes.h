@@ -31,7 +31,7 @@ std::vector<KeyframeId> keyframes_to_add(const FrameSources& last, const FrameSo
 int count_keyframes(const Timeline& timeline);
 
 /// A keyframe has this many samples across each pixel of the video.
-inline int keyframe_density(const VideoJob& job) { return 2 * job.supersample; }
+inline int keyframe_density(const VideoJob& job) { return 2 * job.format.supersample; }
 
 /// What a leg's keyframes cover, in the video's pixels. In a leg that turns, it is a square around
 /// the frame's diagonal.

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "export/film/flight.h"
-#include "io/film.h"
+#include "io/places/film.h"
 
 namespace mscope {
 

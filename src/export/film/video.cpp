@@ -9,7 +9,6 @@
 #include "export/film/film_frames.h"
 #include "export/film/video_parts.h"
 #include "export/picture/picture.h"
-#include "io/text.h"
 #include "supervisor/worker.h"
 
 namespace mscope {
@@ -23,17 +22,10 @@ constexpr size_t max_keyframe_area = 150'000'000;
 constexpr double mixed_pixels_per_second = 30e6;
 constexpr double encoded_pixels_per_second = 8e6;
 
-bool is_mp4(const std::filesystem::path& output) { return extension_of(output) == ".mp4"; }
-
 void check_output(const std::filesystem::path& output) {
-  if (!is_mp4(output) && extension_of(output) != ".y4m" && !has_picture_writer(output)) {
-    throw InputError(
-        fmt::format("{}: a video's name must end in .mp4 or .y4m, or for numbered pictures in "
-                    ".png, .jpg or .tif",
-                    output.string()));
-  }
+  const Format& kind = film_format(output);
   check_destination(output);
-  if (is_mp4(output)) require_ffmpeg(output);
+  if (kind.stores == Stores::encoded_frames) require_ffmpeg(output);
 }
 
 void append_frames(std::vector<int>& frames, int first, int count) {
@@ -44,7 +36,7 @@ void stream_video(StillRenderer& renderer, const VideoJob& job, const Progress& 
                   const std::stop_token& stop) {
   // Each frame is one piece of output, so a restarted worker knows where to carry on.
   const int first = outputs_already_written();
-  const int count = Timeline(job.film, job.size).frames();
+  const int count = Timeline(job.film, job.format.size).frames();
   std::vector<int> wanted;
   append_frames(wanted, first, count - first);
   FilmFrames frames(renderer, job, std::move(wanted), progress, stop);
@@ -52,8 +44,8 @@ void stream_video(StillRenderer& renderer, const VideoJob& job, const Progress& 
   std::string piece;
   for (int i = first; i < count; ++i) {
     if (progress) progress("frames", static_cast<double>(i) / count);
-    piece.assign(i == 0 ? y4m_header(job.size, job.film.fps) : "");
-    encode_video_frame(frames.next(), job.size, frame);
+    piece.assign(i == 0 ? y4m_header(job.format.size, job.film.fps) : "");
+    encode_video_frame(frames.next(), job.format.size, frame);
     write_output(piece.append(y4m_frame_mark).append(frame));
   }
 }
@@ -62,9 +54,8 @@ void stream_video(StillRenderer& renderer, const VideoJob& job, const Progress& 
 void save_numbered_picture(const VideoJob& job, int frame, std::span<const Light> light) {
   std::filesystem::path path = job.output;
   path.replace_extension() += fmt::format("-{:06}{}", frame + 1, job.output.extension().string());
-  const PictureHeader header{.size = job.size, .depth = job.depth};
-  const auto writer = make_picture_writer(path, header);
-  add_light(*writer, header, 0, light);
+  const auto writer = film_format(path).write_picture(path, job.format, "");
+  writer->add_rows({.rows = job.format.size.height, .light = light});
   writer->commit();
 }
 
@@ -90,17 +81,18 @@ void make_parts(StillRenderer& renderer, const VideoJob& job, const VideoParts& 
   std::string bytes;
   const auto fill = [&](auto& file, int part, std::string_view mark) {
     for (int i = 0; i < parts.frames_in(part); ++i) {
-      encode_video_frame(next_frame(), job.size, bytes);
+      encode_video_frame(next_frame(), job.format.size, bytes);
       if (!mark.empty()) file.write(mark);
       file.write(bytes);
     }
   };
+  const Stores stores = film_format(job.output).stores;
   for (const int part : missing) {
-    if (is_mp4(job.output)) {
-      Mp4Encoder encoder(parts.path(part), job.size, job.film.fps, stop);
+    if (stores == Stores::encoded_frames) {
+      Mp4Encoder encoder(parts.path(part), job.format.size, job.film.fps, stop);
       fill(encoder, part, "");
       encoder.commit();
-    } else if (has_picture_writer(job.output)) {
+    } else if (stores == Stores::colours) {
       for (int frame = parts.first_frame(part); frame < parts.first_frame(part + 1); ++frame) {
         save_numbered_picture(job, frame, next_frame());
       }
@@ -116,20 +108,25 @@ void make_parts(StillRenderer& renderer, const VideoJob& job, const VideoParts& 
 
 }  // namespace
 
+const Format& film_format(const std::filesystem::path& output) {
+  return format_for(Purpose::film, output == "-" ? ".y4m" : output);
+}
+
 void validate(const VideoJob& job) {
-  validate_picture_size(job.size, "the size");
-  const auto [width, height] = job.size;
+  validate(job.format, film_format(job.output));
+  const auto [width, height] = job.format.size;
   if (width % 2 != 0 || height % 2 != 0) {
     throw InputError(
         fmt::format("a video's width and height must be even, not {}x{}", width, height));
   }
   const size_t density = keyframe_density(job);
-  if (job.supersample < 1 || job.size.area() * density * density > max_keyframe_area) {
+  if (job.format.supersample < 1 ||
+      job.format.size.area() * density * density > max_keyframe_area) {
     throw InputError(fmt::format(
         "{}x{} with supersampling {} is too large for a video; the limit is {} samples a frame",
-        width, height, job.supersample, max_keyframe_area / 4));
+        width, height, job.format.supersample, max_keyframe_area / 4));
   }
-  const Timeline timeline(job.film, job.size);
+  const Timeline timeline(job.film, job.format.size);
   for (int leg = 0; leg < std::ssize(timeline.legs()); ++leg) {
     try {
       for (const double share : {0.0, 0.5, 1.0}) {
@@ -140,11 +137,7 @@ void validate(const VideoJob& job) {
       throw InputError("the view is too far from the set to zoom to");
     }
   }
-  validate(PictureHeader{.size = job.size, .depth = job.depth}, job.output);
-  if (job.depth != 8 && !has_picture_writer(job.output)) {
-    throw InputError("only numbered .png or .tif pictures have 16 bits a channel");
-  }
-  if (!job.film.sound.empty() && !is_mp4(job.output))
+  if (!job.film.sound.empty() && film_format(job.output).stores != Stores::encoded_frames)
     throw InputError("only an .mp4 can have sound");
   if (job.output != "-") check_output(job.output);
   if (!job.film.sound.empty()) require_sound(job.film.sound);
@@ -179,21 +172,21 @@ void join_video(const std::filesystem::path& output, const Progress& progress,
 
 double estimate_seconds(StillRenderer& renderer, const VideoJob& job, const std::stop_token& stop) {
   constexpr int trials = 3;
-  const Timeline timeline(job.film, job.size);
+  const Timeline timeline(job.film, job.format.size);
   double trial_seconds = 0;
   double trial_texels = 0;
   for (int i = 0; i < trials; ++i) {
     const Timeline::Moment moment = timeline.at((2 * i + 1) * timeline.frames() / (2 * trials));
     const Goal goal = keyframe_goal(job, timeline, sources_of(timeline, moment).inner);
     trial_seconds += estimate_render_seconds(
-        renderer, {{goal.view, job.film.colouring}, goal.size, 1, job.precision}, stop);
+        renderer, {{goal.view, job.film.colouring}, {goal.size}, job.precision}, stop);
     trial_texels += static_cast<double>(goal.size.area());
   }
   const double core_seconds_per_frame =
       trial_texels / trials / (4 * mixed_pixels_per_second) +
-      (extension_of(job.output) == ".y4m"
+      (film_format(job.output).stores == Stores::raw_frames
            ? 0
-           : static_cast<double>(job.size.area()) / encoded_pixels_per_second);
+           : static_cast<double>(job.format.size.area()) / encoded_pixels_per_second);
   return trial_seconds / trials * count_keyframes(timeline) +
          core_seconds_per_frame * timeline.frames() / processor_threads();
 }

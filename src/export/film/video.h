@@ -4,7 +4,8 @@
 #include <stop_token>
 
 #include "base/progress.h"
-#include "io/film.h"
+#include "io/formats.h"
+#include "io/places/film.h"
 #include "render/still_renderer.h"
 
 namespace mscope {
@@ -20,15 +21,17 @@ struct Shard {
 /// name.
 struct VideoJob {
   Film film;
-  Size size{1920, 1080};  ///< Both even.
-  int supersample = 1;    ///< On top of the keyframes' own 2 x 2.
+  /// Its sides are even, and its supersampling is on top of the keyframes' own 2 x 2.
+  PictureFormat format;
   Precision precision = Precision::automatic;
   std::filesystem::path output;
   bool restart = false;  ///< Discards the parts that an earlier job left, instead of resuming.
-  int depth = 8;         ///< Of the pictures, as in PictureHeader.
   /// A folder that keeps the keyframes, so that other colours need no iteration. May be empty.
   std::filesystem::path keyframes;
 };
+
+/// The format that the output's name asks for. Throws InputError.
+const Format& film_format(const std::filesystem::path& output);
 
 /// Throws InputError for a job that cannot be done, and std::runtime_error when it needs ffmpeg and
 /// there is none. Quick, and needs no device.

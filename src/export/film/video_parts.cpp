@@ -8,9 +8,7 @@
 #include "base/files.h"
 #include "export/film/ffmpeg.h"
 #include "export/film/keyframes.h"
-#include "io/formats.h"
-#include "io/picture_writer.h"
-#include "io/text.h"
+#include "io/options/options.h"
 
 namespace mscope {
 
@@ -38,19 +36,21 @@ std::string y4m_header(Size size, FrameRate fps) {
 VideoParts::VideoParts(const VideoJob& job)
     : output_(job.output),
       folder_(fs::path(job.output) += ".parts"),
-      size_(job.size),
+      size_(job.format.size),
       fps_(job.film.fps),
       sound_(job.film.sound) {
-  const Timeline timeline(job.film, job.size);
+  const Timeline timeline(job.film, job.format.size);
   frames_ = timeline.frames();
   frames_per_part_ = frames_per_part(timeline, fps_);
-  const std::string description =
-      film_to_text(job.film) +
-      fmt::format(
-          "\n[picture]\nwidth = {}\nheight = {}\nsupersample = {}\ndepth = {}\n"
-          "\n[video]\nprogram = \"{}\"\nframes = {}\nframes_per_part = {}\nprecision = \"{}\"\n",
-          size_.width, size_.height, job.supersample, job.depth, MANDELSCOPE_VERSION, frames_,
-          frames_per_part_, name_of(job.precision));
+  TomlWriter file;
+  file.table("picture");
+  write_options(picture_options(), job.format, file);
+  file.table("video");
+  file.set("program", MANDELSCOPE_VERSION);
+  file.set("frames", frames_);
+  file.set("frames_per_part", frames_per_part_);
+  file.set("precision", std::string(name_of(job.precision)));
+  const std::string description = film_to_text(job.film) + file.text();
   if (job.restart) remove();
   std::error_code error;
   fs::create_directory(folder_, error);
@@ -58,15 +58,7 @@ VideoParts::VideoParts(const VideoJob& job)
     throw std::runtime_error(fmt::format("cannot make {}: {}", folder_.string(), error.message()));
   }
   if (!fs::exists(folder_ / job_name)) write_file_atomically(folder_ / job_name, description, true);
-  const std::string found = read_file(folder_ / job_name, max_text_bytes);
-  if (found.starts_with("format = \"mandelscope-location\"")) {
-    throw InputError(fmt::format(
-        "{} holds parts from the first release, whose frames would not match this one's. They have "
-        "been left as they are. Finish them with that release, or with --join if none is missing. "
-        "To make the video afresh, choose another output, or discard them with --restart",
-        folder_.string()));
-  }
-  if (found != description) {
+  if (read_file(folder_ / job_name, max_text_bytes) != description) {
     throw InputError(fmt::format(
         "{} belongs to another video, which its {} describes. Repeat that job to finish it, or "
         "discard it with --restart or by deleting the folder",
@@ -81,14 +73,11 @@ VideoParts::VideoParts(const fs::path& output)
   const Fields fields =
       Fields::from_toml(plain_text(read_file(source, max_text_bytes), source), source);
   const auto number = [&](const char* key) {
-    const auto value = fields.integer(key, 1, 100'000'000);
-    if (!value) throw fields.refusal(key, "is missing");
-    return static_cast<int>(*value);
+    return static_cast<int>(*fields.require(key).integer(key, 1, 100'000'000));
   };
-  size_ = read_size(fields, "picture", {});
-  // Parts that the first release made have their rate under [video].
-  const char* rate = fields.has("video.fps") ? "video.fps" : "fps";
-  fps_ = parse_frame_rate(fields.text(rate).value_or(""), fields.describe(rate));
+  size_ = read_options(picture_options(), fields, "picture.").size;
+  validate_picture_size(size_, fields.describe("picture"));
+  fps_ = read_options(film_options(), fields.require("fps"), "").fps;
   sound_ = fields.text("sound").value_or("");
   frames_ = number("video.frames");
   frames_per_part_ = number("video.frames_per_part");
@@ -114,9 +103,10 @@ void VideoParts::require_all() const {
 
 void VideoParts::join(const Progress& progress, const std::stop_token& stop) const {
   require_all();
-  if (extension_of(output_) == ".y4m") {
+  const Stores stores = film_format(output_).stores;
+  if (stores == Stores::raw_frames) {
     join_y4m(progress, stop);
-  } else if (!has_picture_writer(output_)) {
+  } else if (stores == Stores::encoded_frames) {
     std::vector<Clip> clips;
     clips.reserve(count());
     for (int part = 0; part < count(); ++part) clips.push_back({path(part), frames_in(part)});

@@ -5,20 +5,16 @@
 
 #include "base/progress.h"
 #include "io/location.h"
-#include "io/picture_writer.h"
 #include "render/still_renderer.h"
 
 namespace mscope {
 
-/// One picture of any size. The name's ending chooses .png, .jpg, .tif, .exr or .npy.
+/// One picture of any size. The name's ending chooses the kind of file.
 struct PictureJob {
   Location location;
-  Size size{1920, 1080};
-  int supersample = 1;
+  PictureFormat format;
   Precision precision = Precision::automatic;
   std::filesystem::path output;
-  int depth = 8;  ///< As in PictureHeader, like `dpi`.
-  int dpi = 0;
   /// A band that took this long is saved for resuming. Quicker ones are not worth the disk.
   double save_band_after_ms = 250;
 };
@@ -30,10 +26,6 @@ void validate(const PictureJob& job);
 /// interruption, the same job resumes. Throws InputError, Cancelled, or std::runtime_error.
 StillReport save_picture(StillRenderer& renderer, const PictureJob& job,
                          const Progress& progress = {}, const std::stop_token& stop = {});
-
-/// Gives whole rows of light, from `first_row` on, to a writer of that depth.
-void add_light(PictureWriter& writer, const PictureHeader& header, int first_row,
-               std::span<const Light> light);
 
 /// About how long save_picture() will take, from timing small renders. It may need the view's
 /// reference orbit first, so call it off the window's thread. The output's name is not used.

@@ -1,0 +1,66 @@
+#include "app/device_options.h"
+
+#include <fmt/format.h>
+
+#include "app/console.h"
+#include "base/error.h"
+#include "base/system.h"
+#include "io/values.h"
+
+namespace mscope {
+
+namespace {
+
+/// `values` are in the order of `words`.
+template <class Value>
+Option value_choice(const char* name, const char* value_name, const char* help,
+                    const std::vector<std::string>& words, std::vector<Value> values,
+                    Value& target) {
+  return choice_option(name, value_name, help, words,
+                       [values, &target](size_t index) { target = values[index]; });
+}
+
+}  // namespace
+
+void DeviceOptions::add_to(std::vector<Option>& options) {
+  options.insert(
+      options.end(),
+      {{"--device", "D", "auto, cpu (the processor), cl:P.D, all, or a part of a name",
+        [this](const std::string& text) {
+          if (trimmed(text).empty()) throw InputError("--device needs a name");
+          requested.device = text;
+        },
+        false, [] { return std::vector<std::string>{"auto", "cpu", "all"}; }},
+       value_choice("--precision", "P", "The device's numbers, where f32 uses no doubles",
+                    {"auto", "f32", "f64"}, {Precision::automatic, Precision::f32, Precision::f64},
+                    precision),
+       value_choice("--route", "R", "The way to the display",
+                    {"auto", "gl-sharing", "external-memory", "copy"},
+                    {std::nullopt, Route::gl_sharing, Route::external_memory, Route::copy},
+                    requested.route),
+       value_choice("--gl-api", "A", "How OpenGL is opened", {"auto", "glx", "egl"},
+                    {GlApi::automatic, GlApi::glx, GlApi::egl}, gl_api),
+       {"--threads", "N", "The most cores that Mandelscope's own threads use",
+        [](const std::string& text) {
+          limit_threads(static_cast<int>(parse_integer(text, "--threads", 1, 65536)));
+        }},
+       switch_option("--keep-display-free",
+                     "Compute on another GPU than the display's, where there is one",
+                     requested.keep_display_free)});
+}
+
+std::vector<Choice> DeviceOptions::choices_without_display() const {
+  Ranking ranking = choose_without_display(requested);
+  for (const Fallback& fallback : ranking.fallbacks) print_notes({fallback_text(fallback)});
+  if (precision == Precision::f64) {
+    const DeviceFacts first = ranking.choices.at(0).device;
+    std::erase_if(ranking.choices, [](const Choice& choice) { return !choice.device.fp64; });
+    if (ranking.choices.empty()) {
+      throw std::runtime_error(fmt::format("--precision f64 cannot be had: {} ({}) has no doubles",
+                                           first.id, first.name));
+    }
+  }
+  return ranking.choices;
+}
+
+}  // namespace mscope

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/location.h"
+
+namespace mscope {
+
+constexpr double max_film_seconds = 86'400;
+constexpr double max_film_turns = 1000;
+constexpr int max_fps = 240;
+
+struct FrameRate {
+  int numerator = 60;
+  int denominator = 1;
+
+  double per_second() const { return static_cast<double>(numerator) / denominator; }
+  /// "60" or "30000/1001".
+  std::string text() const;
+  bool operator==(const FrameRate&) const = default;
+};
+
+/// Reads "60", "12.5" or "30000/1001". "29.97" and its kin are television's exact rates. Throws
+/// InputError, starting with `what`.
+FrameRate parse_frame_rate(std::string_view text, std::string_view what);
+
+enum class Easing {
+  gentle,  ///< A steady speed, apart from a short start and stop.
+  linear,
+  smooth,  ///< Speeds up for half of the way, and slows down for the rest.
+};
+constexpr std::array<const char*, 3> easing_names{"gentle", "linear", "smooth"};
+
+/// A view that a film passes through. `seconds`, `spin` and `easing` describe the way to it from
+/// the stop before.
+struct FilmStop {
+  std::optional<View> view;       ///< When absent, the whole set around the next stop's centre.
+  std::optional<double> seconds;  ///< When absent, it follows the distance.
+  double hold = 0;                ///< Seconds spent standing at the view.
+  double spin = 0;                ///< Turns of the view, anticlockwise, besides those it needs.
+  Easing easing = Easing::gentle;
+
+  bool operator==(const FilmStop&) const = default;
+};
+
+struct Film {
+  std::vector<FilmStop> stops;
+  Colouring colouring;
+  std::optional<double> seconds;  ///< The whole length, shared among the ways that have none.
+  FrameRate fps;
+  double cycle =
+      0;  ///< Turns of the palette, at a steady rate. They end at the colouring's offset.
+  std::filesystem::path sound;               ///< May be empty.
+  std::optional<UserShader> offered_shader;  ///< As in LoadedLocation.
+
+  /// From the whole set to the location.
+  static Film dive_to(const Location& location);
+
+  /// The same stops in the opposite order.
+  Film reversed() const;
+
+  bool operator==(const Film&) const = default;
+};
+
+/// Our own format, with every view written out.
+std::string film_to_text(const Film& film);
+
+/// The files that the text names are relative to `folder`. Throws InputError.
+Film film_from_text(std::string_view text, std::string_view source,
+                    const std::filesystem::path& folder);
+Film load_film(const std::filesystem::path& path);
+
+}  // namespace mscope

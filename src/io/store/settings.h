@@ -1,0 +1,67 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "io/location.h"
+
+namespace mscope {
+
+/// A device, route and precision by their names on the command line.
+struct DeviceSetting {
+  std::string device = "auto";
+  std::string route = "auto";
+  std::string precision = "auto";
+  bool keep_display_free = false;
+
+  bool operator==(const DeviceSetting&) const = default;
+};
+
+struct Preferences {
+  /// The size when neither full screen nor maximised, before the monitor's scale is applied.
+  Size window{1280, 720};
+  bool fullscreen = false;
+  bool panel_visible = true;
+  std::set<std::string> open_sections{"Place", "Devices"};
+  double scale = 0;  ///< Of the panel; 0 follows the monitor.
+  int supersample = 2;
+  bool scroll_pans = false;  ///< For touchpads: two fingers move the picture, and Ctrl zooms.
+  std::string folder;        ///< Where the file dialog opens.
+  std::vector<std::string> recent_files;  ///< The newest first.
+  bool axes = false;
+
+  bool operator==(const Preferences&) const = default;
+};
+
+/// The state that the window restores when it opens.
+struct Settings {
+  Location location;
+  DeviceSetting device;
+  std::vector<DeviceSetting> panes;  ///< Empty unless devices are side by side.
+  Preferences preferences;
+  /// Present while `location` is overdue on its device: the last location that was drawn. A window
+  /// that finds it there opens that one instead, on the automatic device.
+  std::optional<Location> retreat;
+
+  bool operator==(const Settings&) const = default;
+};
+
+struct LoadedSettings {
+  Settings settings;                   ///< The defaults when there is no file, or a damaged one.
+  std::optional<std::string> problem;  ///< Says where a damaged file was set aside.
+};
+
+/// For handing settings to another process of this version.
+std::string settings_to_text(const Settings& settings);
+Settings settings_from_text(const std::string& text);
+
+std::filesystem::path settings_path();
+LoadedSettings load_settings(const std::filesystem::path& path);
+
+/// Atomic. Throws std::runtime_error.
+void save_settings(const std::filesystem::path& path, const Settings& settings);
+
+}  // namespace mscope
