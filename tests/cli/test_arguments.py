@@ -9,6 +9,10 @@ ROOT = Path(__file__).parents[2]
 COMMANDS = ["render", "video", "convert", "places", "devices", "doctor", "bench", "completion", "man"]
 
 
+def flags_in(text):
+    return set(re.findall(r"--[a-z][a-z-]*", text))
+
+
 def test_version(mandelscope):
     assert re.fullmatch(r"mandelscope \d+\.\d+\.\d+\n", mandelscope("--version").stdout)
 
@@ -20,10 +24,14 @@ def test_every_command_is_listed_and_has_examples(mandelscope, command):
 
 
 @pytest.mark.parametrize("command", ["render", "video", "convert"])
-def test_every_option_is_in_the_manual(mandelscope, command):
-    options = set(re.findall(r"--[a-z-]+", mandelscope(command, "--help").stdout))
-    for text in [(ROOT / "docs/command-line.md").read_text("utf-8"), mandelscope("man").stdout.replace("\\-", "-")]:
-        assert options <= set(re.findall(r"--[a-z-]+", text))
+def test_every_option_is_in_the_manual_page(mandelscope, command):
+    assert flags_in(mandelscope(command, "--help").stdout) <= flags_in(mandelscope("man").stdout.replace("\\-", "-"))
+
+
+def test_every_documented_option_exists(mandelscope):
+    options = flags_in(mandelscope("man").stdout.replace("\\-", "-")) | {"--install", "--prefix"}
+    for page in ["command-line", "window", "files", "colour", "formulas", "gallery", "shaders"]:
+        assert flags_in((ROOT / f"docs/{page}.md").read_text("utf-8")) <= options, page
 
 
 def test_completion_offers_the_words_of_the_table(mandelscope):
