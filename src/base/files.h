@@ -56,9 +56,11 @@ class OutputFile {
 
   void commit(bool durable = false);
 
- private:
+  /// For a library that writes the file itself, and for when that fails.
+  std::FILE* stream() const { return file_.get(); }
   [[noreturn]] void fail() const;
 
+ private:
   std::filesystem::path destination_;
   PendingFile pending_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;

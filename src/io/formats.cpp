@@ -20,6 +20,7 @@ namespace mscope {
 // such a file could look like any other format.
 const std::vector<Format>& formats() {
   using namespace std::string_view_literals;
+  // clang-format off
   static const std::vector<Format> table{
       {"a location", {".toml"}, is_own_format, read_own_format, write_own_format, nullptr, true},
       {"a Fraktaler 3 location", {".f3.toml"}, is_fraktaler, read_fraktaler, write_fraktaler},
@@ -37,36 +38,21 @@ const std::vector<Format>& formats() {
       {"a place as people write it", {".txt"}, is_written_place, read_written_place},
       {.name = "an MP4", .endings = {".mp4"}, .stores = Stores::encoded_frames, .most_depth = 8},
       {.name = "a Y4M", .endings = {".y4m"}, .stores = Stores::raw_frames, .most_depth = 8},
-      {.name = "a PNG",
-       .endings = {".png"},
-       .signatures = {png_signature},
-       .text_inside = text_in_png,
-       .write_picture = make_png_writer,
-       .stores = Stores::colours},
-      {.name = "a JPEG",
-       .endings = {".jpg", ".jpeg"},
-       .signatures = {"\xFF\xD8\xFF"},
-       .text_inside = text_in_jpeg,
-       .write_picture = make_jpeg_writer,
-       .stores = Stores::colours,
-       .most_depth = 8,
-       .longest_side = 65'500},
-      {.name = "a TIFF",
-       .endings = {".tif", ".tiff"},
+      {.name = "a PNG", .endings = {".png"}, .signatures = {png_signature},
+       .text_inside = text_in_png, .write_picture = make_png_writer, .stores = Stores::colours},
+      {.name = "a JPEG", .endings = {".jpg", ".jpeg"}, .signatures = {"\xFF\xD8\xFF"},
+       .text_inside = text_in_jpeg, .write_picture = make_jpeg_writer, .stores = Stores::colours,
+       .most_depth = 8, .longest_side = 65'500},
+      {.name = "a TIFF", .endings = {".tif", ".tiff"},
        .signatures = {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv},
-       .text_inside = text_in_tiff,
-       .write_picture = make_tiff_writer,
-       .stores = Stores::colours},
-      {.name = "an EXR",
-       .endings = {".exr"},
-       .signatures = {"\x76\x2F\x31\x01"},
-       .text_inside = text_in_exr,
-       .write_picture = make_exr_writer,
+       .text_inside = text_in_tiff, .write_picture = make_tiff_writer, .stores = Stores::colours},
+      {.name = "an EXR", .endings = {".exr"}, .signatures = {"\x76\x2F\x31\x01"},
+       .text_inside = text_in_exr, .write_picture = make_exr_writer,
        .stores = Stores::light_and_channels},
-      {.name = "a NumPy array",
-       .endings = {".npy"},
-       .write_picture = make_npy_writer,
-       .stores = Stores::counts}};
+      {.name = "a NumPy array", .endings = {".npy"},
+       .write_picture = make_npy_writer, .stores = Stores::counts},
+  };
+  // clang-format on
   return table;
 }
 

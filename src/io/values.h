@@ -22,7 +22,6 @@ double parse_number(std::string_view text, std::string_view what, double least =
 int64_t parse_integer(std::string_view text, std::string_view what, int64_t least, int64_t most);
 
 bool parse_truth(std::string_view text, std::string_view what);
-inline std::string truth_text(bool value) { return value ? "true" : "false"; }
 
 /// "#rrggbb".
 Rgb parse_colour(std::string_view text, std::string_view what);

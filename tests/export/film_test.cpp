@@ -118,11 +118,11 @@ TEST(FilmFile, KeepsEverySettingAndRefusesWhatItDoesNotKnow) {
 }
 
 TEST(FilmFile, ReadsFrameRates) {
-  EXPECT_EQ(parse_frame_rate("29.97", "").text(), "30000/1001");
-  EXPECT_EQ(parse_frame_rate("23.976", "").text(), "24000/1001");
-  EXPECT_EQ(parse_frame_rate("12.5", "").text(), "25/2");
-  EXPECT_EQ(parse_frame_rate("60/2", "").text(), "30");
-  EXPECT_THAT([] { parse_frame_rate("30/0", "fps"); }, refuses("fps"));
+  EXPECT_EQ(FrameRate::parse("29.97", "").text(), "30000/1001");
+  EXPECT_EQ(FrameRate::parse("23.976", "").text(), "24000/1001");
+  EXPECT_EQ(FrameRate::parse("12.5", "").text(), "25/2");
+  EXPECT_EQ(FrameRate::parse("60/2", "").text(), "30");
+  EXPECT_THAT([] { FrameRate::parse("30/0", "fps"); }, refuses("fps"));
 }
 
 std::string last_frame(StillRenderer& renderer, const VideoJob& job,

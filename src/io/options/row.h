@@ -9,85 +9,61 @@
 
 namespace mscope {
 
-/// Each has the `type`, `text()` and `parse()` of one kind of member.
 template <class T>
-struct Spelling;
-
-template <std::floating_point T>
-struct Spelling<T> {
-  static constexpr OptionType type = OptionType::number;
-  static std::string text(T value, const OptionFacts&) { return fmt::format("{}", value); }
-  static T parse(std::string_view text, std::string_view what, const OptionFacts& facts) {
-    return static_cast<T>(parse_number(text, what, facts.range.least, facts.range.most));
-  }
-};
-
-template <std::signed_integral T>
-struct Spelling<T> {
-  static constexpr OptionType type = OptionType::whole_number;
-  static std::string text(T value, const OptionFacts&) { return std::to_string(value); }
-  static T parse(std::string_view text, std::string_view what, const OptionFacts& facts) {
-    if (!facts.words.empty()) index_among(facts.words, text, what);
-    return static_cast<T>(
-        parse_integer(text, what, std::llround(facts.range.least), std::llround(facts.range.most)));
-  }
-};
+constexpr OptionType option_type = std::is_same_v<T, bool>       ? OptionType::toggle
+                                   : std::is_floating_point_v<T> ? OptionType::number
+                                   : std::is_integral_v<T>       ? OptionType::whole_number
+                                   : std::is_enum_v<T>           ? OptionType::word
+                                   : std::is_same_v<T, Rgb>      ? OptionType::colour
+                                   : std::is_same_v<T, Decimal>  ? OptionType::decimal
+                                                                 : OptionType::text;
+template <class T>
+constexpr OptionType option_type<std::optional<T>> = option_type<T>;
 
 template <class T>
-  requires std::is_enum_v<T>
-struct Spelling<T> {
-  static constexpr OptionType type = OptionType::word;
-  static std::string text(T value, const OptionFacts& facts) {
+std::string value_text(const T& value, const OptionFacts& facts) {
+  if constexpr (std::is_arithmetic_v<T>) {
+    return fmt::format("{}", value);
+  } else if constexpr (std::is_enum_v<T>) {
     return facts.words[static_cast<size_t>(value)];
+  } else if constexpr (std::is_same_v<T, Rgb>) {
+    return colour_text(value);
+  } else if constexpr (requires { value.has_value(); }) {
+    return value ? value_text(*value, facts) : "";
+  } else {
+    return value.text();
   }
-  static T parse(std::string_view text, std::string_view what, const OptionFacts& facts) {
-    return static_cast<T>(index_among(facts.words, text, what));
-  }
-};
+}
 
-/// A value that is absent is chosen by the program.
+/// An optional value may be "auto", which leaves it absent.
 template <class T>
-struct Spelling<std::optional<T>> {
-  static constexpr OptionType type = Spelling<T>::type;
-  static std::string text(const std::optional<T>& value, const OptionFacts& facts) {
-    return value ? Spelling<T>::text(*value, facts) : "";
+T parse_value(std::string_view text, std::string_view what, const OptionFacts& facts) {
+  const size_t word = facts.words.empty() ? 0 : index_among(facts.words, text, what);
+  const OptionRange& range = facts.range;
+  if constexpr (std::is_same_v<T, bool>) {
+    return parse_truth(text, what);
+  } else if constexpr (std::is_floating_point_v<T>) {
+    return parse_number(text, what, range.least, range.most);
+  } else if constexpr (std::is_integral_v<T>) {
+    return parse_integer(text, what, range.least, range.most);
+  } else if constexpr (std::is_enum_v<T>) {
+    return static_cast<T>(word);
+  } else if constexpr (std::is_same_v<T, Rgb>) {
+    return parse_colour(text, what);
+  } else if constexpr (requires { T::parse(text, what); }) {
+    return T::parse(text, what);
+  } else {
+    return lower_case(text) == "auto" ? T()
+                                      : parse_value<typename T::value_type>(text, what, facts);
   }
-  static std::optional<T> parse(std::string_view text, std::string_view what,
-                                const OptionFacts& facts) {
-    if (lower_case(text) == "auto") return {};
-    return Spelling<T>::parse(text, what, facts);
-  }
-};
-
-/// For a type that has functions of its own to write and read it.
-template <OptionType option_type, auto write, auto read>
-struct SpeltBy {
-  static constexpr OptionType type = option_type;
-  static std::string text(const auto& value, const OptionFacts&) {
-    return std::invoke(write, value);
-  }
-  static auto parse(std::string_view text, std::string_view what, const OptionFacts&) {
-    return read(text, what);
-  }
-};
-
-template <>
-struct Spelling<bool> : SpeltBy<OptionType::toggle, truth_text, parse_truth> {};
-template <>
-struct Spelling<Rgb> : SpeltBy<OptionType::colour, colour_text, parse_colour> {};
-template <>
-struct Spelling<Decimal> : SpeltBy<OptionType::decimal, &Decimal::text, Decimal::parse> {};
-template <>
-struct Spelling<Formula> : SpeltBy<OptionType::text, &Formula::text, Formula::parse> {};
-template <>
-struct Spelling<FrameRate> : SpeltBy<OptionType::text, &FrameRate::text, parse_frame_rate> {};
+}
 
 template <class Target, class Value>
 OptionOf<Target> row(Value Target::* member, OptionFacts facts, Condition<Target> condition = {}) {
-  facts.type = Spelling<Value>::type;
-  return {facts, [=](const Target& target) { return Spelling<Value>::text(target.*member, facts); },
+  facts.type = option_type<Value>;
+  return {facts, [=](const Target& target) { return value_text(target.*member, facts); },
           [=](Target& target, std::string_view text, std::string_view what) {
-            target.*member = Spelling<Value>::parse(text, what, facts);
+            target.*member = parse_value<Value>(text, what, facts);
           },
           condition};
 }
@@ -108,6 +84,12 @@ OptionOf<Target> row(Outer Target::* outer, Value Inner::* member, const OptionF
             target.*outer = part;
           },
           condition};
+}
+
+template <class Target>
+OptionOf<Target> required(OptionOf<Target> option) {
+  option.required = true;
+  return option;
 }
 
 }  // namespace mscope

@@ -41,7 +41,7 @@ std::string FrameRate::text() const {
                           : fmt::format("{}/{}", numerator, denominator);
 }
 
-FrameRate parse_frame_rate(std::string_view text, std::string_view what) {
+FrameRate FrameRate::parse(std::string_view text, std::string_view what) {
   int64_t numerator = 0;
   int64_t denominator = 1000;
   if (const size_t slash = text.find('/'); slash != std::string_view::npos) {

@@ -17,15 +17,15 @@ struct FrameRate {
   int numerator = 60;
   int denominator = 1;
 
+  /// Reads "60", "12.5" or "30000/1001". "29.97" and its kin are television's exact rates. Throws
+  /// InputError, starting with `what`.
+  static FrameRate parse(std::string_view text, std::string_view what);
+
   double per_second() const { return static_cast<double>(numerator) / denominator; }
   /// "60" or "30000/1001".
   std::string text() const;
   bool operator==(const FrameRate&) const = default;
 };
-
-/// Reads "60", "12.5" or "30000/1001". "29.97" and its kin are television's exact rates. Throws
-/// InputError, starting with `what`.
-FrameRate parse_frame_rate(std::string_view text, std::string_view what);
 
 enum class Easing {
   gentle,  ///< A steady speed, apart from a short start and stop.
