@@ -63,7 +63,10 @@ struct VulkanImage::Parts {
         .arrayLayers = 1,
         .samples = VK_SAMPLE_COUNT_1_BIT,
         .tiling = VK_IMAGE_TILING_OPTIMAL,
+        // GL takes the image to have every usage that its format allows, and a usage may change
+        // the layout (issue 13 of GL_EXT_memory_object).
         .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT |
+                 VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT |
                  VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
     check_vulkan("vkCreateImage",
                  vulkan->calls.vkCreateImage(vulkan->device, &info, nullptr, &image));
