@@ -19,4 +19,8 @@ set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded at run time, where dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libegl1")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, pocl-opencl-icd | opencl-icd, libvulkan1, zenity | kdialog")
+# apt installs whichever of these it has. NVIDIA's driver is only suggested, because it would bring
+# a kernel module to machines that have no such card.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+    "mesa-opencl-icd, intel-opencl-icd, pocl-opencl-icd, ffmpeg, libvulkan1, zenity | kdialog")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS nvidia-opencl-icd)
