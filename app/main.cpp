@@ -62,6 +62,7 @@ int main(int argc, char** argv) {
   const std::vector<std::string> arguments(argv + 1, argv + argc);
   mscope::serve_probe_if_asked(arguments);
   mscope::prepare_standard_streams();
+  mscope::ensure_writable_cache();
   const int status = mscope::run(arguments);
   mscope::remove_own_temporary_files();
   mscope::report_finished(status);

@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
-#include <ctime>
 #include <fstream>
 #include <limits>
 #include <system_error>
@@ -21,6 +20,7 @@
 #include <dlfcn.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #endif
 #if defined(__MINGW32__)
@@ -167,6 +167,25 @@ void lower_thread_priority() { pthread_set_qos_class_self_np(QOS_CLASS_UTILITY, 
 fs::path cache_folder() { return own_folder("XDG_CACHE_HOME", ".cache"); }
 fs::path config_folder() { return own_folder("XDG_CONFIG_HOME", ".config"); }
 
+void ensure_writable_cache() {
+  std::error_code error;
+  // Drivers make their folders beside ours.
+  fs::path nearest = cache_folder().parent_path();
+  while (!fs::exists(nearest, error) && nearest != nearest.parent_path())
+    nearest = nearest.parent_path();
+  if (fs::is_directory(nearest, error) && access(nearest.c_str(), W_OK) == 0) return;
+
+  // The cache holds code that gets run, so the folder must be this user's alone.
+  const fs::path own = fs::temp_directory_path(error) / ("mandelscope-" + std::to_string(getuid()));
+  if (error) return;
+  mkdir(own.c_str(), S_IRWXU);
+  struct stat status{};
+  if (lstat(own.c_str(), &status) == 0 && status.st_uid == getuid() &&
+      (status.st_mode & ~S_ISGID) == (S_IFDIR | S_IRWXU)) {
+    setenv("XDG_CACHE_HOME", fs::absolute(own).c_str(), 1);
+  }
+}
+
 fs::path executable_path() { return fs::read_symlink("/proc/self/exe"); }
 
 std::string processor_name() {
@@ -201,6 +220,8 @@ static int available_threads() {
   return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
 }
 
+void ensure_writable_cache() {}
+
 void prefer_large_pages(void* /*memory*/, size_t /*bytes*/) {}
 
 #endif
@@ -210,18 +231,6 @@ static int thread_limit = std::numeric_limits<int>::max();
 void limit_threads(int most) { thread_limit = most; }
 
 int processor_threads() { return std::min(available_threads(), thread_limit); }
-
-double milliseconds_worked() {
-#if defined(_WIN32)
-  // There, std::clock gives the time that has passed.
-  FILETIME unused;
-  FILETIME user{};
-  GetProcessTimes(GetCurrentProcess(), &unused, &unused, &unused, &user);
-  return (user.dwHighDateTime * 0x1p32 + user.dwLowDateTime) / 1e4;
-#else
-  return 1e3 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
-#endif
-}
 
 double milliseconds_starved() {
   double longest = 0;

@@ -9,6 +9,10 @@ namespace mscope {
 std::filesystem::path cache_folder();
 std::filesystem::path config_folder();
 
+/// On Linux with a read-only home, moves this program's cache and its drivers' to the temporary
+/// folder. PoCL offers no device without one. Call it before any thread starts.
+void ensure_writable_cache();
+
 std::filesystem::path executable_path();
 
 /// Makes the standard streams carry bytes unchanged. On Windows, it also joins the console of the
@@ -27,9 +31,6 @@ std::string processor_name();
 int processor_threads();
 /// Call it before any thread starts.
 void limit_threads(int most);
-
-/// The processor time that this process has used.
-double milliseconds_worked();
 
 /// The longest that any thread of this process has waited for a processor; 0 where it is unknown.
 double milliseconds_starved();

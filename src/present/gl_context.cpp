@@ -53,7 +53,7 @@ class Glfw {
 class WindowContext : public GlContext {
  public:
   WindowContext(std::shared_ptr<Glfw> glfw, int width, int height, const char* title, bool egl,
-                GLFWwindow* shared)
+                const WindowContext* shared)
       : glfw_(std::move(glfw)), egl_(egl) {
     glfwWindowHint(GLFW_CONTEXT_CREATION_API, egl ? GLFW_EGL_CONTEXT_API : GLFW_NATIVE_CONTEXT_API);
     // A Mac answers this request with its 4.1 context, if it is for a forward-compatible core one.
@@ -70,7 +70,16 @@ class WindowContext : public GlContext {
 #ifdef GLFW_WAYLAND_APP_ID
     glfwWindowHintString(GLFW_WAYLAND_APP_ID, "mandelscope");
 #endif
-    window_ = glfwCreateWindow(width, height, title, nullptr, shared);
+    const auto create = [&](int robustness) {
+      robustness_ = robustness;
+      glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, robustness);
+      window_ = glfwCreateWindow(width, height, title, nullptr,
+                                 shared != nullptr ? shared->window_ : nullptr);
+    };
+    // Only a robust context says that a reset has killed it. Some drivers refuse to make one, and
+    // contexts that share textures must be of one kind.
+    create(shared != nullptr ? shared->robustness_ : GLFW_LOSE_CONTEXT_ON_RESET);
+    if (window_ == nullptr && shared == nullptr) create(GLFW_NO_ROBUSTNESS);
     if (window_ == nullptr) {
       throw std::runtime_error(
           fmt::format("the display gave no OpenGL 3.3 context ({})", last_glfw_error()));
@@ -81,7 +90,7 @@ class WindowContext : public GlContext {
   ~WindowContext() override { glfwDestroyWindow(window_); }
 
   std::unique_ptr<GlContext> make_shared_context() override {
-    return std::make_unique<WindowContext>(glfw_, 1, 1, "", egl_, window_);
+    return std::make_unique<WindowContext>(glfw_, 1, 1, "", egl_, this);
   }
   void make_current() override { glfwMakeContextCurrent(window_); }
   void release_current() override { glfwMakeContextCurrent(nullptr); }
@@ -90,6 +99,7 @@ class WindowContext : public GlContext {
  private:
   std::shared_ptr<Glfw> glfw_;
   bool egl_;
+  int robustness_ = GLFW_NO_ROBUSTNESS;
   GLFWwindow* window_ = nullptr;
 };
 
@@ -128,6 +138,10 @@ void adopt_current_context(GLADloadfunc find_function) {
 std::optional<DisplayFacts> GlContext::display() {
   const std::scoped_lock lock(display_mutex);
   return opened_display;
+}
+
+bool GlContext::current_is_lost() {
+  return GLAD_GL_ARB_robustness != 0 && glGetGraphicsResetStatusARB() != GL_NO_ERROR;
 }
 
 std::unique_ptr<GlContext> GlContext::open_window(int width, int height, const char* title,

@@ -30,6 +30,9 @@ class GlContext {
   /// About the context that this process opened last, if any. For any thread.
   static std::optional<DisplayFacts> display();
 
+  /// Whether a reset of the GPU has killed this thread's context, with all that shares with it.
+  static bool current_is_lost();
+
   /// A hidden context that shares textures with this one, for a worker thread. Not current.
   virtual std::unique_ptr<GlContext> make_shared_context() = 0;
 

@@ -16,7 +16,8 @@ namespace {
 
 /// Stalls are counted in ticks and not by the clock, so a suspended process has not stalled.
 constexpr int tick_ms = 250;
-/// The allowance is limited because a compiler may loop for ever.
+/// This is by the clock, since Apple's compiler runs in another process, for up to 35 s. It is
+/// limited because a compiler may loop for ever.
 constexpr double max_compiling_ms = 60'000;
 
 struct OpenCalls {
@@ -82,7 +83,7 @@ void DriverCall::start_reporting() {
 }
 
 // On a busy machine a slow driver is not a hung one, so time spent waiting for a processor is
-// excused. Work is excused only while compiling, because drivers spin while they wait for a device.
+// excused. Work is not, because drivers spin while they wait for a device.
 void DriverCall::report_stalls() {
   OpenCalls& calls = *open_calls;
   for (;;) {
@@ -90,16 +91,17 @@ void DriverCall::report_stalls() {
     calls.opened.wait(lock, [&] { return !calls.innermost.empty(); });
     lock.unlock();
     const double starved_before = milliseconds_starved();
-    const double worked_before = milliseconds_worked();
     std::this_thread::sleep_for(std::chrono::milliseconds(tick_ms));
     const double starved = std::max(milliseconds_starved() - starved_before, 0.0);
-    const double worked = milliseconds_worked() - worked_before;
 
     lock.lock();
     for (DriverCall* call : calls.innermost) {
-      const double compiled = std::min({worked, call->compiling_ms_left_, double{tick_ms}});
-      call->compiling_ms_left_ -= compiled;
-      call->use_.stalled_ms += std::max(tick_ms - starved - compiled, 0.0);
+      const double waited = std::max(tick_ms - starved, 0.0);
+      if (call->compiling_ms_left_ > 0) {
+        call->compiling_ms_left_ -= waited;
+      } else {
+        call->use_.stalled_ms += waited;
+      }
       if (call->use_.stalled_ms > tick_ms) send_to_parent(MessageKind::stall, pack(call->use_));
     }
   }

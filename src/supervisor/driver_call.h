@@ -12,7 +12,7 @@ class DriverCall {
  public:
   enum class Activity {
     computing,
-    compiling,  ///< Processor time counts as progress, for up to a minute.
+    compiling,  ///< The first minute is no stall.
     sharing,    ///< The driver works with OpenGL's textures, in inner calls too.
   };
 

@@ -9,7 +9,7 @@ namespace mscope {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DriverUse, device_id, device_name, sharing, stalled_ms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DriverFault, use, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkerStart, faults, resume_state, outputs_written,
-                                   ignored_signals)
+                                   display_was_lost, ignored_signals)
 
 void send_to_parent(MessageKind kind, std::string_view contents) {
   ParentLink::send(std::string(1, static_cast<char>(kind)).append(contents));

@@ -17,6 +17,7 @@ enum class MessageKind : char {
   resume_state,  ///< A name, a line break, and the text to give a restarted worker.
   output,        ///< Bytes for standard output.
   finished,      ///< The exit status in decimal, or the probe's answer. Only clean-up remains.
+  display_lost,  ///< Nothing. The graphics driver was reset, and the worker's GL context is dead.
   probe_step,    ///< The name of the step that a trial has begun.
 };
 
@@ -38,6 +39,7 @@ struct WorkerStart {
   std::vector<DriverFault> faults;
   std::map<std::string, std::string> resume_state;
   int outputs_written = 0;
+  bool display_was_lost = false;  ///< That ended the last worker.
   /// libuv resets these in a child, but they must stay ignored, as under nohup.
   std::vector<int> ignored_signals;
 };

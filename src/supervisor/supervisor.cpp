@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <utility>
 
 #include "base/files.h"
 #include "base/process.h"
@@ -20,6 +21,9 @@ constexpr double max_stall_ms = 10'000;
 /// Once the user has asked to stop, a stalled driver is not worth waiting for.
 constexpr double max_stall_after_stop_ms = 1'000;
 constexpr std::chrono::seconds max_clean_up_time(5);
+/// Sleep or an update resets the graphics driver now and then. A reset that follows another as
+/// soon as this is taken for the fault of the device in use.
+constexpr std::chrono::minutes least_time_between_resets(5);
 
 std::atomic<int> stop_signal = 0;
 std::atomic<int> worker_id = 0;
@@ -47,6 +51,7 @@ struct WorkerEnd {
   std::optional<int> status;  ///< Present if the work was finished.
   int signal = 0;             ///< Not 0 if the worker was ended from outside.
   DriverFault fault;          ///< Otherwise. Its device is empty if no driver had been used.
+  bool display_lost = false;
 };
 
 /// Runs one worker to its end. `start` gains what the next worker needs in order to resume.
@@ -87,6 +92,10 @@ WorkerEnd run_worker(const std::vector<std::string>& arguments, WorkerStart& sta
         end.status = std::stoi(std::string(contents));
         deadline = std::min(deadline, Clock::now() + max_clean_up_time);
         break;
+      case MessageKind::display_lost:
+        end.display_lost = true;
+        end.fault.reason = "the graphics driver was reset again and again";
+        return end;
       case MessageKind::probe_step:
         break;
     }
@@ -110,6 +119,7 @@ int supervise(std::vector<std::string> arguments) {
     std::signal(signal, SIG_IGN);
     start.ignored_signals.push_back(signal);
   }
+  std::optional<Clock::time_point> last_reset;
   for (;;) {
     const WorkerEnd end = run_worker(arguments, start);
     worker_id = 0;
@@ -123,6 +133,12 @@ int supervise(std::vector<std::string> arguments) {
     if (end.status) return *end.status;
 
     const DriverUse& use = end.fault.use;
+    start.display_was_lost = end.display_lost;
+    if (end.display_lost) {
+      const auto earlier = std::exchange(last_reset, Clock::now());
+      if (!earlier || *last_reset - *earlier > least_time_between_resets) continue;
+      if (use.device_id.empty()) throw std::runtime_error(end.fault.reason);
+    }
     const bool was_ruled_out = std::ranges::any_of(start.faults, [&](const DriverFault& earlier) {
       return earlier.use.device_id == use.device_id && earlier.use.device_name == use.device_name &&
              earlier.use.sharing == use.sharing;

@@ -3,6 +3,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <stdexcept>
 #include <thread>
 
 #include "base/files.h"
@@ -49,6 +50,14 @@ const DriverFault* fault_of(const DeviceFacts& device, bool sharing) {
   }
   return nullptr;
 }
+
+void restart_for_lost_display() {
+  if (!joined) throw std::runtime_error("the graphics driver was reset");
+  send_to_parent(MessageKind::display_lost, "");
+  std::_Exit(1);  // Any call into the dead driver might hang.
+}
+
+bool display_was_lost() { return worker_start.display_was_lost; }
 
 void remember(const std::string& name, std::string_view text) {
   if (joined) send_to_parent(MessageKind::resume_state, (name + '\n').append(text));

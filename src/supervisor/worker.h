@@ -25,6 +25,12 @@ const std::vector<DriverFault>& earlier_faults();
 /// The one that rules out the device, or with `sharing` its shared routes. Null if there is none.
 const DriverFault* fault_of(const DeviceFacts& device, bool sharing);
 
+/// Ends this worker, whose GL context is dead, and has another started. Throws std::runtime_error
+/// where there is no supervisor.
+[[noreturn]] void restart_for_lost_display();
+/// Whether the last worker ended in that way.
+bool display_was_lost();
+
 /// Leaves text with the supervisor, which the next worker can recall() after a fault.
 void remember(const std::string& name, std::string_view text);
 std::optional<std::string> recall(const std::string& name);

@@ -102,6 +102,8 @@ MainWindow::MainWindow(GlContext& context, RendererPool& renderers, Input& input
   notices_.tell_notes(plan.notes);
   if (plan.file) notices_.attempt([&] { controls_.list_file(*plan.file); });
   for (const std::string& warning : plan.warnings) notices_.warn(warning);
+  if (display_was_lost())
+    notices_.warn("The graphics driver was reset, so the window was reopened.");
   if (!preferences_.panel_visible && !plan.hide_panel && !plan.screenshot) {
     notices_.tell("Tab shows the panel.");
   }
@@ -125,6 +127,7 @@ void MainWindow::run() {
 }
 
 void MainWindow::step() {
+  if (GlContext::current_is_lost()) restart_for_lost_display();
   const Clock::time_point began = Clock::now();
   const std::chrono::duration<double> elapsed = animating_ ? began - last_frame_ : 16ms;
   const double seconds = std::min(elapsed.count(), 0.1);
@@ -174,7 +177,8 @@ void MainWindow::update_shader() {
   if (!controls_.update_shader() && plan_.exit_when_done)
     throw std::runtime_error("the shader cannot be used");
   // After a driver's fault, exports resume, and they may have shaders of their own.
-  if (!shader_painter_ && (navigation_.colouring().shader || !earlier_faults().empty()))
+  const bool restarted = !earlier_faults().empty() || display_was_lost();
+  if (!shader_painter_ && (navigation_.colouring().shader || restarted))
     shader_painter_.emplace(context_.make_shared_context());
 }
 
@@ -307,6 +311,7 @@ int run_window(const WindowPlan& plan) {
   try {
     window.run();
   } catch (const std::exception& failure) {
+    if (is_supervised() && GlContext::current_is_lost()) restart_for_lost_display();
     fmt::print(stderr, "mandelscope: {}\n", failure.what());
     status = 1;
   }
