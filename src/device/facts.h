@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -10,6 +11,7 @@ enum class DeviceType { cpu, gpu, other };
 
 /// How an engine's pixels reach a GL texture.
 enum class Route { gl_sharing, external_memory, copy };
+inline constexpr std::array all_routes{Route::gl_sharing, Route::external_memory, Route::copy};
 
 enum class Precision { automatic, f32, f64 };
 

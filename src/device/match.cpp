@@ -4,6 +4,8 @@
 #include <cctype>
 #include <utility>
 
+#include "base/text.h"
+
 namespace mscope {
 
 namespace {
@@ -25,11 +27,6 @@ std::string words_of(std::string_view text) {
     }
   }
   return words;
-}
-
-/// "AMD Radeon RX 6800" for "AMD Radeon RX 6800 (gfx1030)".
-std::string_view without_chip(std::string_view name) {
-  return name.ends_with(')') ? name.substr(0, name.rfind(" (")) : name;
 }
 
 Maker maker_in(const std::string& text) {
@@ -71,6 +68,10 @@ Evidence evidence_for(const DisplayFacts& display, const DeviceFacts& device,
 }
 
 }  // namespace
+
+std::string_view without_chip(std::string_view name) {
+  return name.ends_with(')') ? name.substr(0, name.rfind(" (")) : name;
+}
 
 Maker maker_of(const DisplayFacts& display) {
   return maker_in(display.vendor + " " + display.renderer);
@@ -125,10 +126,7 @@ DisplayMatch match_display(const DisplayFacts& display, std::span<const DeviceFa
 }
 
 bool contains_ignoring_case(std::string_view text, std::string_view part) {
-  const auto equal = [](unsigned char a, unsigned char b) {
-    return std::tolower(a) == std::tolower(b);
-  };
-  return std::search(text.begin(), text.end(), part.begin(), part.end(), equal) != text.end();
+  return lower_case(text).find(lower_case(part)) != std::string::npos;
 }
 
 }  // namespace mscope

@@ -14,6 +14,9 @@ enum class Maker { unknown, software, amd, apple, intel, nvidia };
 Maker maker_of(const DisplayFacts& display);
 Maker maker_of(const DeviceFacts& device);
 
+/// "AMD Radeon RX 6800" for "AMD Radeon RX 6800 (gfx1030)".
+std::string_view without_chip(std::string_view name);
+
 /// True when the device's driver must never be handed this display: some crash on another's.
 bool is_foreign(const DisplayFacts& display, const DeviceFacts& device);
 

@@ -53,26 +53,20 @@ std::vector<Route> routes_to_try(const DeviceEntry& entry, const DeviceRequest& 
 }
 
 /// Where a device stands before anything is timed, from the best to the worst.
-enum class Tier { sharing_gpu, gpu, native, opencl_cpu, other };
+enum class Tier { gpu, native, opencl_cpu, other };
 
-Tier tier_of(const Candidate& candidate, const DeviceRequest& requested) {
-  const DeviceFacts& device = candidate.entry->facts;
+Tier tier_of(const DeviceFacts& device) {
+  if (device.type == DeviceType::gpu) return Tier::gpu;
   if (device.is_native()) return Tier::native;
-  if (device.type == DeviceType::cpu) return Tier::opencl_cpu;
-  if (device.type == DeviceType::other) return Tier::other;
-  // With `all`, the first device collects the others' pixels, so speed matters more than sharing.
-  const bool shares = candidate.routes.front() != Route::copy && requested.device != "all";
-  return shares ? Tier::sharing_gpu : Tier::gpu;
+  return device.type == DeviceType::cpu ? Tier::opencl_cpu : Tier::other;
 }
 
 const char* reason_for(Tier tier) {
   switch (tier) {
-    case Tier::sharing_gpu:
-      return "it is the GPU that drives your screen, so pictures need no copying";
     case Tier::gpu:
-      return "GPUs usually beat a processor, and the one with the fastest arithmetic goes first";
+      return "it is your fastest GPU (graphics card)";
     case Tier::native:
-      return "no GPU (graphics card) is available";
+      return "no GPU (graphics card) can be used";
     case Tier::opencl_cpu:
       return "it is another way to use the processor";
     case Tier::other:
@@ -135,20 +129,6 @@ void promote_by_measurement(Candidates& candidates, std::span<const FrameRecord>
   }
 }
 
-/// When one driver lists a device twice, their times differ only by noise, so the first leads.
-void prefer_first_listings(Candidates& candidates) {
-  for (auto place = candidates.begin(); place != candidates.end(); ++place) {
-    for (auto later = place + 1; later != candidates.end(); ++later) {
-      const DeviceFacts& a = place->entry->facts;
-      const DeviceFacts& b = later->entry->facts;
-      if (later->entry < place->entry && later->routes == place->routes && same_hardware(a, b) &&
-          a.name == b.name && a.driver == b.driver && a.driver_version == b.driver_version) {
-        std::swap(place->entry, later->entry);
-      }
-    }
-  }
-}
-
 bool is_display_gpu(const Candidate& candidate) {
   return candidate.entry->drives_display && candidate.entry->facts.type == DeviceType::gpu;
 }
@@ -162,14 +142,14 @@ Candidates order_candidates(std::span<const DeviceEntry> devices, const DeviceRe
         candidates.emplace_back(Candidate{&entry, routes_to_try(entry, requested)});
     if (candidate.routes.front() != requested.route)
       promote_route_by_measurement(candidate, records);
-    candidate.reason = reason_for(tier_of(candidate, requested));
+    candidate.reason = reason_for(tier_of(entry.facts));
   }
-  std::ranges::sort(candidates, {}, [&](const Candidate& candidate) {
-    return std::tuple(tier_of(candidate, requested), -candidate.entry->facts.f32_rate,
+  // Between GPUs that are equally fast, the one that needs no copy spares the processor.
+  std::ranges::sort(candidates, {}, [](const Candidate& candidate) {
+    return std::tuple(tier_of(candidate.entry->facts), candidate.routes.front() == Route::copy,
                       candidate.entry);
   });
   promote_by_measurement(candidates, records);
-  prefer_first_listings(candidates);
 
   if (requested.route) {
     move_to_front(candidates,
@@ -214,9 +194,9 @@ void explain_route(const Candidate& leader, const DeviceRequest& requested, Rank
   if (requested.route && entry.routes.empty()) {
     ranking.fallbacks.push_back({entry.facts.id, name_of(*requested.route), "there is no display"});
   }
-  for (const Route route : {Route::gl_sharing, Route::external_memory, Route::copy}) {
-    // Copying is a CPU's normal route, and no fallback.
-    const bool passed_over = route < taken && entry.facts.type != DeviceType::cpu;
+  for (const Route route : all_routes) {
+    // For any device but the display's GPU, copying is the normal route, and no fallback.
+    const bool passed_over = route < taken && is_display_gpu(leader);
     if (!passed_over && route != requested.route) continue;
     const auto refusal = std::ranges::find(entry.refused_routes, name_of(route), &Fallback::route);
     if (refusal != entry.refused_routes.end()) ranking.fallbacks.push_back(*refusal);
@@ -264,7 +244,11 @@ Ranking rank_devices(std::span<const DeviceEntry> devices, const DeviceRequest& 
     grant_device(devices, requested, candidates, ranking);
   } else {
     for (const DeviceEntry& entry : devices) {
-      if (entry.usable || entry.facts.type != DeviceType::gpu) continue;
+      const auto works_for_it = [&](const DeviceEntry& other) {
+        return other.usable && same_hardware(other.facts, entry.facts);
+      };
+      if (entry.facts.type != DeviceType::gpu || std::ranges::any_of(devices, works_for_it))
+        continue;
       ranking.fallbacks.push_back({entry.facts.id, "auto", entry.reason});
     }
   }

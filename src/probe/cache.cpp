@@ -1,12 +1,11 @@
 #include "probe/cache.h"
 
-#include <fmt/format.h>
-
 #include <mutex>
 
 #include "base/files.h"
+#include "base/hash.h"
 #include "base/system.h"
-#include "probe/host.h"
+#include "probe/host/host.h"
 #include "probe/wire.h"
 
 namespace mscope {
@@ -42,8 +41,7 @@ bool save(const fs::path& path, const Value& value) {
 
 const fs::path& findings_path() {
   static const fs::path path =
-      cache_folder() / "probe" /
-      fmt::format("{:016x}.json", std::hash<std::string>()(drivers_fingerprint()));
+      cache_folder() / "probe" / (stable_hash(drivers_fingerprint()) + ".json");
   return path;
 }
 

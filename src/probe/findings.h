@@ -32,6 +32,9 @@ struct Problem {
   Outcome outcome = Outcome::absent;
   std::string message;
   std::string advice;
+  std::string command;  ///< What to type in order to follow the advice, where that is known.
+  std::string
+      idle_gpu;  ///< The name of the GPU that the problem leaves unused, if it is about one.
 };
 
 struct ListedDevice {
@@ -71,6 +74,7 @@ struct Trial {
   Verdict verdict;
   double f32_rate = 0;
   double f64_rate = 0;
+  std::string fp64_problem;
   bool truncates_loops = false;
   std::string clock_problem;
   std::string build_log;
@@ -90,6 +94,7 @@ struct Findings {
   Listing listing;
   std::map<std::string, Trial> trials;
   std::map<std::string, DisplayFindings> displays;  ///< By the GL driver's strings.
+  std::vector<FrameRecord> frame_times;  ///< Of the standard frame; 0 where drawing it failed.
 };
 
 /// Which cached findings to test again.
@@ -111,6 +116,7 @@ struct MachineReport {
   std::vector<DeviceEntry> devices;
   std::map<std::string, DeviceDetails> details;
   std::vector<Problem> problems;
+  std::vector<FrameRecord> frame_times;
 };
 
 }  // namespace mscope

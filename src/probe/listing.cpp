@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "probe/advice.h"
-#include "probe/host.h"
+#include "probe/host/host.h"
+#include "probe/report/advice.h"
 #include "probe/request.h"
 
 namespace mscope {
@@ -164,7 +164,7 @@ class DriverSearch {
       listing_.problems.push_back(
           {driver, Outcome::absent,
            fmt::format("gave no platform: {} was loaded, and found no hardware", library),
-           advice_for_empty_driver(library)});
+           advice_for_empty_driver()});
     }
     for (const ListedPlatform& platform : answer.platforms) {
       if (!platform.devices.empty()) continue;
@@ -172,7 +172,7 @@ class DriverSearch {
       listing_.problems.push_back({driver, failed ? Outcome::error : Outcome::absent,
                                    fmt::format("its platform \"{}\" gave no device{}{}",
                                                platform.name, failed ? ": " : "", platform.error),
-                                   advice_for_empty_driver(library)});
+                                   advice_for_empty_driver()});
     }
   }
 

@@ -6,9 +6,9 @@
 
 #include "base/error.h"
 #include "probe/cache.h"
-#include "probe/host.h"
+#include "probe/host/host.h"
 #include "probe/prober.h"
-#include "probe/report.h"
+#include "probe/report/report.h"
 #include "probe/request.h"
 #include "probe/wire.h"
 #include "supervisor/worker.h"
@@ -42,6 +42,23 @@ Problem probe_failure(const std::exception& error) {
           "Check that the cache folder or the temporary folder can be written, and try again."};
 }
 
+Ranking rank_report(const MachineReport& report, const DeviceRequest& requested) {
+  std::vector<FrameRecord> records = frame_records();
+  records.insert(records.end(), report.frame_times.begin(), report.frame_times.end());
+  Ranking ranking = rank_devices(report.devices, requested, records);
+  for (const auto& [use, reason] : earlier_faults()) {
+    if (std::ranges::count(ranking.fallbacks, reason, &Fallback::reason) > 0) continue;
+    ranking.fallbacks.push_back(
+        {use.device_id, use.sharing ? name_of(Route::gl_sharing) : "auto", reason});
+  }
+  if (requested.names_a_device() && ranking.request_granted) return ranking;
+  for (const Problem& problem : report.problems) {
+    if (problem.outcome == Outcome::absent) continue;
+    ranking.fallbacks.push_back({problem.driver, "auto", problem.message});
+  }
+  return ranking;
+}
+
 MachineReport report_on_everything(std::optional<GlApi> api, const std::stop_token& stop,
                                    Retest retest) {
   Prober prober = start_prober(retest, stop);
@@ -58,28 +75,16 @@ MachineReport report_on_everything(std::optional<GlApi> api, const std::stop_tok
     beside_gl = &prober.meet_display(*display, *api);
     prober.try_routes(*display, *api);
   }
-  const DriverOrder order = load_only(display ? beside_gl->order : findings.listing.order);
-  MachineReport report = make_report(findings, order, display, beside_gl);
+  const DriverOrder& order = display ? beside_gl->order : findings.listing.order;
+  prober.time_gpus(rank_report(make_report(findings, order, display, beside_gl), {}).choices, order,
+                   display ? api : std::nullopt);
+  MachineReport report = make_report(findings, load_only(order), display, beside_gl);
   report.no_display_reason = why_not;
   add_missing_gpus(report);
   return report;
 }
 
 MachineReport native_report() { return make_report({}, {}, GlContext::display(), nullptr); }
-
-Ranking rank_report(const MachineReport& report, const DeviceRequest& requested) {
-  Ranking ranking = rank_devices(report.devices, requested, frame_records());
-  for (const auto& [use, reason] : earlier_faults()) {
-    if (std::ranges::count(ranking.fallbacks, reason, &Fallback::reason) > 0) continue;
-    ranking.fallbacks.push_back({use.device_id, use.sharing ? "gl-sharing" : "auto", reason});
-  }
-  if (requested.names_a_device() && ranking.request_granted) return ranking;
-  for (const Problem& problem : report.problems) {
-    if (problem.outcome == Outcome::absent) continue;
-    ranking.fallbacks.push_back({problem.driver, "auto", problem.message});
-  }
-  return ranking;
-}
 
 /// Drops the choices that a command would never fall back on: all but the first if a device was
 /// named, and otherwise all after the native engine, which needs no driver and so cannot fail.
@@ -166,6 +171,7 @@ Ranking choose_among_drivers(const DeviceRequest& requested) {
   // ranking, so this repeats until all the chosen devices have been tested.
   Ranking ranking = rank_for(listing.order);
   while (prober.test(opencl_ids(ranking))) ranking = rank_for(listing.order);
+  prober.time_gpus(ranking.choices, listing.order, std::nullopt);
 
   const std::vector<std::string> ids = opencl_ids(ranking);
   if (!ids.empty()) {
@@ -203,6 +209,12 @@ Machine Machine::probe(std::optional<GlApi> display, const std::stop_token& stop
     report.problems.push_back(probe_failure(error));
     return Machine(std::move(report));
   }
+}
+
+bool Machine::has_usable_gpu() const {
+  return std::ranges::any_of(devices(), [](const DeviceEntry& entry) {
+    return entry.usable && entry.facts.type == DeviceType::gpu;
+  });
 }
 
 bool Machine::has_spare_gpu() const {

@@ -39,6 +39,7 @@ class Machine {
   /// Drivers that were left out or gave nothing, and GPUs that OpenCL lacks.
   const std::vector<Problem>& problems() const { return report_->problems; }
 
+  bool has_usable_gpu() const;
   /// Whether the display's GPU could be kept free, with another GPU to do the work.
   bool has_spare_gpu() const;
 

@@ -7,7 +7,7 @@
 
 #include "device/match.h"
 #include "probe/cache.h"
-#include "probe/host.h"
+#include "probe/host/host.h"
 #include "probe/listing.h"
 #include "probe/request.h"
 #include "supervisor/worker.h"
@@ -68,6 +68,38 @@ std::string reason_to_skip(Route route, const ListedDevice& device, const Displa
                                       : "the driver does not offer cl_khr_external_memory";
 }
 
+/// A failed build's message has the build log after its first line, which is too long for a reason.
+void move_log(std::string& message, std::string& log) {
+  const size_t end = message.find('\n');
+  if (end == std::string::npos) return;
+  log += message.substr(end + 1);
+  message.erase(message.find_last_not_of(":\n", end) + 1);
+}
+
+/// Gives an address to each GPU whose driver tells none, where only one fits: that of the card
+/// that another driver lists by the same name, or else of the system's only GPU of that maker. Two
+/// drivers' listings of one card can then be recognised.
+void add_missing_addresses(Listing& listing) {
+  std::vector<DeviceFacts*> listed;
+  for (ListedPlatform& platform : listing.platforms) {
+    for (ListedDevice& device : platform.devices) listed.push_back(&device.facts);
+  }
+  for (DeviceFacts* device : listed) {
+    if (device->type != DeviceType::gpu || !device->pci_address.empty()) continue;
+    std::set<std::string> fitting;
+    for (const DeviceFacts* other : listed) {
+      if (!other->pci_address.empty() && other->driver != device->driver &&
+          without_chip(other->name) == without_chip(device->name)) {
+        fitting.insert(other->pci_address);
+      }
+    }
+    for (const SystemGpu& gpu : fitting.empty() ? system_gpus() : std::vector<SystemGpu>()) {
+      if (gpu.maker == maker_of(*device)) fitting.insert(gpu.pci_address);
+    }
+    if (fitting.size() == 1) device->pci_address = *fitting.begin();
+  }
+}
+
 }  // namespace
 
 std::vector<PlacedDevice> place_devices(const Findings& findings, const DriverOrder& order) {
@@ -81,6 +113,8 @@ std::vector<PlacedDevice> place_devices(const Findings& findings, const DriverOr
       if (const auto trial = findings.trials.find(facts.id); trial != findings.trials.end()) {
         facts.f32_rate = trial->second.f32_rate;
         facts.f64_rate = trial->second.f64_rate;
+        facts.fp64_problem = trial->second.fp64_problem;
+        facts.fp64 &= facts.fp64_problem.empty();
         facts.truncates_loops = trial->second.truncates_loops;
         facts.clock_problem = trial->second.clock_problem;
       }
@@ -112,12 +146,14 @@ void Prober::relist(Retest retest) {
   Listing listing = list_except_hung(drivers, findings_.listing.problems, std::nullopt, stop_);
   if (listing.order.signatures != findings_.listing.order.signatures) findings_ = {};
   findings_.listing = std::move(listing);
+  add_missing_addresses(findings_.listing);
   findings_.listed_at = std::time(nullptr);
 
   const auto is_dropped = [&](const Verdict& verdict) {
     return verdict.outcome != Outcome::hang && (retest != Retest::nothing || !verdict.passed());
   };
   std::erase_if(findings_.trials, [&](const auto& one) { return is_dropped(one.second.verdict); });
+  if (retest != Retest::nothing) findings_.frame_times.clear();
   for (auto& [key, display] : findings_.displays) {
     display.order = {};
     display.answers.clear();
@@ -137,16 +173,19 @@ bool Prober::test(const std::vector<std::string>& ids) {
     probes.push_back({.task = ProbeTask::compute_test, .drivers = order.drivers, .device = device});
   }
   if (probes.empty()) return false;
-  const std::vector<ProbeResult> answers = run_probes(probes, stop_);
+  std::vector<ProbeResult> answers = run_probes(probes, stop_);
   for (size_t i = 0; i < probes.size(); ++i) {
-    Trial& trial = findings_.trials[probes[i].device.id] = answers[i].trial;
-    trial.verdict = answers[i].verdict;
-    // A failed build's message has the build log after its first line. Move that to build_log,
-    // since it is too long to show as a reason.
-    if (const size_t end = trial.verdict.message.find('\n'); end != std::string::npos) {
-      trial.build_log = trial.verdict.message.substr(end + 1);
-      trial.verdict.message.erase(trial.verdict.message.find_last_not_of(":\n", end) + 1);
+    DeviceFacts& device = probes[i].device;
+    // A driver that crashes or hangs on doubles may still be sound in floats.
+    if (answers[i].last_step.find("f64") != std::string::npos) {
+      device.fp64 = false;
+      device.fp64_problem = answers[i].verdict.message;
+      answers[i] = run_probe(probes[i], stop_);
     }
+    Trial& trial = findings_.trials[device.id] = answers[i].trial;
+    trial.verdict = answers[i].verdict;
+    move_log(trial.verdict.message, trial.build_log);
+    move_log(trial.fp64_problem, trial.build_log);
   }
   save_findings(findings_);
   return true;
@@ -213,7 +252,7 @@ void Prober::try_routes(const DisplayFacts& display, GlApi api) {
     std::map<std::string, Verdict>& verdicts = found.routes[facts.id];
     const bool has_hung = std::ranges::any_of(
         verdicts, [](const auto& route) { return route.second.outcome == Outcome::hang; });
-    for (const Route route : {Route::gl_sharing, Route::external_memory, Route::copy}) {
+    for (const Route route : all_routes) {
       if (verdicts.contains(name_of(route))) continue;
       if (route != Route::copy && fault_of(facts, true) != nullptr) continue;
       const std::string reason = reason_to_skip(route, device.listed, display, match);
@@ -233,6 +272,37 @@ void Prober::try_routes(const DisplayFacts& display, GlApi api) {
     found.routes[probes[i].device.id][name_of(probes[i].route)] = answers[i].verdict;
   }
   save_findings(findings_);
+}
+
+void Prober::time_gpus(const std::vector<Choice>& choices, const DriverOrder& order,
+                       std::optional<GlApi> gl) {
+  std::vector<Choice> rivals;
+  for (const Choice& choice : choices) {
+    // A driver that is registered twice would differ from itself only by noise.
+    const auto is_it = [&](const Choice& rival) {
+      return rival.device.driver == choice.device.driver &&
+             rival.device.driver_version == choice.device.driver_version &&
+             same_hardware(rival.device, choice.device);
+    };
+    if (choice.device.type == DeviceType::gpu && std::ranges::none_of(rivals, is_it))
+      rivals.push_back(choice);
+  }
+  if (rivals.size() < 2) return;
+  // They take turns, since they may share a card, a bus or a power budget.
+  for (const Choice& rival : rivals) {
+    FrameRecord record{record_key(rival.device), rival.route, "standard frame"};
+    const auto is_it = [&](const FrameRecord& known) {
+      return known.device == record.device && (known.route == record.route || !gl);
+    };
+    if (std::ranges::any_of(findings_.frame_times, is_it)) continue;
+    record.nanoseconds_per_pixel =
+        run_probe({ProbeTask::time_frame, order.drivers, gl.has_value(),
+                   gl.value_or(GlApi::automatic), rival.device, rival.route},
+                  stop_)
+            .nanoseconds_per_pixel;
+    findings_.frame_times.push_back(record);
+    save_findings(findings_);
+  }
 }
 
 }  // namespace mscope

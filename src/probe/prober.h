@@ -29,6 +29,11 @@ class Prober {
   /// After meet_display(), tries each route of each device that passed the compute test.
   void try_routes(const DisplayFacts& display, GlApi api);
 
+  /// Times each GPU among the choices by its first route, unless that has been done, or there is
+  /// only one. The choices' devices must be placed in `order`. `gl` is absent with no display.
+  void time_gpus(const std::vector<Choice>& choices, const DriverOrder& order,
+                 std::optional<GlApi> gl);
+
  private:
   void relist(Retest retest);
   void ask_drivers(const DisplayFacts& display, GlApi api, DisplayFindings& found);

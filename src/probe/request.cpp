@@ -6,7 +6,7 @@
 
 #include "base/process.h"
 #include "base/system.h"
-#include "probe/host.h"
+#include "probe/host/host.h"
 #include "probe/wire.h"
 #include "supervisor/messages.h"
 
@@ -43,7 +43,7 @@ ProbeResult run_probe(const ProbeRequest& probe, const std::stop_token& stop) {
     if (kind == MessageKind::stall && unpack<DriverUse>(contents).stalled_ms >= probe.step_ms)
       break;
   }
-  ProbeResult answer{.gl_failed = step == opening_gl_step};
+  ProbeResult answer{.last_step = step, .gl_failed = step == opening_gl_step};
   if (const std::optional<ProcessEnd> end = child.wait(Clock::now())) {
     answer.verdict = {Outcome::crash, fmt::format("it crashed while {} ({}){}", step,
                                                   end->describe(), last_printed_line(child))};

@@ -14,7 +14,7 @@
 
 namespace mscope {
 
-enum class ProbeTask { read_display, list, compute_test, ask_for_display, try_route };
+enum class ProbeTask { read_display, list, compute_test, ask_for_display, try_route, time_frame };
 
 /// How long one step of a probe may take. A device that has hung on one route gets the shorter time
 /// on its other routes, so that two hangs together take under 15 s.
@@ -34,12 +34,14 @@ struct ProbeRequest {
 /// Each ProbeTask fills in only the fields that concern it.
 struct ProbeResult {
   Verdict verdict;
+  std::string last_step;   ///< What the child was doing, if it crashed or hung.
   bool gl_failed = false;  ///< The failure came before any OpenCL call.
   DisplayFacts display;
   std::vector<ListedPlatform> platforms;
   std::string load_error;  ///< Why a lone driver that gave no platform cannot be loaded.
   Trial trial;
   int device_index = -1;  ///< The device that the driver named as the display's.
+  double nanoseconds_per_pixel = 0;
 };
 
 constexpr const char* child_flag = "--probe-child";

@@ -10,24 +10,24 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Outcome, {{Outcome::error, "error"},
                                        {Outcome::crash, "crash"},
                                        {Outcome::hang, "hang"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceFacts, id, name, type, platform_index, device_index, fp64,
-                                   f32_rate, f64_rate, truncates_loops, vendor, driver,
-                                   driver_version, clock_problem, uuid, luid, pci_address)
+                                   fp64_problem, f32_rate, f64_rate, truncates_loops, vendor,
+                                   driver, driver_version, clock_problem, uuid, luid, pci_address)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DisplayFacts, vendor, renderer, version, binding, uuid, luid)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FrameRecord, device, route, scene, nanoseconds_per_pixel)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, outcome, message, call, code)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Problem, driver, outcome, message, advice)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Problem, driver, outcome, message, advice, command, idle_gpu)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListedDevice, facts, lists_gl_sharing, lists_external_memory,
                                    properties)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListedPlatform, name, version, driver, error, devices)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DriverOrder, drivers, signatures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Listing, order, platforms, alone, problems)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, verdict, f32_rate, f64_rate, truncates_loops,
-                                   clock_problem, build_log, image_formats)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, verdict, f32_rate, f64_rate, fp64_problem,
+                                   truncates_loops, clock_problem, build_log, image_formats)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DisplayFindings, order, problems, answers, routes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, listed_at, listing, trials, displays)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, listed_at, listing, trials, displays, frame_times)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbeRequest, task, with_gl, api, device, route)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbeResult, verdict, gl_failed, display, platforms, load_error,
-                                   trial, device_index)
+                                   trial, device_index, nanoseconds_per_pixel)
 
 namespace {
 
@@ -48,6 +48,7 @@ Json entry_json(const DeviceEntry& entry) {
           {"name", device.name},
           {"type", name_of(device.type)},
           {"fp64", device.fp64},
+          {"fp64_problem", device.fp64_problem},
           {"usable", entry.usable},
           {"drives_display", entry.drives_display},
           {"routes", routes},

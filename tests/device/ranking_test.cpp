@@ -9,15 +9,15 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-DeviceEntry entry(const char* id, const char* name, DeviceType type, double rate) {
-  return {.facts = {.id = id, .name = name, .type = type, .platform_index = 0, .f32_rate = rate},
+DeviceEntry entry(const char* id, const char* name, DeviceType type) {
+  return {.facts = {.id = id, .name = name, .type = type, .platform_index = 0},
           .usable = true,
           .routes = {Route::copy},
           .refused_routes = {{id, "gl-sharing", "not the display's"},
                              {id, "external-memory", "nor this"}}};
 }
 
-/// A laptop: the integrated GPU draws the display, and the discrete one is ten times as fast.
+/// A laptop whose integrated GPU draws the display.
 class Laptop : public testing::Test {
  protected:
   Laptop() {
@@ -47,17 +47,16 @@ class Laptop : public testing::Test {
     records.push_back({record_key(device.facts), route, scene, time});
   }
 
-  std::vector<DeviceEntry> devices{entry("cpu", "Core i7", DeviceType::cpu, 0),
-                                   entry("cl:0.0", "pthread CPU", DeviceType::cpu, 1e12),
-                                   entry("cl:1.0", "Iris Xe", DeviceType::gpu, 1e11),
-                                   entry("cl:2.0", "GeForce RTX", DeviceType::gpu, 1e12)};
+  std::vector<DeviceEntry> devices{
+      entry("cpu", "Core i7", DeviceType::cpu), entry("cl:0.0", "pthread CPU", DeviceType::cpu),
+      entry("cl:1.0", "Iris Xe", DeviceType::gpu), entry("cl:2.0", "GeForce RTX", DeviceType::gpu)};
   DeviceEntry& pocl = devices[1];
   DeviceEntry& integrated = devices[2];
   DeviceEntry& discrete = devices[3];
   std::vector<FrameRecord> records;
 };
 
-TEST_F(Laptop, SharingLeadsThenGpusThenTheNativeEngine) {
+TEST_F(Laptop, GpusLeadAndSharingBreaksATie) {
   EXPECT_THAT(order(), ElementsAre("cl:1.0", "cl:2.0", "cpu", "cl:0.0"));
   const Ranking ranking = rank_devices(devices, {});
   EXPECT_THAT(ranking.fallbacks, IsEmpty());
@@ -69,6 +68,8 @@ TEST_F(Laptop, SharingLeadsThenGpusThenTheNativeEngine) {
 
 TEST_F(Laptop, WithNoDisplayTheFastestGpuLeads) {
   for (DeviceEntry& device : devices) device.routes.clear();
+  record(integrated, Route::copy, "home", 8);
+  record(discrete, Route::copy, "home", 2);
   EXPECT_THAT(order(), ElementsAre("cl:2.0", "cl:1.0", "cpu", "cl:0.0"));
 }
 
@@ -77,6 +78,7 @@ TEST_F(Laptop, AMeasuredCopyCanBeatSharing) {
   record(discrete, Route::copy, "home", 2);
   EXPECT_THAT(order(), ElementsAre("cl:2.0", "cl:1.0", "cpu", "cl:0.0"));
   EXPECT_THAT(rank_devices(devices, {}, records).choices[0].reason, HasSubstr("4.0 times"));
+  EXPECT_THAT(rank_devices(devices, {}, records).fallbacks, IsEmpty());
 }
 
 TEST_F(Laptop, OnlyAClearLeadOnTheSameSceneAndRouteCounts) {
@@ -157,20 +159,19 @@ TEST_F(Laptop, AllUsesEachPieceOfHardwareOnceAndTheFastestLeads) {
   discrete.facts.uuid = "aa";
   DeviceEntry alias = discrete;
   alias.facts.id = "cl:3.0";
+  record(integrated, Route::external_memory, "home", 8);
+  record(discrete, Route::copy, "home", 2);
   devices.push_back(alias);
   EXPECT_THAT(team({.device = "all"}), ElementsAre("cl:2.0", "cl:1.0", "cpu"));
 }
 
-TEST_F(Laptop, TheFirstListingOfADeviceLeadsWhateverWasMeasured) {
-  discrete.facts.uuid = "aa";
-  DeviceEntry alias = discrete;
-  alias.facts.id = "cl:3.0";
-  alias.facts.f32_rate *= 1.01;
-  record(discrete, Route::copy, "home", 2);
-  record(alias, Route::copy, "home", 1);
-  devices.push_back(alias);
-  EXPECT_EQ(order({.device = "geforce"}).front(), "cl:2.0");
-  EXPECT_EQ(order({.device = "cl:3.0"}).front(), "cl:3.0");
+TEST_F(Laptop, ABrokenDriverIsNoLossWhileAnotherServesTheCard) {
+  integrated.facts.pci_address = "0000:00:02.0";
+  DeviceEntry broken = integrated;
+  broken.facts.id = "cl:3.0";
+  broken.usable = false;
+  devices.push_back(broken);
+  EXPECT_THAT(rank_devices(devices, {}).fallbacks, IsEmpty());
 }
 
 TEST_F(Laptop, TheDisplayGpuCanBeKeptFree) {

@@ -1,7 +1,8 @@
 """Sets up a simulated machine from its data file, and reads what its drivers report.
 
-A data file has a [display] with the GL strings, [[pci]] cards, and [[drivers]]. A driver is either
-`library`, which the loader is given as it stands, or the keys of tests/simulator/config.h.
+A data file has a [display] with the GL strings, [os_release], [[pci]] cards, and [[drivers]]. A
+driver is either `library`, which the loader is given as it stands, or the keys of
+tests/simulator/config.h.
 """
 
 import json
@@ -26,10 +27,13 @@ class Simulation:
         self.display_uuid = display_uuid
         self.shared_cache = build_folder.resolve() / "test-cache"
         (self.shared_cache / "simulator").mkdir(parents=True, exist_ok=True)
-        (folder / "vendors").mkdir(parents=True)
+        vendors = folder / "etc/OpenCL/vendors"
+        vendors.mkdir(parents=True)
+        (folder / "etc/os-release").write_text("".join(
+            f'{key}="{text}"\n' for key, text in description.get("os_release", {"ID": "debian"}).items()))
         for name, driver in self.drivers.items():
             library = driver.get("library", folder / f"{name}.so")
-            (folder / "vendors" / f"{name}.icd").write_text(f"{library}\n")
+            (vendors / f"{name}.icd").write_text(f"{library}\n")
             if "library" not in driver:
                 shutil.copy(build_folder / "libsimulated_driver.so", library)
                 self.set_faults(name, driver.get("faults", []))
@@ -37,27 +41,33 @@ class Simulation:
             self._add_card(card)
 
         self.environment = {
-            "OCL_ICD_VENDORS": str(folder / "vendors"),
+            "OCL_ICD_VENDORS": str(vendors),
             "OCL_ICD_PLATFORM_SORT": "none",
             "XDG_CACHE_HOME": str(folder / "cache"),
             "POCL_CACHE_DIR": str(self.shared_cache / "pocl"),
             "POCL_WORK_GROUP_SPECIALIZATION": "0",  # One compilation serves every shape.
             "MESA_SHADER_CACHE_DIR": str(self.shared_cache),
             "LIBGL_ALWAYS_SOFTWARE": "1",
-            "LD_PRELOAD": str(build_folder.resolve() / "libsimulated_sysfs.so"),
-            "SIMULATED_PCI": str(folder / "pci"),
+            "LD_PRELOAD": str(build_folder.resolve() / "libsimulated_system.so"),
+            "SIMULATED_ROOT": str(folder),
         } | description.get("environment", {})
-        # Mesa's own options for the strings that it reports.
+        # The force_gl_ variables are Mesa's own, which has none for the version.
         for key, text in description.get("display", {}).items():
-            self.environment[f"force_gl_{key}"] = text
+            self.environment["SIMULATED_GL_VERSION" if key == "version" else f"force_gl_{key}"] = text
 
     def _add_card(self, card):
-        device = self.folder / "pci" / card["address"]
+        device = self.folder / "sys/bus/pci/devices" / card["address"]
         device.mkdir(parents=True)
         (device / "class").write_text("0x030000\n")
         for key in ("vendor", "device"):
             (device / key).write_text(f"{card[key]:#06x}\n")
         (device / "driver").symlink_to(f"../../drivers/{card['driver']}")
+        if "driver_version" in card:
+            module = self.folder / "sys/module" / card["driver"]
+            module.mkdir(parents=True)
+            (module / "version").write_text(card["driver_version"] + "\n")
+        if "forbidden_node" in card:
+            (device / "drm" / card["forbidden_node"]).mkdir(parents=True)
 
     def record_speeds(self, devices):
         """Tells the program that it has timed these devices, from `devices --json`, in this order.

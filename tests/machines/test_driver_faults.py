@@ -123,6 +123,25 @@ def test_the_window_comes_back_at_the_same_view(machine, open_window, first, eff
     assert SAYS[effect] in json.dumps(status["fallbacks"])
 
 
+def test_the_window_comes_back_on_the_same_gpu_after_a_reset(machine, open_window):
+    window = open_window(machine, "--gl-api=egl")  # Xvfb's GLX makes no robust contexts.
+    start = window.done(lambda status: status["route"] == "external-memory")
+    window.keys("plus")
+    zoomed = window.done(lambda status: status["view"] != start["view"])["view"]
+    (machine.simulation.folder / "reset").touch()
+    window.xdotool("key", "shift")
+    window.wait(lambda status: "was reset" in str(status["notices"]))
+    status = window.done(lambda status: not status["probing"] and status["device"] != "cpu")
+    assert (status["view"], status["route"]) == (zoomed, "external-memory")
+    assert window.workers() != [window.worker]
+
+
+def test_endless_resets_end_the_program(machine):
+    for name in ("reset", "reset-for-ever"):
+        (machine.simulation.folder / name).touch()
+    assert "was reset again and again" in machine.run("--gl-api=egl", status=1).stderr
+
+
 def test_a_poster_in_progress_survives_a_restart(machine, open_window):
     machine.window()
     arm(machine, "crash", LAUNCH, trigger="armed")

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from pictures import assert_alike, pixels_on_screen
+from simulation import describe
 
 
 def drawn_by(status):
@@ -33,7 +34,7 @@ def assert_same_deep_counts(machine, device):
 
 def test_01_shares_with_the_geforce_and_shows_all_three(simulate):
     machine = simulate("01")
-    assert drawn_by(machine.window()) == ("GeForce GT 750M", "gl-sharing")
+    assert drawn_by(machine.window("--route=gl-sharing")) == ("GeForce GT 750M", "gl-sharing")
     assert machine.device("Iris Pro")["routes"] == ["copy"]
     assert machine.device("i7-4870HQ")["routes"] == ["copy"]
 
@@ -46,7 +47,7 @@ def test_01_shares_with_the_geforce_and_shows_all_three(simulate):
 
 def test_02_shares_with_the_iris_without_doubles(simulate):
     machine = simulate("02")
-    status = machine.window("--precision=f64")
+    status = machine.window("--route=gl-sharing", "--precision=f64")
     assert (*drawn_by(status), status["precision"]) == ("Iris Pro", "gl-sharing", "f32")
     assert "no doubles" in reasons(status)
     assert not machine.device("GeForce")["drives_display"]
@@ -61,7 +62,7 @@ def test_03_tells_twins_apart_and_shows_the_failed_build(simulate):
     assert "compiler service" in xeon["compute_test"]["build_log"]
     assert (idle["drives_display"], drawing["drives_display"]) == (False, True)
     assert idle["compute_test"]["verdict"]["outcome"] == "passed" and drawing["same_as"] is None
-    assert machine.window()["device"] == drawing["id"]
+    assert machine.window("--route=gl-sharing")["device"] == drawing["id"]
     status = machine.window("--keep-display-free")
     assert (status["device"], status["route"]) == (idle["id"], "copy")
 
@@ -69,7 +70,7 @@ def test_03_tells_twins_apart_and_shows_the_failed_build(simulate):
 def test_04_stays_within_old_limits_and_names_the_missing_card(simulate):
     machine = simulate("04")
     text = machine.doctor()
-    assert "10de:06dd) at 0000:06:00.0, and OpenCL does not list it" in text
+    assert "10de:06dd) at 0000:06:00.0, and no OpenCL driver serves it" in text
     assert "1002:6898" not in text
     assert "RGBA: " in text and "UNORM_INT8" in text and "Unknown" not in text
     assert drawn_by(machine.window()) == ("ATI Radeon HD 5870", "gl-sharing")
@@ -114,25 +115,26 @@ def test_06_flags_clocks_that_disagree(simulate):
     assert drawn_by(machine.window()) == ("GeForce GTX 275", "gl-sharing")
 
 
-def test_07_offers_both_and_learns_which_is_faster(simulate):
+def test_07_takes_the_faster_gpu_after_timing_both_once(simulate):
     machine = simulate("07")
-    assert drawn_by(machine.window()) == ("Intel(R) UHD Graphics 630", "gl-sharing")
-    discrete = machine.device("GTX 1650")
-    assert discrete["routes"] == ["copy"] and "times as fast" in discrete["reason"]
-    assert drawn_by(machine.window("--device=gtx")) == ("NVIDIA GeForce GTX 1650", "copy")
-
-    for name in ("uhd", "gtx"):
-        bench_rows(machine, "--device", name)
-    assert drawn_by(machine.window()) == ("NVIDIA GeForce GTX 1650", "copy")
+    assert "GTX 1650" in machine.render()
+    status = machine.window()
+    assert (*drawn_by(status), status["fallbacks"]) == ("NVIDIA GeForce GTX 1650", "copy", [])
+    machine.simulation.clear_reports()
+    assert all("a test frame took" in machine.device(name)["reason"] for name in ("UHD", "GTX"))
+    assert machine.simulation.reports("loaded") == []
+    assert drawn_by(machine.window("--device=uhd")) == ("Intel(R) UHD Graphics 630", "gl-sharing")
 
 
 def test_07_moves_to_a_faster_device_once_the_panel_has_timed_it(simulate, open_window):
-    window = open_window(simulate("07"), "--size=480x720")
+    description = describe("07")
+    del description["drivers"][1]
+    window = open_window(simulate(description), "--size=480x720")
     window.done(lambda status: status["route"] == "gl-sharing")
     window.keys("Tab")
     window.click("Compare")
     window.wait(lambda status: any("times as fast" in notice for notice in status["notices"]))
-    assert "UHD" not in window.done(lambda status: status["route"] == "copy")["device_name"]
+    assert window.done(lambda status: status["route"] == "copy")["device"] == "cpu"
 
 
 def test_08_takes_the_next_route_and_prints_the_unknown_code(simulate):
@@ -155,7 +157,7 @@ def test_10_catches_a_wrong_picture(simulate):
 
 def test_11_matches_by_uuid(simulate):
     machine = simulate("11")
-    assert drawn_by(machine.window()) == ("Intel(R) Graphics [0x46a6]", "gl-sharing")
+    assert drawn_by(machine.window("--route=gl-sharing")) == ("Intel(R) Graphics [0x46a6]", "gl-sharing")
     assert "UUID" in machine.device("0x46a6")["reason"]
     assert not machine.device("0x5693")["drives_display"]
 
@@ -239,7 +241,7 @@ def test_19_runs_with_no_driver(simulate):
     machine = simulate("19")
     status = machine.window()
     assert status["device"] == "cpu" and "-1001" in reasons(status)
-    assert "install nvidia-opencl-icd" in machine.doctor()
+    assert "The processor needs none" in machine.doctor()
     machine.render()
 
 

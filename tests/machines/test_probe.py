@@ -57,6 +57,14 @@ def test_no_cache_folder_is_needed(simulate):
     assert "gfx1031" in machine.render()
 
 
+def test_pocl_is_found_with_a_read_only_home(simulate):
+    machine = simulate({"drivers": [{"name": "pocl", "library": "libpocl.so.2"}]})
+    del machine.environment["POCL_CACHE_DIR"]
+    machine.environment |= {"HOME": "/dev/null", "XDG_CACHE_HOME": "", "TMPDIR": str(machine.folder)}
+    # Asking for a device that does not exist lists the others, and spares compiling for them.
+    assert "via PoCL" in machine.run("render", "--device=none", "-o", "a.png", status=2).stderr
+
+
 def test_a_driver_that_begins_to_hang_is_waited_for_once(simulate):
     machine = simulate("10")
     assert "A770" in machine.render()
@@ -67,23 +75,23 @@ def test_a_driver_that_begins_to_hang_is_waited_for_once(simulate):
     assert machine.simulation.reports("fault") == []
 
 
-def toiling_machine(simulate, call):
-    """Its driver works for longer in one call than a step may stay silent."""
+def late_machine(simulate, call, effect):
+    """Its driver takes longer over one call than a step may stay silent."""
     machine = simulate("10")
-    fault = {"call": call, "effect": "toil", "toil_seconds": 14, "trigger": "armed"}
+    fault = {"call": call, "effect": effect, "seconds": 14, "trigger": "armed"}
     machine.simulation.set_faults("intel", [fault])
     machine.simulation.trigger()
     return machine
 
 
-def test_a_slow_compiler_has_not_hung(simulate):
-    machine = toiling_machine(simulate, "clBuildProgram")
+def test_a_slow_compiler_in_another_process_has_not_hung(simulate):
+    machine = late_machine(simulate, "clBuildProgram", "wait")
     assert "on cl:0.0" in machine.render()
     assert machine.simulation.reports("fault") == ["clBuildProgram"]
 
 
 def test_a_driver_that_spins_while_it_waits_for_its_device_has_hung(simulate):
-    machine = toiling_machine(simulate, "clEnqueueNDRangeKernel")
+    machine = late_machine(simulate, "clEnqueueNDRangeKernel", "toil")
     assert "on cpu" in machine.render()
     assert "it hung while running" in machine.doctor()
 

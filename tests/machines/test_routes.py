@@ -52,9 +52,10 @@ def test_vulkan_is_optional(machine):
 def test_a_gpu_keeps_computing_when_software_draws_the_display(simulate):
     description = describe("12")
     del description["display"], description["drivers"][0]["platforms"][0]["devices"][0]["draws_display"]
-    status = simulate(description).window()
+    machine = simulate(description)
+    status = machine.window()
     assert (status["device"], status["route"]) == ("cl:0.0", "copy")
-    assert "llvmpipe" in status["fallbacks"][0]["reason"]
+    assert "OpenGL is drawn in software" in machine.doctor()
 
 
 def test_resizing_and_switching_break_no_rule(machine, open_window):

@@ -38,20 +38,6 @@ def test_memory_is_not_offered_in_a_form_that_the_driver_cannot_import(simulate,
     assert reason in device["route_tests"]["external-memory"]["message"]
 
 
-def test_rusticl_without_doubles_is_told_how_to_get_them(simulate):
-    machine = simulate(one_driver("rusticl", "Mesa/X.org", [{"name": "Mesa Intel(R) Graphics", "fp64": False}]))
-    assert "RUSTICL_FEATURES=fp64" in machine.doctor()
-
-
-@pytest.mark.parametrize(("vendor", "driver", "setting"),
-                         [(0x8086, "i915", "iris"), (0x1002, "amdgpu", "radeonsi")])
-def test_a_gpu_with_no_driver_is_offered_rusticl(simulate, vendor, driver, setting):
-    card = {"address": "0000:03:00.0", "vendor": vendor, "device": 0x1234, "driver": driver}
-    problems = simulate({"pci": [card]}).survey()["problems"]
-    [advice] = [problem["advice"] for problem in problems if "1234" in problem["message"] + problem["driver"]]
-    assert f"RUSTICL_ENABLE={setting} and RUSTICL_FEATURES=fp64" in advice
-
-
 def test_a_driver_that_cannot_be_loaded_has_the_loaders_reason(simulate, tmp_path):
     damaged = tmp_path / "libdamaged.so"
     damaged.write_text("not a library " * 20)

@@ -12,8 +12,8 @@ target_compile_definitions(simulated_driver PRIVATE CL_TARGET_OPENCL_VERSION=300
 # Copies of the library stand for different drivers in one process, and must share nothing.
 target_compile_options(simulated_driver PRIVATE -O1 -fvisibility=hidden -fvisibility-inlines-hidden)
 
-add_library(simulated_sysfs MODULE sysfs/redirect.cpp)
-target_link_libraries(simulated_sysfs PRIVATE mandelscope_options ${CMAKE_DL_LIBS})
+add_library(simulated_system MODULE system/redirect.cpp system/gl.cpp)
+target_link_libraries(simulated_system PRIVATE mandelscope_options ${CMAKE_DL_LIBS})
 
-set_target_properties(simulated_driver simulated_sysfs PROPERTIES
+set_target_properties(simulated_driver simulated_system PROPERTIES
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

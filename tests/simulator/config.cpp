@@ -7,21 +7,19 @@
 
 namespace simulator {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DeviceConfig, name, board_name, imported_handles,
-                                                linear_handles, vendor, type, extensions, uuid,
-                                                pci_bus, fp64, images, atomics, address_bits,
-                                                memory_mb, allocation_mb, available_mb,
-                                                allocates_lazily, unified_memory, image_side,
-                                                work_items, draws_display, scrambles, clock_scale,
-                                                slowdown, ns_per_item, paced_kernels, build_log)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(
+    DeviceConfig, name, board_name, imported_handles, linear_handles, vendor, type, extensions,
+    uuid, pci_bus, mesa_driver, fp64, describes_doubles, images, atomics, address_bits, memory_mb,
+    allocation_mb, available_mb, allocates_lazily, unified_memory, image_side, work_items,
+    draws_display, scrambles, clock_scale, slowdown, ns_per_item, paced_kernels, build_log)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PlatformConfig, name, vendor, version,
                                                 driver_version, shares, shares_with_egl,
                                                 external_memory, no_match,
                                                 wrong_device_fails_at_queue,
                                                 crashes_on_foreign_display, empty_code, devices)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Fault, call, effect, replace, toil_seconds, code,
-                                                device, program, when_shared, with_gl, beside,
-                                                trigger, after, times)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Fault, call, effect, replace, seconds, code, device,
+                                                program, when_shared, with_gl, beside, trigger,
+                                                after, times)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DriverConfig, platforms, faults, binary_cache)
 
 // The path and the configuration are never freed, since they are needed while the process exits.

@@ -17,7 +17,10 @@ struct DeviceConfig {
   std::string extensions;
   std::string uuid;  ///< 32 hexadecimal digits.
   unsigned pci_bus = 0;
+  /// For rusticl: the device is listed only if RUSTICL_ENABLE names this driver.
+  std::string mesa_driver;
   bool fp64 = true;
+  bool describes_doubles = false;  ///< It has a CL_DEVICE_DOUBLE_FP_CONFIG even without `fp64`.
   bool images = true;
   bool atomics = true;
   unsigned address_bits = 64;
@@ -65,13 +68,13 @@ struct PlatformConfig {
 
 struct Fault {
   std::string call;  ///< An OpenCL function, or "exit" for the library's unloading.
-  /// "error", "crash", "hang", "lose" for a lasting error, "toil" for a call that succeeds late,
-  /// "drop" for a launch that succeeds and does nothing, or "miscompute" for a clBuildProgram that
-  /// succeeds and gives wrong kernels.
+  /// "error", "crash", "hang", "lose" for a lasting error, "toil" or "wait" for a call that
+  /// succeeds late, "drop" for a launch that succeeds and does nothing, or "miscompute" for a
+  /// clBuildProgram that succeeds and gives wrong kernels.
   std::string effect = "error";
   /// For "miscompute": a text of the source, and what the compiler reads in its place each time.
   std::array<std::string, 2> replace;
-  int toil_seconds = 0;  ///< The processor time that a "toil" call uses.
+  int seconds = 0;  ///< The processor time that "toil" uses, or how long "wait" sleeps.
   int code = -5;
   std::string device;  ///< Only for a device whose name contains this.
   /// Only for a call on a program, or on a kernel of one, whose build options and source hold all

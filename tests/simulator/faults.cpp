@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <ctime>
 #include <mutex>
+#include <thread>
 #include <utility>
 
 #include "tests/simulator/entry.h"
@@ -77,10 +78,12 @@ void apply_fault(const Fault* fault, Context* context) {
   report("fault", fault->call);
   if (!fault->trigger.empty()) unlink(fault->trigger.c_str());
   if (fault->effect == "toil") {
-    const std::clock_t end = std::clock() + fault->toil_seconds * CLOCKS_PER_SEC;
+    const std::clock_t end = std::clock() + fault->seconds * CLOCKS_PER_SEC;
     while (std::clock() < end) continue;
     return;
   }
+  if (fault->effect == "wait")
+    return std::this_thread::sleep_for(std::chrono::seconds(fault->seconds));
   if (fault->effect == "crash") {
     std::signal(SIGSEGV, SIG_DFL);
     std::raise(SIGSEGV);

@@ -127,7 +127,7 @@ cl_int get_device_info(cl_device_id handle, cl_device_info name, size_t room, vo
     case CL_DEVICE_PCI_BUS_INFO_KHR:
       return reply(cl_device_pci_bus_info_khr{.pci_bus = device.pci_bus});
     case CL_DEVICE_DOUBLE_FP_CONFIG:
-      if (!device.fp64) return reply(cl_device_fp_config{0});
+      if (!device.fp64 && !device.describes_doubles) return reply(cl_device_fp_config{0});
       break;
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT:
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE:
@@ -168,6 +168,13 @@ void fill_table(cl_icd_dispatch& table, const std::string& version) {
   std::memset(reinterpret_cast<char*>(&table) + end, 0, sizeof table - end);
 }
 
+bool is_enabled(const DeviceConfig& device) {
+  if (device.mesa_driver.empty()) return true;
+  const char* list = std::getenv("RUSTICL_ENABLE");
+  return list != nullptr &&
+         (',' + std::string(list) + ',').find(',' + device.mesa_driver + ',') != std::string::npos;
+}
+
 std::vector<cl_platform_id> make_platforms() {
   std::vector<cl_platform_id> handles;
   for (const PlatformConfig& settings : config().platforms) {
@@ -176,6 +183,7 @@ std::vector<cl_platform_id> make_platforms() {
     platform->dispatch = &platform->table;
     fill_table(platform->table, settings.version);
     for (const DeviceConfig& device_settings : settings.devices) {
+      if (!is_enabled(device_settings)) continue;
       const auto device = std::make_shared<Device>();
       device->config = &device_settings;
       device->dispatch = platform->dispatch;

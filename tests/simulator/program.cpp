@@ -1,7 +1,6 @@
 // Programs and kernels. This driver's "binary" is the source.
 
 #include <fcntl.h>
-#include <sched.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -106,10 +105,9 @@ std::string log_of(cl_program real) {
 /// Held by one thread at a time, among all processes and all copies of this library.
 class FileLock {
  public:
-  FileLock(const std::string& path, int flags, bool spins = false)
+  FileLock(const std::string& path, int flags)
       : file_(open(path.c_str(), flags | O_CLOEXEC, 0600)) {
-    while (flock(file_, LOCK_EX | (spins ? LOCK_NB : 0)) != 0 && errno == EWOULDBLOCK)
-      sched_yield();
+    while (flock(file_, LOCK_EX) != 0 && errno == EINTR) continue;
   }
   FileLock(const FileLock&) = delete;
   FileLock& operator=(const FileLock&) = delete;
@@ -119,12 +117,11 @@ class FileLock {
   int file_;
 };
 
-/// A locked file in the cache that many processes share. A process that waits for another's build
-/// spins, using processor time as a compiler would, so that the probe does not take it for hung.
+/// A locked file in the cache that many processes share.
 struct CacheEntry {
   explicit CacheEntry(const std::string& key)
       : path(config().binary_cache + "/" + std::to_string(std::hash<std::string>()(key))),
-        lock(path + ".lock", O_CREAT | O_RDWR, true) {}
+        lock(path + ".lock", O_CREAT | O_RDWR) {}
 
   std::string path;
   FileLock lock;

@@ -105,18 +105,14 @@ void CompareDialog::draw_chart(const BenchReport& report) {
                     theme::amber);
     }
   }
-  const auto& devices = devices_.machine().devices();
-  const bool has_gpu = std::ranges::any_of(devices, [](const DeviceEntry& device) {
-    return device.usable && device.facts.type == DeviceType::gpu;
-  });
   ui::paragraph(
       fmt::format(
           "A longer bar is faster. Each time is for the same {}×{} pixels, without the window's "
           "rough first pictures.{}",
           timer_.report_size.width, timer_.report_size.height,
-          has_gpu
-              ? ""
-              : " No GPU (graphics card) was found, so these are all ways to use your processor."),
+          devices_.machine().has_usable_gpu() ? ""
+                                              : " No GPU (graphics card) can be used, so these are "
+                                                "all ways to use your processor."),
       theme::dim);
 }
 

@@ -19,10 +19,14 @@ Row row_for(const DeviceEntry& device) {
                          ? "Your processor again, through an OpenCL driver"
                      : facts.type == DeviceType::gpu ? "A GPU, or graphics card"
                                                      : "Neither a processor nor a GPU";
+  const std::string trouble =
+      !device.usable ? fmt::format(" It cannot be used: {}.", device.reason)
+      : facts.fp64_problem.empty()
+          ? ""
+          : fmt::format(" It draws in floats, since its doubles failed: {}.", facts.fp64_problem);
   return {facts.id, title_of(facts),
-          fmt::format("{}.{}\n{}\n{}\nScripts call it {}.", kind,
-                      device.usable ? "" : fmt::format(" It cannot be used: {}.", device.reason),
-                      facts.name, facts.driver, facts.id),
+          fmt::format("{}.{}\n{}\n{}\nScripts call it {}.", kind, trouble, facts.name, facts.driver,
+                      facts.id),
           device.usable};
 }
 
@@ -79,7 +83,7 @@ void DevicesPanel::draw_picker(DeviceSelection& selection, const Pane& pane) {
   ImGui::SetCursorPosY(top + ui::em(explanation_lines_) + ImGui::GetStyle().ItemSpacing.y);
   draw_row(timer_,
            {"auto", "Automatic",
-            "Take the device that should be fastest, or that Compare has shown to be."},
+            "Take the fastest GPU, or a device that Compare has shown to be faster."},
            selection, false);
   for (const DeviceEntry& device : machine.devices()) {
     draw_row(timer_, row_for(device), selection, works(device.facts.id));
@@ -91,6 +95,15 @@ void DevicesPanel::draw_picker(DeviceSelection& selection, const Pane& pane) {
   for (const Fallback& fallback : pane.fallbacks()) {
     ui::paragraph(devices_.describe(fallback, choice), theme::amber);
     ui::mark("fallback");
+  }
+  for (const Problem& problem : machine.problems()) {
+    if (problem.idle_gpu.empty()) continue;
+    ui::paragraph(idle_gpu_text(problem), theme::amber);
+    ui::mark("idle GPU");
+    ImGui::PushID(&problem);
+    if (!problem.command.empty() && ui::button("Copy the command"))
+      ImGui::SetClipboardText(problem.command.c_str());
+    ImGui::PopID();
   }
 }
 

@@ -52,7 +52,15 @@ DeviceSelection parse_pane(std::string_view text) {
 
 std::string obstacle(const std::optional<Choice>& in_use, Precision precision) {
   if (precision != Precision::f64 || !in_use || in_use->device.fp64) return {};
-  return title_of(in_use->device) + " has no 64-bit numbers, so it cannot use f64.";
+  const DeviceFacts& device = in_use->device;
+  if (device.fp64_problem.empty())
+    return title_of(device) + " has no 64-bit numbers, so it cannot use f64.";
+  return fmt::format("{} cannot use f64: {}.", title_of(device), device.fp64_problem);
+}
+
+std::string idle_gpu_text(const Problem& problem) {
+  return fmt::format("Your {} is not in use. {}{}{}", problem.idle_gpu, problem.advice,
+                     problem.command.empty() ? "" : "\n", problem.command);
 }
 
 const char* name_of(std::optional<Route> route) { return route ? name_of(*route) : "auto"; }
@@ -102,7 +110,15 @@ DeviceSelector::DeviceSelector(const Settings& settings, GlApi api, Notices& not
 bool DeviceSelector::finish_probe() {
   if (!probing()) return false;
   notices_.attempt([&] { probe_.poll(); });
-  return !probing();
+  if (probing()) return false;
+  // While another GPU works, the panel alone mentions an idle one.
+  const auto idle = std::ranges::find_if(
+      machine_.problems(), [](const Problem& problem) { return !problem.idle_gpu.empty(); });
+  if (idle != machine_.problems().end() && !machine_.has_usable_gpu()) {
+    const auto copy = [command = idle->command] { ImGui::SetClipboardText(command.c_str()); };
+    notices_.tell(idle_gpu_text(*idle), idle->command.empty() ? "" : "Copy the command", copy);
+  }
+  return true;
 }
 
 void DeviceSelector::update() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 #include <vector>
@@ -19,8 +20,12 @@ struct DeviceSelection {
 };
 
 constexpr size_t max_panes = 8;
-inline constexpr std::array<std::optional<Route>, 4> route_choices{
-    std::nullopt, Route::gl_sharing, Route::external_memory, Route::copy};
+/// The first, which is absent, stands for auto.
+inline constexpr auto route_choices = [] {
+  std::array<std::optional<Route>, all_routes.size() + 1> choices;
+  std::ranges::copy(all_routes, choices.begin() + 1);
+  return choices;
+}();
 inline constexpr std::array<Precision, 3> precision_choices{Precision::automatic, Precision::f32,
                                                             Precision::f64};
 
@@ -37,6 +42,9 @@ std::vector<DeviceSelection> default_panes(const std::vector<DeviceEntry>& devic
 
 /// Why the device in use cannot have that precision; empty when it can.
 std::string obstacle(const std::optional<Choice>& in_use, Precision precision);
+
+/// Names the GPU that a problem leaves idle, and says what to do.
+std::string idle_gpu_text(const Problem& problem);
 
 /// The machine's devices, and those that the user has chosen to draw with.
 class DeviceSelector {

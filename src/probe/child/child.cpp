@@ -8,8 +8,9 @@
 #include "present/cl_query.h"
 #include "present/presenter.h"
 #include "present/window_system.h"
-#include "probe/host.h"
-#include "probe/inventory.h"
+#include "probe/child/frame_time.h"
+#include "probe/child/inventory.h"
+#include "probe/host/host.h"
 #include "probe/request.h"
 #include "probe/wire.h"
 #include "supervisor/worker.h"
@@ -29,8 +30,9 @@ void test_compute(const DeviceFacts& device, Trial& trial) {
   const SelfTest test = run_self_test(device, begin_step);
   trial.f32_rate = test.device.f32_rate;
   trial.f64_rate = test.device.f64_rate;
+  trial.fp64_problem = test.device.fp64_problem;
   trial.truncates_loops = test.device.truncates_loops;
-  trial.clock_problem = test.clock_problem;
+  trial.clock_problem = test.device.clock_problem;
   trial.build_log = test.build_log;
 }
 
@@ -72,6 +74,10 @@ void perform(const ProbeRequest& probe, GlContext* context, ProbeResult& answer)
       break;
     case ProbeTask::try_route:
       try_route(probe, *context);
+      break;
+    case ProbeTask::time_frame:
+      begin_step("timing a frame");
+      answer.nanoseconds_per_pixel = time_standard_frame(probe.device, probe.route, context);
       break;
   }
 }

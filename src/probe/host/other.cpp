@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "base/system.h"
-#include "probe/host.h"
+#include "probe/host/host.h"
 
 #if defined(_WIN32)
 #include <windows.h>
@@ -74,6 +74,8 @@ std::string drivers_fingerprint() {
 std::vector<SystemGpu> system_gpus() { return {}; }
 
 std::string name_of(const SystemGpu& gpu) { return gpu.vendor_id + ":" + gpu.device_id; }
+
+std::string os_release(const std::string& /*key*/) { return ""; }
 
 void crash_quietly() {
 #if defined(_WIN32)

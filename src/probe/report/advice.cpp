@@ -1,6 +1,8 @@
-#include "probe/advice.h"
+#include "probe/report/advice.h"
 
 #include <fmt/format.h>
+
+#include "device/match.h"
 
 namespace mscope {
 
@@ -11,14 +13,6 @@ constexpr bool on_linux = true;
 #else
 constexpr bool on_linux = false;
 #endif
-
-// Debian 13 has no intel-opencl-icd, and rusticl offers devices and doubles only when asked to.
-constexpr const char* intel_drivers =
-    "intel-opencl-icd where there is one, or mesa-opencl-icd with RUSTICL_ENABLE=iris and "
-    "RUSTICL_FEATURES=fp64";
-constexpr const char* amd_drivers =
-    "ROCm's OpenCL runtime, or mesa-opencl-icd with RUSTICL_ENABLE=radeonsi and "
-    "RUSTICL_FEATURES=fp64";
 
 constexpr const char* graphics_driver_hint =
     "OpenCL comes with the graphics driver: install the newest from the GPU's maker, or on a Mac, "
@@ -59,9 +53,7 @@ std::string advice_for_route(const std::string& route, const Verdict& verdict,
   }
   if (!copies || !entry.drives_display || entry.facts.type != DeviceType::gpu) return "";
   if (verdict.message.find("Vulkan") != std::string::npos || verdict.call.starts_with("vk")) {
-    if (!on_linux) return "For external-memory, install the newest driver from the GPU's maker.";
-    return "For external-memory, install libvulkan1 and the GPU's Vulkan driver "
-           "(mesa-vulkan-drivers, or nvidia-vulkan-icd).";
+    return "For external-memory, install the Vulkan loader and the GPU's Vulkan driver.";
   }
   if (route != name_of(Route::gl_sharing)) return "";
   if (verdict.outcome == Outcome::absent) return "A newer driver may be able to share textures.";
@@ -79,9 +71,7 @@ std::string advice_for_foreign_display(const DeviceFacts& device, const DisplayF
                         ? "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia"
                         : "DRI_PRIME=1";
   return fmt::format(
-      "It computes with --device {}, and its pictures are copied. For it to share them, {}. "
-      "After `mandelscope bench`, `auto` takes whichever GPU drew frames faster.",
-      device.id,
+      "Another GPU draws the display, so this one's pictures are copied. For it to share them, {}.",
       on_linux ? fmt::format("start the program with {}", how)
                : "choose it for this program in the system's graphics settings");
 }
@@ -89,14 +79,8 @@ std::string advice_for_foreign_display(const DeviceFacts& device, const DisplayF
 }  // namespace
 
 std::string advice_for_no_driver() {
-  if (!on_linux) return std::string("The processor needs none. ") + graphics_driver_hint;
-  return fmt::format(
-      "The processor needs none. To use a GPU, install nvidia-opencl-icd for NVIDIA (on "
-      "Ubuntu, "
-      "libnvidia-compute-VERSION). For Intel, install {}. For AMD, install {}. pocl-opencl-icd "
-      "runs "
-      "OpenCL on the CPU.",
-      intel_drivers, amd_drivers);
+  return std::string("The processor needs none. ") +
+         (on_linux ? "Each GPU that lacks one is named in this report." : graphics_driver_hint);
 }
 
 std::string advice_for_left_out(const std::string& driver, Outcome outcome) {
@@ -111,31 +95,9 @@ std::string advice_for_unloadable_driver() {
   return "Reinstall the driver and what it needs, or remove its .icd file if the hardware is gone.";
 }
 
-std::string advice_for_empty_driver(const std::string& library) {
+std::string advice_for_empty_driver() {
   if (!on_linux) return graphics_driver_hint;
-  if (contains_ignoring_case(library, "rusticl")) {
-    return "rusticl lists only the devices that RUSTICL_ENABLE names: radeonsi, iris, nouveau or "
-           "llvmpipe. Set RUSTICL_FEATURES=fp64 too, for doubles.";
-  }
-  if (contains_ignoring_case(library, "nvidia")) {
-    return "Check that nvidia-smi works. After an update of the driver, restart; after a suspend, "
-           "reload the nvidia_uvm module.";
-  }
-  return "This is harmless if the machine has no GPU for this driver. If it has, check that you "
-         "are in the groups render and video.";
-}
-
-std::string advice_for_missing_gpu(const SystemGpu& gpu) {
-  if (gpu.kernel_driver == "nvidia") {
-    return "Install nvidia-opencl-icd (on Ubuntu, libnvidia-compute-VERSION). A container or "
-           "CUDA_VISIBLE_DEVICES may also hide the card.";
-  }
-  if (gpu.maker == Maker::nvidia) {
-    return "Install NVIDIA's own driver with nvidia-opencl-icd, in a version that supports the "
-           "card.";
-  }
-  return fmt::format("Install {}. Check that you are in the group render.",
-                     gpu.maker == Maker::intel ? intel_drivers : amd_drivers);
+  return "Nothing, unless this report names a GPU that no driver serves.";
 }
 
 std::vector<std::string> advice_for_device(const DeviceEntry& entry, const DeviceDetails& details,
@@ -144,11 +106,6 @@ std::vector<std::string> advice_for_device(const DeviceEntry& entry, const Devic
     return {advice_for_trial(details.trial->verdict)};
   }
   std::vector<std::string> advice;
-  if (entry.facts.driver == "rusticl" && !entry.facts.fp64) {
-    advice.emplace_back(
-        "rusticl hides doubles unless RUSTICL_FEATURES=fp64 is set. Pictures are right without "
-        "them.");
-  }
   if (!display) return advice;
   for (const auto& [route, verdict] : details.routes) {
     if (!verdict.passed()) advice.push_back(advice_for_route(route, verdict, entry, *display));

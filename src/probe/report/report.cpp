@@ -1,4 +1,4 @@
-#include "probe/report.h"
+#include "probe/report/report.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,16 +7,14 @@
 
 #include "device/match.h"
 #include "engine/engine.h"
-#include "probe/advice.h"
-#include "probe/host.h"
+#include "probe/host/host.h"
 #include "probe/prober.h"
+#include "probe/report/advice.h"
 #include "supervisor/worker.h"
 
 namespace mscope {
 
 namespace {
-
-constexpr Route all_routes[] = {Route::gl_sharing, Route::external_memory, Route::copy};
 
 template <class Map>
 typename Map::mapped_type value_or_empty(const Map& map, const std::string& key) {
@@ -27,7 +25,8 @@ DeviceEntry native_entry(bool with_display) {
   DeviceEntry entry{.facts = native_device(), .usable = true, .reason = "needs no driver"};
   if (!with_display) return entry;
   entry.routes = {Route::copy};
-  for (const Route route : {Route::gl_sharing, Route::external_memory}) {
+  for (const Route route : all_routes) {
+    if (route == Route::copy) continue;
     entry.refused_routes.push_back(
         {entry.facts.id, name_of(route),
          "its pictures are in ordinary memory, which only copy can show"});
@@ -78,18 +77,16 @@ void mark_display_devices(std::vector<DeviceEntry>& entries, const DisplayMatch&
   }
 }
 
-/// In a phrase, how a GPU compares with the display's.
-std::string comparison(const DeviceEntry& entry, const std::vector<DeviceEntry>& entries) {
-  const auto display = std::ranges::find_if(entries, [](const DeviceEntry& other) {
-    return other.drives_display && other.facts.type == DeviceType::gpu && other.facts.f32_rate > 0;
-  });
-  if (display == entries.end() || entry.drives_display || entry.facts.type != DeviceType::gpu)
-    return "";
-  return fmt::format("its arithmetic is {:.1f} times as fast as that of the display's GPU",
-                     entry.facts.f32_rate / display->facts.f32_rate);
+/// In a phrase, how long the device took for the standard frame, if it was timed.
+std::string speed_text(const DeviceEntry& entry, const std::vector<FrameRecord>& times) {
+  for (const FrameRecord& time : times) {
+    if (time.device == record_key(entry.facts) && time.nanoseconds_per_pixel > 0)
+      return fmt::format("a test frame took {:.1f} ms a megapixel", time.nanoseconds_per_pixel);
+  }
+  return "";
 }
 
-std::string describe_usable(const DeviceEntry& entry, const std::vector<DeviceEntry>& entries,
+std::string describe_usable(const DeviceEntry& entry, const std::vector<FrameRecord>& times,
                             const DisplayMatch& match) {
   std::vector<std::string> parts;
   if (!entry.same_as.empty()) {
@@ -110,7 +107,9 @@ std::string describe_usable(const DeviceEntry& entry, const std::vector<DeviceEn
     parts.push_back(fmt::format("no {}: {}", refusal.route, refusal.reason));
     last_reason = refusal.reason;
   }
-  parts.push_back(comparison(entry, entries));
+  parts.push_back(speed_text(entry, times));
+  if (!entry.facts.fp64_problem.empty())
+    parts.push_back("it draws in floats, since its doubles failed: " + entry.facts.fp64_problem);
   if (!entry.facts.clock_problem.empty()) {
     parts.emplace_back("its event times are wrong, so the wall clock is used");
   }
@@ -123,7 +122,9 @@ std::string describe_usable(const DeviceEntry& entry, const std::vector<DeviceEn
 MachineReport make_report(const Findings& findings, const DriverOrder& order,
                           const std::optional<DisplayFacts>& display,
                           const DisplayFindings* beside_gl) {
-  MachineReport report{.display = display, .problems = findings.listing.problems};
+  MachineReport report{.display = display,
+                       .problems = findings.listing.problems,
+                       .frame_times = findings.frame_times};
   report.devices.push_back(native_entry(display.has_value()));
   report.details[report.devices.front().facts.id] = {};
 
@@ -151,7 +152,7 @@ MachineReport make_report(const Findings& findings, const DriverOrder& order,
                            beside_gl->problems.end());
   }
   for (DeviceEntry& entry : report.devices) {
-    if (entry.reason.empty()) entry.reason = describe_usable(entry, report.devices, match);
+    if (entry.reason.empty()) entry.reason = describe_usable(entry, report.frame_times, match);
     DeviceDetails& details = report.details.at(entry.facts.id);
     details.advice = advice_for_device(entry, details, display);
   }
@@ -161,28 +162,6 @@ MachineReport make_report(const Findings& findings, const DriverOrder& order,
                                advice_for_no_driver()});
   }
   return report;
-}
-
-void add_missing_gpus(MachineReport& report) {
-  // Old drivers give no PCI address, so each of their GPUs is taken for one card of the same maker.
-  std::map<Maker, int> unplaced;
-  for (const DeviceEntry& entry : report.devices) {
-    const DeviceFacts& device = entry.facts;
-    if (device.type == DeviceType::gpu && device.pci_address.empty() && entry.same_as.empty()) {
-      ++unplaced[maker_of(device)];
-    }
-  }
-  for (const SystemGpu& gpu : system_gpus()) {
-    const bool listed = std::ranges::any_of(report.devices, [&](const DeviceEntry& entry) {
-      return entry.facts.pci_address == gpu.pci_address;
-    });
-    if (listed || unplaced[gpu.maker]-- > 0) continue;
-    report.problems.push_back({gpu.kernel_driver.empty() ? "no kernel driver" : gpu.kernel_driver,
-                               Outcome::absent,
-                               fmt::format("the system has {} at {}, and OpenCL does not list it",
-                                           name_of(gpu), gpu.pci_address),
-                               advice_for_missing_gpu(gpu)});
-  }
 }
 
 }  // namespace mscope

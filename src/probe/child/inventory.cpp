@@ -1,4 +1,4 @@
-#include "probe/inventory.h"
+#include "probe/child/inventory.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -66,26 +66,25 @@ DeviceType type_of(cl_device_id device) {
 
 ListedDevice describe_device(cl_device_id device, const std::string& platform, int platform_index,
                              int device_index) {
-  return {
-      .facts = {.id = fmt::format("cl:{}.{}", platform_index, device_index),
-                .name = device_name(device),
-                .type = type_of(device),
-                .platform_index = platform_index,
-                .device_index = device_index,
-                .fp64 = has_extension(device, "cl_khr_fp64") ||
-                        device_value<cl_device_fp_config>(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
-                .vendor = device_text(device, CL_DEVICE_VENDOR),
-                .driver = platform,
-                .driver_version = device_text(device, CL_DRIVER_VERSION),
-                .uuid = device_uuid(device),
-                .luid = device_luid(device),
-                .pci_address = device_pci_address(device)},
-      .lists_gl_sharing = has_extension(device, "cl_khr_gl_sharing") ||
-                          has_extension(device, "cl_APPLE_gl_sharing"),
-      .lists_external_memory = has_extension(device, "cl_khr_external_memory") ||
-                               has_extension(device, "cl_khr_external_memory_opaque_fd") ||
-                               has_extension(device, "cl_khr_external_memory_win32"),
-      .properties = properties_of(device)};
+  return {.facts = {.id = fmt::format("cl:{}.{}", platform_index, device_index),
+                    .name = device_name(device),
+                    .type = type_of(device),
+                    .platform_index = platform_index,
+                    .device_index = device_index,
+                    // Apple's GPUs may report a configuration for doubles that they cannot compile.
+                    .fp64 = has_extension(device, "cl_khr_fp64"),
+                    .vendor = device_text(device, CL_DEVICE_VENDOR),
+                    .driver = platform,
+                    .driver_version = device_text(device, CL_DRIVER_VERSION),
+                    .uuid = device_uuid(device),
+                    .luid = device_luid(device),
+                    .pci_address = device_pci_address(device)},
+          .lists_gl_sharing = has_extension(device, "cl_khr_gl_sharing") ||
+                              has_extension(device, "cl_APPLE_gl_sharing"),
+          .lists_external_memory = has_extension(device, "cl_khr_external_memory") ||
+                                   has_extension(device, "cl_khr_external_memory_opaque_fd") ||
+                                   has_extension(device, "cl_khr_external_memory_win32"),
+          .properties = properties_of(device)};
 }
 
 /// By number, since the headers name only those of the OpenCL version that is targeted.

@@ -17,7 +17,8 @@ struct Driver {
   std::string library;
 };
 
-/// Points this process's loader at a folder that load_only() chooses later. Before any thread.
+/// Points this process's loader at a folder that load_only() chooses later, and turns on the GPUs
+/// that Mesa would hide. Before any thread.
 void take_over_loader();
 
 /// As they were at the first call, which take_over_loader() makes. A child sees only its own.
@@ -39,6 +40,8 @@ struct SystemGpu {
   std::string vendor_id;  ///< "10de".
   std::string device_id;
   std::string kernel_driver;
+  std::string driver_version;  ///< The kernel driver's, which only NVIDIA's has.
+  std::string forbidden_node;  ///< Its file in /dev/dri, if this user may not open that.
 };
 
 /// AMD's, Intel's and NVIDIA's GPUs on the PCI bus.
@@ -46,6 +49,9 @@ std::vector<SystemGpu> system_gpus();
 
 /// From the system's list of PCI names, when it has one.
 std::string name_of(const SystemGpu& gpu);
+
+/// A value of /etc/os-release, such as that of "ID". Empty where there is none.
+std::string os_release(const std::string& key);
 
 /// Keeps a crash from writing a core file or opening a dialog.
 void crash_quietly();

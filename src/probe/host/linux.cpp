@@ -12,11 +12,12 @@
 #include <filesystem>
 #include <fstream>
 #include <mutex>
-#include <sstream>
 
 #include "base/files.h"
+#include "base/hash.h"
 #include "base/system.h"
-#include "probe/host.h"
+#include "base/text.h"
+#include "probe/host/host.h"
 
 namespace mscope {
 
@@ -39,13 +40,10 @@ std::string variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
-std::vector<std::string> split_path_list(const std::string& list) {
-  std::vector<std::string> parts;
-  std::istringstream text(list);
-  for (std::string part; std::getline(text, part, ':');) {
-    if (!part.empty()) parts.push_back(part);
-  }
-  return parts;
+std::vector<fs::path> paths_in(const char* variable_name) {
+  const std::string list = variable(variable_name);
+  const std::vector<std::string_view> parts = split(list, ":");
+  return {parts.begin(), parts.end()};
 }
 
 std::string first_line(const fs::path& path) {
@@ -99,21 +97,10 @@ void find_drivers() {
   } else if (source != usual) {
     loader.drivers.push_back(driver_of_library(source));
   }
-  for (const std::string& library : split_path_list(variable("OCL_ICD_FILENAMES"))) {
+  for (const fs::path& library : paths_in("OCL_ICD_FILENAMES")) {
     if (is_registered(library)) continue;
     loader.drivers.push_back(driver_of_library(library));
     loader.folder.clear();
-  }
-}
-
-void fill_folder(const fs::path& folder, const std::vector<Driver>& drivers) {
-  fs::create_directories(folder);
-  for (const Driver& driver : drivers) {
-    if (fs::exists(folder / driver.name)) continue;
-    // Under its temporary name, a loader in another process must not take it for a driver.
-    const fs::path staged = folder / fmt::format("{}.{}", driver.name, gettid());
-    write_file_atomically(staged, driver.library + "\n");
-    fs::rename(staged, folder / driver.name);
   }
 }
 
@@ -126,23 +113,16 @@ fs::path folder_for(const std::vector<std::string>& names) {
     drivers.push_back(driver);
     contents += fmt::format("{}\n{}\n", driver.name, driver.library);
   }
-  const std::string name = fmt::format("{:016x}", std::hash<std::string>()(contents));
-  try {
-    fs::path folder = cache_folder() / "drivers" / name;
-    fill_folder(folder, drivers);
-    return folder;
-  } catch (const std::runtime_error&) {
-    // The cache is read-only. The folder names libraries to load, so it must be ours alone.
-    const fs::path own = fs::temp_directory_path() / fmt::format("mandelscope-{}", getuid());
-    mkdir(own.c_str(), S_IRWXU);
-    struct stat status{};
-    if (lstat(own.c_str(), &status) != 0 || status.st_uid != getuid() ||
-        status.st_mode != (S_IFDIR | S_IRWXU)) {
-      throw;
-    }
-    fill_folder(own / name, drivers);
-    return own / name;
+  fs::path folder = cache_folder() / "drivers" / stable_hash(contents);
+  fs::create_directories(folder);
+  for (const Driver& driver : drivers) {
+    if (fs::exists(folder / driver.name)) continue;
+    // Under its temporary name, a loader in another process must not take it for a driver.
+    const fs::path staged = folder / fmt::format("{}.{}", driver.name, gettid());
+    write_file_atomically(staged, driver.library + "\n");
+    fs::rename(staged, folder / driver.name);
   }
+  return folder;
 }
 
 std::string stamp(const fs::path& file) {
@@ -176,6 +156,11 @@ void take_over_loader() {
   loader.slot = open("/dev/null", O_RDONLY | O_CLOEXEC);
   setenv("OCL_ICD_VENDORS", fmt::format("/proc/self/fd/{}/", loader.slot).c_str(), 1);
   unsetenv("OCL_ICD_FILENAMES");
+  // rusticl lists only the drivers that this names. It replaces Mesa's own list, which is the last
+  // three. The compute test decides whether a GPU is then trusted.
+  setenv("RUSTICL_ENABLE", "iris,radeonsi,asahi,freedreno,panfrost", 0);
+  // iris would otherwise print, at every start, that Intel's own driver is more complete.
+  setenv("INTEL_DEBUG", "cl-quiet", 0);
 }
 
 const std::vector<Driver>& installed_drivers() {
@@ -207,10 +192,10 @@ std::string drivers_fingerprint() {
   std::string text = fmt::format("{} {}\n", system.nodename, system.release);
   // Installing or updating any library rewrites the linker's cache.
   text += stamp(executable_path()) + stamp("/etc/ld.so.cache") + driver_settings();
-  const std::vector<std::string> search_path = split_path_list(variable("LD_LIBRARY_PATH"));
+  const std::vector<fs::path> search_path = paths_in("LD_LIBRARY_PATH");
   for (const Driver& driver : loader.drivers) {
     text += fmt::format("{} {}\n{}", driver.name, driver.library, stamp(driver.library));
-    for (const fs::path folder : search_path) text += stamp(folder / driver.library);
+    for (const fs::path& folder : search_path) text += stamp(folder / driver.library);
   }
   text += first_line("/sys/module/nvidia/version");
   for (const fs::path& node : sorted_entries("/dev")) {
@@ -236,11 +221,18 @@ std::vector<SystemGpu> system_gpus() {
     const std::string model = first_line(device / "device");
     if (!makers.contains(vendor) || !model.starts_with("0x")) continue;
     std::error_code unbound;
-    gpus.push_back({.pci_address = device.filename(),
-                    .maker = makers.at(vendor),
-                    .vendor_id = vendor.substr(2),
-                    .device_id = model.substr(2),
-                    .kernel_driver = fs::read_symlink(device / "driver", unbound).filename()});
+    SystemGpu gpu{.pci_address = device.filename(),
+                  .maker = makers.at(vendor),
+                  .vendor_id = vendor.substr(2),
+                  .device_id = model.substr(2),
+                  .kernel_driver = fs::read_symlink(device / "driver", unbound).filename()};
+    gpu.driver_version = first_line("/sys/module/" + gpu.kernel_driver + "/version");
+    for (const fs::path& entry : sorted_entries(device / "drm")) {
+      const fs::path node = "/dev/dri" / entry.filename();
+      if (entry.filename().string().starts_with("render") && access(node.c_str(), R_OK | W_OK) != 0)
+        gpu.forbidden_node = node;
+    }
+    gpus.push_back(gpu);
   }
   return gpus;
 }
@@ -261,6 +253,16 @@ std::string name_of(const SystemGpu& gpu) {
     }
   }
   return fmt::format("{} {} ({}:{})", maker, model, gpu.vendor_id, gpu.device_id);
+}
+
+std::string os_release(const std::string& key) {
+  std::ifstream file("/etc/os-release");
+  for (std::string line; std::getline(file, line);) {
+    if (!line.starts_with(key + "=")) continue;
+    std::erase_if(line, [](char letter) { return letter == '"' || letter == '\''; });
+    return line.substr(key.size() + 1);
+  }
+  return "";
 }
 
 void crash_quietly() {

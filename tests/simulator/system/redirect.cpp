@@ -1,4 +1,4 @@
-// Preloaded, this shows the folder $SIMULATED_PCI in place of the system's list of PCI devices.
+// Preloaded, this shows the files under $SIMULATED_ROOT in place of those that describe the system.
 
 #include <dlfcn.h>
 
@@ -9,10 +9,13 @@
 namespace {
 
 std::string redirected(const char* path) {
-  constexpr std::string_view real = "/sys/bus/pci/devices";
-  const char* folder = std::getenv("SIMULATED_PCI");
-  if (folder == nullptr || !std::string_view(path).starts_with(real)) return path;
-  return std::string(folder) + (path + real.size());
+  const char* root = std::getenv("SIMULATED_ROOT");
+  for (const char* start :
+       {"/sys/bus/pci/devices", "/sys/module/", "/etc/os-release", "/etc/OpenCL"}) {
+    if (root != nullptr && std::string_view(path).starts_with(start))
+      return root + std::string(path);
+  }
+  return path;
 }
 
 template <class Result, class... Arguments>
@@ -24,6 +27,7 @@ Result call_next(const char* name, Arguments... arguments) {
 
 // The labels give these the C library's names, without clashing with its declarations.
 void* open_folder(const char* path) asm("opendir");
+int open_plainly(const char* path, int flags, unsigned mode) asm("open");
 int open_at(int folder, const char* path, int flags, unsigned mode) asm("openat");
 void* open_file(const char* path, const char* mode) asm("fopen");
 void* open_large_file(const char* path, const char* mode) asm("fopen64");
@@ -32,6 +36,10 @@ long read_link(const char* path, char* target, size_t size) asm("readlink");
 
 void* open_folder(const char* path) {
   return call_next<void*>("opendir", redirected(path).c_str());
+}
+
+int open_plainly(const char* path, int flags, unsigned mode) {
+  return call_next<int>("open", redirected(path).c_str(), flags, mode);
 }
 
 int open_at(int folder, const char* path, int flags, unsigned mode) {

@@ -2,10 +2,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "base/system.h"
-#include "probe/report.h"
+#include "base/text.h"
+#include "probe/report/report.h"
 
 namespace mscope {
 
@@ -16,20 +16,7 @@ constexpr size_t label_width = 22;
 
 /// Writes `lead`, then the text in a column beside it, keeping the text's own line breaks.
 void put_wrapped(std::string& page, const std::string& lead, const std::string& text) {
-  const std::string margin(lead.size(), ' ');
-  std::string line = lead;
-  const auto end_line = [&] {
-    page += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
-    line = margin;
-  };
-  std::istringstream paragraphs(text.empty() ? " " : text);
-  for (std::string paragraph; std::getline(paragraphs, paragraph); end_line()) {
-    std::istringstream words(paragraph);
-    for (std::string word; words >> word;) {
-      if (line.size() > margin.size() && line.size() + word.size() > page_width) end_line();
-      line += word + " ";
-    }
-  }
+  page += lead + wrap_words(text, page_width - lead.size(), std::string(lead.size(), ' ')) + "\n";
 }
 
 void put_field(std::string& page, const std::string& label, const std::string& text) {
@@ -74,6 +61,7 @@ void put_trial(std::string& page, const Trial& trial) {
   std::string rates = fmt::format("{:.0f} GFLOPS in f32", 2e-9 * trial.f32_rate);
   if (trial.f64_rate > 0) rates += fmt::format(", {:.0f} in f64", 2e-9 * trial.f64_rate);
   put_field(page, "Arithmetic", rates);
+  if (!trial.fp64_problem.empty()) put_field(page, "Doubles", "FAILED: " + trial.fp64_problem);
   if (trial.truncates_loops) {
     put_field(page, "Long loops", "the driver cuts them short, so launches are kept short");
   }
@@ -104,7 +92,7 @@ void put_device(std::string& page, const DeviceEntry& entry, const DeviceDetails
   put_field(page, "PCI address", device.pci_address);
   for (const auto& [label, value] : details.properties) put_field(page, label, value);
   if (details.trial) put_trial(page, *details.trial);
-  for (const Route route : {Route::gl_sharing, Route::external_memory, Route::copy}) {
+  for (const Route route : all_routes) {
     const auto verdict = details.routes.find(name_of(route));
     if (verdict != details.routes.end())
       put_field(page, verdict->first, verdict_text(verdict->second));
@@ -154,6 +142,7 @@ std::string diagnosis_text(const MachineReport& report, const Ranking& ranking) 
   for (const Problem& problem : report.problems) {
     put_wrapped(page, "  - ", fmt::format("{}: {}", problem.driver, problem.message));
     put_wrapped(page, "    What to do: ", problem.advice);
+    if (!problem.command.empty()) page += fmt::format("                {}\n", problem.command);
   }
   return page;
 }
