@@ -5,18 +5,22 @@
 #define FIRST_STEPS ((15 / PHASES + 1) * PHASES)
 
 typedef struct {
-  real x, y;
-  real saved_x, saved_y;  // Where the orbit was at the last power of two, to notice a cycle.
+  Number x, y;
+  Number saved_x, saved_y;  // Where the orbit was at the last power of two, to notice a cycle.
   IF_TRACED(Trace trace;)
 } Point;
 
+// How far apart two points are, to notice a cycle.
+#define GAP(type, x, y, other_x, other_y) \
+  (fabs(ROUNDED(DIFFERENCE(type, x, other_x))) + fabs(ROUNDED(DIFFERENCE(type, y, other_y))))
+
 // Makes up to `most` steps, testing each. Returns the steps to the escape, or 0 if there was none.
-MS_FUNCTION int steps_to_escape(const Launch* launch, Point* z, real2 c, int phase, int most, float* norm) {
+MS_FUNCTION int steps_to_escape(const Launch* launch, Point* z, Complex c, int phase, int most, float* norm) {
   for (int step = 1; step <= most; ++step, phase = NEXT_PHASE(phase)) {
-    real x = z->x;
-    real y = z->y;
-    IF_TRACED(trace_step(launch, &z->trace, phase, (real2)(x, y));)
-    STEP(real, phase, x, y, c.x, c.y)
+    Number x = z->x;
+    Number y = z->y;
+    IF_TRACED(trace_step(launch, &z->trace, phase, (Complex)(x, y));)
+    STEP(Number, phase, x, y, RE(c), IM(c))
     z->x = x;
     z->y = y;
     const real size = SIZE(x, y);
@@ -31,22 +35,22 @@ MS_FUNCTION int steps_to_escape(const Launch* launch, Point* z, real2 c, int pha
 // Runs up to `blocks` blocks of BLOCK steps, testing only after each block. `blocks_before` is how
 // many this pixel ran in earlier launches, which tells when to save z for cycle detection. Returns
 // the steps to the escape, COUNT_INSIDE or COUNT_PENDING.
-MS_FUNCTION int run_blocks(const Launch* launch, Point* z, real2 c, uint blocks_before, int blocks,
+MS_FUNCTION int run_blocks(const Launch* launch, Point* z, Complex c, uint blocks_before, int blocks,
                            bool find_cycles, real tolerance, float* norm) {
   int block = 0;
   for (; block < blocks; ++block) {
     Point next = *z;
 #if TRACED
-    const real2 end = traced_block(launch, &next.trace, (real2)(z->x, z->y), c);
-    next.x = end.x;
-    next.y = end.y;
+    const Complex end = traced_block(launch, &next.trace, (Complex)(z->x, z->y), c);
+    next.x = RE(end);
+    next.y = IM(end);
 #else
-    BLOCK_OF_STEPS(real, next.x, next.y, c.x, c.y)
+    BLOCK_OF_STEPS(Number, next.x, next.y, RE(c), IM(c))
 #endif
     if (!(NORM(next.x, next.y) <= ESCAPE_NORM)) break;
     *z = next;
     if (find_cycles) {
-      if (fabs(z->x - z->saved_x) + fabs(z->y - z->saved_y) < tolerance IF_TRACED(&& !awaits_period(launch, &z->trace))) {
+      if (GAP(Number, z->x, z->y, z->saved_x, z->saved_y) < tolerance IF_TRACED(&& !awaits_period(launch, &z->trace))) {
         return COUNT_INSIDE;
       }
       const uint number = blocks_before + block;
@@ -64,12 +68,12 @@ MS_FUNCTION int run_blocks(const Launch* launch, Point* z, real2 c, uint blocks_
   return block * BLOCK + (steps == 0 ? BLOCK : steps);
 }
 
-MS_FUNCTION long first_steps(const Launch* launch, Point* z, real2 c, float* norm) {
+MS_FUNCTION long first_steps(const Launch* launch, Point* z, Complex c, float* norm) {
   *norm = (float)SIZE(z->x, z->y);
   if (*norm > ESCAPE_SIZE) return 0;
 #if QUADRATIC
-  if (launch->shortcuts && !launch->julia && (CARDIOID(c.x, c.y) < 0 || BULB(c.x, c.y) < 0)) {
-    IF_TRACED(set_period(&z->trace, CARDIOID(c.x, c.y) < 0 ? 1 : 2);)
+  if (launch->shortcuts && !launch->julia && evident_period(c) != 0) {
+    IF_TRACED(set_period(&z->trace, evident_period(c));)
     return COUNT_INSIDE;
   }
 #endif
@@ -85,15 +89,15 @@ typedef struct {
   Point z;
   int x, y;
 } Paused;
-CHECK_SIZE(Paused, sizeof(Paused) <= PAUSED_BYTES);
+CHECK_SIZE(Paused, sizeof(Paused) <= STATE_BYTES);
 #define FINISHED (-1)
 
-MS_FUNCTION real2 constant_of(const Launch* launch, int2 pixel) {
-  return launch->julia ? (real2)(launch->c_x, launch->c_y) : point_of(launch, pixel);
+MS_FUNCTION Complex constant_of(const Launch* launch, int2 pixel) {
+  return launch->julia ? launch->c : point_of(launch, pixel);
 }
 
 // Iterates for up to the launch's budget of steps. Returns the count, or a COUNT_ value.
-MS_FUNCTION long run_budget(const Launch* launch, Point* z, real2 c, float* norm) {
+MS_FUNCTION long run_budget(const Launch* launch, Point* z, Complex c, float* norm) {
   const long before = launch->done + FIRST_STEPS;
   const int blocks = (int)clamp(launch->limit - before + BLOCK - 1, 0L, (long)launch->budget) / BLOCK;
   const uint blocks_before = (uint)(launch->done / BLOCK);
@@ -121,7 +125,7 @@ MS_FUNCTION void store_or_pause(LAUNCH_PARAMETERS, __global Paused* paused, int 
     if (pixel.x != FINISHED) {
       const int2 place = (int2)(pixel.x, pixel.y);
       store(&launch CHANNEL_ARGUMENTS, place, count, norm);
-      IF_TRACED(store_trace(&launch CHANNEL_ARGUMENTS, place, count, norm, &pixel.z.trace, (real2)(pixel.z.x, pixel.z.y));)
+      IF_TRACED(store_trace(&launch CHANNEL_ARGUMENTS, place, count, norm, &pixel.z.trace, (Complex)(pixel.z.x, pixel.z.y));)
     }
     if (!HAS_ATOMICS && launch.done + launch.budget < launch.limit) paused[slot].x = FINISHED;
     return;
@@ -135,9 +139,9 @@ __kernel void direct(LAUNCH_COUNTER, LAUNCH_PARAMETERS, __global Paused* paused)
   const int row = get_global_id(1);
   if (column >= launch.columns || row >= launch.rows) return;
   const int2 place = pixel_of(&launch, column, row);
-  const real2 start = launch.julia ? point_of(&launch, place) : (real2)(0);
-  const real2 c = constant_of(&launch, place);
-  Paused pixel = {{start.x, start.y, 0, 0}, place.x, place.y};
+  const Complex start = launch.julia ? point_of(&launch, place) : COMPLEX_ZERO;
+  const Complex c = constant_of(&launch, place);
+  Paused pixel = {{RE(start), IM(start), RE(start), IM(start)}, place.x, place.y};
   IF_TRACED(pixel.z.trace = first_trace(false, &launch);)
   float norm = 0.0f;
   long count = first_steps(&launch, &pixel.z, c, &norm);
@@ -151,11 +155,12 @@ __kernel void direct_resumed(LAUNCH_COUNTER, LAUNCH_PARAMETERS, __global Paused*
   if (get_global_id(0) >= resumed_count) return;
   Paused pixel = resumed[get_global_id(0)];
   float norm = 0.0f;
-  const real2 c = constant_of(&launch, (int2)(pixel.x, pixel.y));
+  const Complex c = constant_of(&launch, (int2)(pixel.x, pixel.y));
   const long count = pixel.x == FINISHED ? 0 : run_budget(&launch, &pixel.z, c, &norm);
   store_or_pause(LAUNCH_ARGUMENTS, paused, get_global_id(0), pixel, count, norm);
 }
 
+#if !PAIRED
 // The loop of most samples and tutorials, for benchmarks to compare with.
 __kernel void textbook(LAUNCH_COUNTER, LAUNCH_PARAMETERS) {
   COUNT_LAUNCH;
@@ -163,7 +168,7 @@ __kernel void textbook(LAUNCH_COUNTER, LAUNCH_PARAMETERS) {
   const int row = get_global_id(1);
   if (column >= launch.columns || row >= launch.rows) return;
   const int2 pixel = pixel_of(&launch, column, row);
-  const real2 c = point_of(&launch, pixel);
+  const Complex c = point_of(&launch, pixel);
   const int limit = (int)launch.limit;
   real x = 0;
   real y = 0;
@@ -174,10 +179,11 @@ __kernel void textbook(LAUNCH_COUNTER, LAUNCH_PARAMETERS) {
     y = 2 * x * y + c.y;
     x = next_x;
 #else
-    STEP(real, count % PHASES, x, y, c.x, c.y)
+    STEP(Number, count % PHASES, x, y, c.x, c.y)
 #endif
     ++count;
   }
   const float norm = (float)SIZE(x, y);
   store(&launch CHANNEL_ARGUMENTS, pixel, norm <= ESCAPE_SIZE ? COUNT_AT_LIMIT : count, norm);
 }
+#endif

@@ -2,18 +2,12 @@
 // times. A work-item takes 16 pixels of a row as one vector.
 #if LANES == 16 && !TRACED
 
-#if DOUBLES
-typedef long16 Mask;
-#else
-typedef int16 Mask;
-#endif
-
 typedef struct {
-  real16 x, y, cx, cy;
+  Number16 x, y, cx, cy;
   Mask live;
   Mask count;  // The steps made, less launch.done; or COUNT_INSIDE.
   real16 norm;
-} Lanes;
+} Pixels;
 
 // Faster than any(), which some drivers compile to a test of each lane in turn.
 MS_FUNCTION bool any_lane(Mask mask) {
@@ -21,7 +15,7 @@ MS_FUNCTION bool any_lane(Mask mask) {
   return (bytes.x | bytes.y) != 0;
 }
 
-MS_FUNCTION void note_escapes(Lanes* lanes) {
+MS_FUNCTION void note_escapes(Pixels* lanes) {
   const real16 size = SIZE(lanes->x, lanes->y);
   lanes->norm = lanes->live ? size : lanes->norm;
   lanes->live &= size <= (real16)(ESCAPE_SIZE);
@@ -29,9 +23,9 @@ MS_FUNCTION void note_escapes(Lanes* lanes) {
 
 // A true lane of a mask is -1, so subtracting the mask counts a step.
 #define TESTED_STEP(phase) \
-  STEP(real16, phase, lanes->x, lanes->y, lanes->cx, lanes->cy) lanes->count -= lanes->live; note_escapes(lanes);
+  STEP(Number16, phase, lanes->x, lanes->y, lanes->cx, lanes->cy) lanes->count -= lanes->live; note_escapes(lanes);
 
-MS_FUNCTION void tested_steps(Lanes* lanes, int most) {
+MS_FUNCTION void tested_steps(Pixels* lanes, int most) {
 #if PHASES == 1
   for (int step = 0; step < most && any_lane(lanes->live); step += 4) {
     TIMES_4(TESTED_STEP(0))
@@ -43,7 +37,7 @@ MS_FUNCTION void tested_steps(Lanes* lanes, int most) {
 #endif
 }
 
-MS_FUNCTION void mark_inside(Lanes* lanes, Mask inside) {
+MS_FUNCTION void mark_inside(Pixels* lanes, Mask inside) {
   lanes->count = (inside & lanes->live) ? (Mask)(COUNT_INSIDE) : lanes->count;
   lanes->live &= ~inside;
 }
@@ -51,20 +45,20 @@ MS_FUNCTION void mark_inside(Lanes* lanes, Mask inside) {
 // Iterates for up to the launch's budget, testing only after each block of steps. Returns the lanes
 // that escaped. Each is left at the start of its last block, so that one call of tested_steps() can
 // find all their exact counts.
-MS_FUNCTION Mask run_vector_blocks(const Launch* launch, Lanes* lanes, real16* saved_x, real16* saved_y) {
+MS_FUNCTION Mask run_vector_blocks(const Launch* launch, Pixels* lanes, Number16* saved_x, Number16* saved_y) {
   const Mask started = lanes->live;
   const int steps = (int)clamp(launch->limit - launch->done - FIRST_STEPS, 0L, (long)launch->budget);
   uint number = (uint)(launch->done / BLOCK);
-  real16 x = lanes->x;
-  real16 y = lanes->y;
+  Number16 x = lanes->x;
+  Number16 y = lanes->y;
   for (int step = 0; step < steps && any_lane(lanes->live); step += BLOCK, ++number) {
-    BLOCK_OF_STEPS(real16, x, y, lanes->cx, lanes->cy)
+    BLOCK_OF_STEPS(Number16, x, y, lanes->cx, lanes->cy)
     lanes->live &= NORM(x, y) <= (real16)(ESCAPE_NORM);
-    lanes->x = lanes->live ? x : lanes->x;
-    lanes->y = lanes->live ? y : lanes->y;
+    lanes->x = CHOSEN(Number16, lanes->live, x, lanes->x);
+    lanes->y = CHOSEN(Number16, lanes->live, y, lanes->y);
     lanes->count += lanes->live & (Mask)(BLOCK);
     if (!launch->shortcuts) continue;
-    mark_inside(lanes, fabs(x - *saved_x) + fabs(y - *saved_y) < (real16)(launch->cycle_tolerance));
+    mark_inside(lanes, GAP(Number16, x, y, *saved_x, *saved_y) < (real16)(launch->cycle_tolerance));
     if ((number & (number + 1)) == 0) {
       *saved_x = x;
       *saved_y = y;
@@ -97,13 +91,13 @@ MS_FUNCTION void store_lanes(const Launch* launch CHANNEL_PARAMETERS,
 
 // Between launches, a work-item keeps four vectors (z and its saved value) and a flag that says
 // whether all its lanes have finished. A finished lane has NaN for x.
-CHECK_SIZE(Lanes, 4 * sizeof(real16) + sizeof(int) <= 16 * STATE_BYTES);
-__kernel void direct_vector(LAUNCH_COUNTER, LAUNCH_PARAMETERS, __global real16* states) {
+CHECK_SIZE(Pixels, 4 * sizeof(Number16) + sizeof(int) <= 16 * STATE_BYTES);
+__kernel void direct_vector(LAUNCH_COUNTER, LAUNCH_PARAMETERS, __global Number16* states) {
   COUNT_LAUNCH;
   const int column = 16 * get_global_id(0);
   const int row = get_global_id(1);
   if (column >= launch.columns || row >= launch.rows) return;
-  __global real16* state = states + 4 * (row * ((launch.columns + 15) / 16) + column / 16);
+  __global Number16* state = states + 4 * (row * ((launch.columns + 15) / 16) + column / 16);
   __global int* finished = (__global int*)(states + 4 * launch.rows * ((launch.columns + 15) / 16)) +
                            (state - states) / 4;
   if (launch.done != 0 && *finished) return;
@@ -112,25 +106,25 @@ __kernel void direct_vector(LAUNCH_COUNTER, LAUNCH_PARAMETERS, __global real16* 
   const int2 pixel = pixel_of(&launch, column, row);
   const real16 u = (lane * (real)(1 << launch.level) + (real)pixel.x) + launch.first_x;
   const real16 v = (real16)(pixel.y + launch.first_y);
-  const real16 point_x = POINT_X(real16, launch, u, v);
-  const real16 point_y = POINT_Y(real16, launch, u, v);
+  const Number16 point_x = POINT(Number16, RE, launch, u, v);
+  const Number16 point_y = POINT(Number16, IM, launch, u, v);
 
-  Lanes lanes;
-  lanes.cx = launch.julia ? (real16)(launch.c_x) : point_x;
-  lanes.cy = launch.julia ? (real16)(launch.c_y) : point_y;
+  Pixels lanes;
+  lanes.cx = launch.julia ? SPREAD(Number16, RE(launch.c)) : point_x;
+  lanes.cy = launch.julia ? SPREAD(Number16, IM(launch.c)) : point_y;
   lanes.count = (Mask)(0);
   lanes.norm = (real16)(0);
-  real16 saved_x;
-  real16 saved_y;
+  Number16 saved_x;
+  Number16 saved_y;
   Mask owned;
   if (launch.done == 0) {
-    lanes.x = launch.julia ? point_x : (real16)(0);
-    lanes.y = launch.julia ? point_y : (real16)(0);
+    lanes.x = launch.julia ? point_x : NUMBER(Number16, 0);
+    lanes.y = launch.julia ? point_y : NUMBER(Number16, 0);
     owned = lanes.live = lane < (real16)(launch.columns - column);
     note_escapes(&lanes);
 #if QUADRATIC
     if (launch.shortcuts && !launch.julia) {
-      mark_inside(&lanes, (CARDIOID(point_x, point_y) < 0) | (BULB(point_x, point_y) < 0));
+      mark_inside(&lanes, Number16_in_cardioid(point_x, point_y) | Number16_in_bulb(point_x, point_y));
     }
 #endif
     tested_steps(&lanes, FIRST_STEPS);
@@ -141,7 +135,7 @@ __kernel void direct_vector(LAUNCH_COUNTER, LAUNCH_PARAMETERS, __global real16* 
     lanes.y = state[1];
     saved_x = state[2];
     saved_y = state[3];
-    owned = lanes.live = lanes.x == lanes.x;
+    owned = lanes.live = ROUNDED(lanes.x) == ROUNDED(lanes.x);
     lanes.count = (Mask)(FIRST_STEPS);
   }
 
@@ -151,7 +145,7 @@ __kernel void direct_vector(LAUNCH_COUNTER, LAUNCH_PARAMETERS, __global real16* 
   if (!last) {
     *finished = !any_lane(running);
     if (any_lane(running)) {
-      state[0] = running ? lanes.x : (real16)(NAN);
+      state[0] = CHOSEN(Number16, running, lanes.x, NUMBER(Number16, NAN));
       state[1] = lanes.y;
       state[2] = saved_x;
       state[3] = saved_y;

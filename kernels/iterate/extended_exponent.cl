@@ -14,35 +14,25 @@ MS_FUNCTION real power_of_two(int n) { return as_float(clamp(n + 127, 0, 254) <<
 #endif
 
 typedef struct {
-  real x, y;
+  Number x, y;
   int exponent;
 } Wide;
 
-MS_FUNCTION real larger_part(real x, real y) { return fmax(fabs(x), fabs(y)); }
-
-MS_FUNCTION real2 times(real2 a, real2 b) {
-  return (real2)(MULTIPLY_ADD(a.x, b.x, -a.y * b.y), MULTIPLY_ADD(a.x, b.y, a.y * b.x));
-}
-
-MS_FUNCTION real2 times_plus(real2 a, real2 b, real2 c) {
-  return (real2)(MULTIPLY_ADD(a.x, b.x, MULTIPLY_ADD(-a.y, b.y, c.x)), MULTIPLY_ADD(a.x, b.y, MULTIPLY_ADD(a.y, b.x, c.y)));
-}
-
-MS_FUNCTION Wide as_wide(real2 mantissa, int exponent) {
-  const Wide number = {mantissa.x, mantissa.y, exponent};
+MS_FUNCTION Wide as_wide(Complex mantissa, int exponent) {
+  const Wide number = {RE(mantissa), IM(mantissa), exponent};
   return number;
 }
 
-MS_FUNCTION real2 mantissa_of(Wide a) { return (real2)(a.x, a.y); }
+MS_FUNCTION Complex mantissa_of(Wide a) { return (Complex)(a.x, a.y); }
 
-MS_FUNCTION Wide normalised(bool extended, real2 mantissa, int exponent) {
+MS_FUNCTION Wide normalised(bool extended, Complex mantissa, int exponent) {
   if (!extended) return as_wide(mantissa, 0);
-  const int shift = exponent_of(larger_part(mantissa.x, mantissa.y));
+  const int shift = exponent_of(larger_part(mantissa));
   return as_wide(mantissa * power_of_two(-shift),
                  shift == -EXPONENT_BIAS ? ZERO_EXPONENT : max(exponent + shift, ZERO_EXPONENT));
 }
 
-MS_FUNCTION real2 narrowed(bool extended, Wide a) {
+MS_FUNCTION Complex narrowed(bool extended, Wide a) {
   return extended ? mantissa_of(a) * power_of_two(a.exponent) : mantissa_of(a);
 }
 
@@ -52,28 +42,21 @@ MS_FUNCTION Wide wide_times(Wide a, Wide b) {
 }
 
 MS_FUNCTION Wide wide_plus(bool extended, Wide a, Wide b) {
-  if (!extended) return as_wide(mantissa_of(a) + mantissa_of(b), 0);
+  if (!extended) return as_wide(plus(mantissa_of(a), mantissa_of(b)), 0);
   const int top = max(a.exponent, b.exponent);
-  return normalised(true,
-                    mantissa_of(a) * power_of_two(a.exponent - top) +
-                        mantissa_of(b) * power_of_two(b.exponent - top),
-                    top);
+  const real a_scale = power_of_two(a.exponent - top);
+  const real b_scale = power_of_two(b.exponent - top);
+  return normalised(true, (Complex)(SUM(Number, a.x * a_scale, b.x * b_scale), SUM(Number, a.y * a_scale, b.y * b_scale)), top);
 }
 
 // floor(log2) of the larger part of a normalised number.
 MS_FUNCTION int magnitude(bool extended, Wide a) {
-  return extended ? a.exponent : exponent_of(larger_part(a.x, a.y));
+  return extended ? a.exponent : exponent_of(larger_part(mantissa_of(a)));
 }
-
-// A reference value whose parts each have an exponent.
-typedef struct {
-  real x, y;
-  int x_exponent, y_exponent;
-} WideParts;
 
 // The parts of a Reference besides its nodes; see src/fractal/orbit/reference.h.
 typedef struct {
-  __global const real2 *orbit_0, *orbit_1, *orbit_2;
+  __global const Complex *orbit_0, *orbit_1, *orbit_2;
   int steps_per_buffer;
   __global const WideParts* start_values;
   __global const int* roots;
@@ -81,15 +64,9 @@ typedef struct {
 
 // A long orbit is split over three buffers. They overlap, so that a whole leaf or block of steps
 // can be read onward from the pointer that this returns.
-MS_FUNCTION __global const real2* orbit_at(const Tables* tables, int step) {
+MS_FUNCTION __global const Complex* orbit_at(const Tables* tables, int step) {
   const int later = step - tables->steps_per_buffer;
   if (later < 0) return tables->orbit_0 + (long)step * VALUES_PER_STEP;
   const int latest = later - tables->steps_per_buffer;
   return (latest < 0 ? tables->orbit_1 : tables->orbit_2) + (long)(latest < 0 ? later : latest) * VALUES_PER_STEP;
 }
-
-// The parts of a node's `links`, which one load fetches. They are those of SkipNode.
-#define W_LIMIT(links) (links).x
-#define DC_LIMIT(links) (links).y
-#define LENGTH(links) (links).z
-#define NEXT(links) (links).w

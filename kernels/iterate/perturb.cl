@@ -5,13 +5,13 @@
 // it together. Near a minibrot, a pixel first makes whole periods with the launch's return map.
 
 // A pixel is taken to be on a cycle if it returns to the same place to this many bits.
-#define CYCLE_BITS (DOUBLES ? 30 : 20)
+#define CYCLE_BITS (DOUBLES || PAIRED ? 30 : 20)
 // What a skip costs, in plain steps.
 #define SKIP_COST 8
 #define FAR_SIZE power_of_two(FAR_EXPONENT)
 // A far pixel that rebases with |z|^2 below this walks the tree again. Steps can then neither make
-// z underflow, nor miss a long skip.
-#define NEAR_NORM (1.0f / (1 << (DEGREE <= 8 ? 16 : 96 / DEGREE)))
+// z underflow, nor miss a long skip. Such a z is not far, or it would be sent back and forth.
+#define NEAR_NORM power_of_two(2 * (FAR_EXPONENT - 1))
 // The steps between a far pixel's checkpoints. It is a prime, so that they visit all of a cycle.
 #define FAR_BLOCK 61
 
@@ -35,7 +35,7 @@ typedef struct {
   int x, y;
   IF_TRACED(Trace trace;)
 } Pixel;
-CHECK_SIZE(Pixel, sizeof(Pixel) <= PIXEL_BYTES);
+CHECK_SIZE(Pixel, sizeof(Pixel) <= STATE_BYTES);
 
 typedef struct {
   Tables tables;
@@ -45,14 +45,12 @@ typedef struct {
   int budget;
   long count;  // COUNT_PENDING until the pixel is finished.
   float norm;
-  IF_TRACED(real2 escaped;)
+  IF_TRACED(Complex escaped;)
 } Walk;
-
-MS_FUNCTION real sum_of_parts(real2 z) { return fabs(z.x) + fabs(z.y); }
 
 MS_FUNCTION void checkpoint(bool extended, const Launch* launch, Pixel* pixel, Walk* walk, int index, Wide z) {
   const Wide change = wide_plus(extended, z, as_wide(-mantissa_of(pixel->saved), pixel->saved.exponent));
-  const bool same = larger_part(change.x, change.y) == 0 ||
+  const bool same = larger_part(mantissa_of(change)) == 0 ||
                     magnitude(extended, change) < magnitude(extended, z) - CYCLE_BITS;
   if (same && index == pixel->saved_index && launch->shortcuts IF_TRACED(&& !awaits_period(launch, &pixel->trace))) {
     walk->count = COUNT_INSIDE;
@@ -78,17 +76,17 @@ MS_FUNCTION void rebase(bool extended, const Launch* launch, Pixel* pixel, Walk*
   pixel->node = root_of(walk, phase);
 }
 
-MS_FUNCTION void become_far(Pixel* pixel, __global const Node* node, int index, real2 z) {
+MS_FUNCTION void become_far(Pixel* pixel, __global const Node* node, int index, Complex z) {
   pixel->z = as_wide(z, 0);
   pixel->node = FAR;
   pixel->index = index;
   pixel->end = node->orbit_end;
 }
 
-MS_FUNCTION bool has_escaped(const Pixel* pixel, Walk* walk, real2 whole) {
-  if (NORM(whole.x, whole.y) <= ESCAPE_NORM) return false;
+MS_FUNCTION bool has_escaped(const Pixel* pixel, Walk* walk, Complex whole) {
+  if (NORM(RE(whole), IM(whole)) <= ESCAPE_NORM) return false;
   walk->count = pixel->steps;
-  walk->norm = (float)SIZE(whole.x, whole.y);
+  walk->norm = (float)SIZE(RE(whole), IM(whole));
   IF_TRACED(walk->escaped = whole;)
   return true;
 }
@@ -111,7 +109,7 @@ MS_FUNCTION bool skip(bool extended, const Launch* launch, Pixel* pixel, Walk* w
     become_far(pixel, node, node->start, narrowed(extended, pixel->z));
     return false;
   }
-  int4 links = node->links;
+  Links links = node->links;
   if (LENGTH(links) == 0 || should_rebase(extended, reference, whole, pixel->z)) {
     rebase(extended, launch, pixel, walk, phase_of(node), whole);
     return false;
@@ -142,11 +140,11 @@ MS_FUNCTION bool skip(bool extended, const Launch* launch, Pixel* pixel, Walk* w
 // the hand-off, doubles have enough spare bits for a rebase to wait until the leaf's end.
 MS_FUNCTION void cross_leaf(bool extended, const Launch* launch, Pixel* pixel, Walk* walk) {
   __global const Node* leaf = walk->nodes + pixel->node;
-  __global const real2* values = orbit_at(&walk->tables, leaf->start + 1);
-  const real2 dc = narrowed(extended, walk->dc);
-  const int4 links = leaf->links;
+  __global const Complex* values = orbit_at(&walk->tables, leaf->start + 1);
+  const Complex dc = narrowed(extended, walk->dc);
+  const Links links = leaf->links;
   const int steps = LENGTH(links) - 1;
-  real2 z = narrowed(extended, pixel->z);
+  Complex z = narrowed(extended, pixel->z);
   int phase = phase_of(leaf);
   int step = 0;
 #define LEAF_STEP                                                                \
@@ -168,7 +166,7 @@ MS_FUNCTION void cross_leaf(bool extended, const Launch* launch, Pixel* pixel, W
     }
   }
   const real ratio = launch->hands_off ? 0 : LATE_REBASE_RATIO;
-  while ((step < steps) & (sum_of_parts(z) < FAR_SIZE) & (sum_of_parts(*values + z) >= ratio * sum_of_parts(z))) {
+  while ((step < steps) & (sum_of_parts(z) < FAR_SIZE) & (sum_of_parts(plus(*values, z)) >= ratio * sum_of_parts(z))) {
     LEAF_STEP
   }
   pixel->steps += step;
@@ -183,23 +181,23 @@ MS_FUNCTION void cross_leaf(bool extended, const Launch* launch, Pixel* pixel, W
 
 // Makes a block of a far pixel's plain steps, testing each for an escape or a rebase.
 MS_FUNCTION void step_far(bool extended, const Launch* launch, Pixel* pixel, Walk* walk) {
-  const real2 dc = narrowed(extended, walk->dc);
-  __global const real2* values = orbit_at(&walk->tables, pixel->index);
-  real2 z = mantissa_of(pixel->z);
-  real2 whole;
+  const Complex dc = narrowed(extended, walk->dc);
+  __global const Complex* values = orbit_at(&walk->tables, pixel->index);
+  Complex z = mantissa_of(pixel->z);
+  Complex whole;
   int phase = PHASES == 1 ? 0 : pixel->steps % PHASES;
   int step = 0;
   for (real ratio = REBASE_RATIO; step < FAR_BLOCK; ratio = LATE_REBASE_RATIO) {
-    real2 reference = *values;
-    whole = reference + z;
+    Complex reference = *values;
+    whole = plus(reference, z);
     const real size = sum_of_parts(whole);
     const bool rebases = (size < ratio * sum_of_parts(z)) | (pixel->index == pixel->end);
     if (rebases | !(size <= 256)) {
-      const real norm = NORM(whole.x, whole.y);
+      const real norm = NORM(RE(whole), IM(whole));
       if (!(norm <= ESCAPE_NORM) || (rebases && norm < NEAR_NORM)) break;
       if (rebases) {
         z = whole;
-        reference = (real2)(0);
+        reference = COMPLEX_ZERO;
         pixel->index = start_of(walk, phase);
         pixel->end = walk->nodes[root_of(walk, phase)].orbit_end;
         values = orbit_at(&walk->tables, pixel->index);
@@ -224,29 +222,27 @@ MS_FUNCTION void step_far(bool extended, const Launch* launch, Pixel* pixel, Wal
 
 #if QUADRATIC
 #define RETURN_BLOCK 32
-#define PAIR(reals, index) (real2)((reals)[2 * (index)], (reals)[2 * (index) + 1])
 
 // Applies the return map up to RETURN_BLOCK times, while u stays near the minibrot. Returns how often.
-MS_FUNCTION int return_block(bool bent, const Launch* launch, Pixel* pixel, real2 c) {
-  const ReturnMap* map = &launch->map;
-  const real2 one = (real2)(1, 0);
-  real2 u = mantissa_of(pixel->z);
+MS_FUNCTION int return_block(bool bent, const Launch* launch, Pixel* pixel, Complex c) {
+  const PeriodMap* map = &launch->map;
+  Complex u = mantissa_of(pixel->z);
   int periods = 0;
   // Unrolled, this loop makes the rest of the kernel 10% slower on NVIDIA's GPUs.
 #pragma unroll 1
   for (; periods < RETURN_BLOCK; ++periods) {
-    const real2 w = (real2)(MULTIPLY_ADD(u.x, u.x, -u.y * u.y), (u.x + u.x) * u.y);
+    const Complex w = (Complex)(PRODUCT_PLUS(Number, RE(u), RE(u), PRODUCT(Number, -IM(u), IM(u))), PRODUCT(Number, RE(u) + RE(u), IM(u)));
     if (!(sum_of_parts(w) <= map->escape_size)) break;
 #if TRACED
-    const real2 slope = bent ? times(u + u, times_plus(w + w, PAIR(map->bends, 0), one)) : u + u;
-    const real2 of_c = times(PAIR(map->gain, 0), mantissa_of(pixel_tangent(launch, 0)));
+    const Complex slope = bent ? times(u + u, times_plus(w + w, map->bends[0], COMPLEX_ONE)) : u + u;
+    const Complex of_c = times(map->gain, mantissa_of(pixel_tangent(launch, 0)));
     pixel->trace.tangents[0] = as_wide(times_plus(slope, mantissa_of(pixel->trace.tangents[0]), of_c), 0);
 #endif
     if (bent) {
-      const real2 high = times_plus(w, times_plus(w, PAIR(map->bends, 3), PAIR(map->bends, 2)), PAIR(map->bends, 1));
-      u = times_plus(w, times_plus(w, times_plus(w, high, PAIR(map->bends, 0)), one), c);
+      const Complex high = times_plus(w, times_plus(w, map->bends[3], map->bends[2]), map->bends[1]);
+      u = times_plus(w, times_plus(w, times_plus(w, high, map->bends[0]), COMPLEX_ONE), c);
     } else {
-      u = w + c;
+      u = plus(w, c);
     }
   }
   pixel->z = as_wide(u, 0);
@@ -254,16 +250,16 @@ MS_FUNCTION int return_block(bool bent, const Launch* launch, Pixel* pixel, real
 }
 
 // From the return map's units to those of z.
-MS_FUNCTION Wide unscaled(bool extended, const ReturnMap* map, Wide u) {
-  const real2 z = times(mantissa_of(u), PAIR(map->inverse_scale, 0));
+MS_FUNCTION Wide unscaled(bool extended, const PeriodMap* map, Wide u) {
+  const Complex z = times(mantissa_of(u), map->inverse_scale);
   return extended ? normalised(true, z, map->inverse_exponent) : as_wide(z * power_of_two(map->inverse_exponent), 0);
 }
 
 // A pixel that leaves the minibrot is close to 0, so it goes on from the reference's beginning.
 MS_FUNCTION void follow_return_map(bool extended, const Launch* launch, Pixel* pixel, Walk* walk) {
-  const ReturnMap* map = &launch->map;
-  const real2 c = times_plus(PAIR(map->gain, 0), point_of(launch, (int2)(pixel->x, pixel->y)), PAIR(map->centre, 0));
-  const bool bent = map->bends[0] != 0 || map->bends[1] != 0;
+  const PeriodMap* map = &launch->map;
+  const Complex c = times_plus(map->gain, point_of(launch, (int2)(pixel->x, pixel->y)), map->centre);
+  const bool bent = larger_part(map->bends[0]) != 0;
   while (pixel->node == RETURNING && is_running(launch, pixel, walk)) {
     const int periods = bent ? return_block(true, launch, pixel, c) : return_block(false, launch, pixel, c);
     pixel->steps += (long)periods * map->period;
@@ -275,20 +271,21 @@ MS_FUNCTION void follow_return_map(bool extended, const Launch* launch, Pixel* p
       pixel->checkpoints = 0;
       return;
     }
-    if (sum_of_parts(mantissa_of(pixel->z) - mantissa_of(pixel->saved)) < map->cycle_tolerance) walk->count = COUNT_INSIDE;
+    if (sum_of_parts(plus(mantissa_of(pixel->z), -mantissa_of(pixel->saved))) < map->cycle_tolerance) walk->count = COUNT_INSIDE;
     if ((pixel->checkpoints & (pixel->checkpoints + 1)) == 0) pixel->saved = pixel->z;
     ++pixel->checkpoints;
   }
 }
 #endif
 
+#if DOUBLES
 // Spends the rest of the budget in the direct loop.
-MS_FUNCTION void finish_directly(const Launch* launch, Pixel* pixel, Walk* walk, real2 c) {
+MS_FUNCTION void finish_directly(const Launch* launch, Pixel* pixel, Walk* walk, Complex c) {
   Point z = {pixel->z.x, pixel->z.y, pixel->saved.x, pixel->saved.y};
   IF_TRACED(z.trace = pixel->trace;)
   int steps = 0;
   if (pixel->node == FAR) {
-    const real2 whole = *orbit_at(&walk->tables, pixel->index) + mantissa_of(pixel->z);
+    const Complex whole = *orbit_at(&walk->tables, pixel->index) + mantissa_of(pixel->z);
     if (has_escaped(pixel, walk, whole)) return;
     z.x = whole.x;
     z.y = whole.y;
@@ -310,15 +307,16 @@ MS_FUNCTION void finish_directly(const Launch* launch, Pixel* pixel, Walk* walk,
   walk->budget = 0;
   pixel->steps += blocks * BLOCK;
   pixel->checkpoints += blocks;
-  pixel->z = as_wide((real2)(z.x, z.y), 0);
-  pixel->saved = as_wide((real2)(z.saved_x, z.saved_y), 0);
+  pixel->z = as_wide((Complex)(z.x, z.y), 0);
+  pixel->saved = as_wide((Complex)(z.saved_x, z.saved_y), 0);
   IF_TRACED(pixel->trace = z.trace; walk->escaped = mantissa_of(pixel->z);)
 }
+#endif
 
 // The first launch on a tile takes its pixels from the grid, and later ones from `resumed`.
 #define PERTURB_PARAMETERS                                                                           \
   LAUNCH_PARAMETERS, __global Pixel *paused, __global const Pixel *resumed, const int resumed_count, \
-      __global const real2 *orbit_0, __global const real2 *orbit_1, __global const real2 *orbit_2,   \
+      __global const Complex *orbit_0, __global const Complex *orbit_1, __global const Complex *orbit_2,   \
       const int steps_per_buffer, __global const Node *nodes, __global const WideParts *start_values, \
       __global const int *roots
 #define PERTURB_ARGUMENTS \
@@ -331,7 +329,7 @@ MS_FUNCTION void perturb(bool extended, PERTURB_PARAMETERS) {
   int slot = row * (first ? launch.columns : (int)get_global_size(0)) + column;
   if (first ? column >= launch.columns || row >= launch.rows : slot >= resumed_count) return;
   const int2 place = pixel_of(&launch, column, row);
-  const Wide zero = normalised(extended, (real2)(0), 0);
+  const Wide zero = normalised(extended, COMPLEX_ZERO, 0);
   Pixel pixel = {0, zero, launch.map.period != 0 ? RETURNING : launch.first_node, 0, 0, -1, zero, 0, place.x, place.y};
   IF_TRACED(pixel.trace = first_trace(extended, &launch);)
   if (!first) pixel = resumed[slot];
@@ -342,7 +340,7 @@ MS_FUNCTION void perturb(bool extended, PERTURB_PARAMETERS) {
   if (!launch.julia) {
     walk.offset = walk.dc = offset;
 #if !QUADRATIC
-    walk.dc = as_wide(times(mantissa_of(offset), (real2)(launch.axis_x, launch.axis_y)), offset.exponent);
+    walk.dc = as_wide(times(mantissa_of(offset), launch.dc_axis), offset.exponent);
 #endif
   } else if (first) {
     pixel.z = offset;
@@ -350,6 +348,15 @@ MS_FUNCTION void perturb(bool extended, PERTURB_PARAMETERS) {
   if (pixel.x == FINISHED) walk.count = 0;
 
 #if QUADRATIC
+#if PAIRED
+  // Pairs serve near cusps and necks, where a cycle takes too long to notice. They can still place
+  // a pixel within the cardioid or the bulb for a few bits below where they can iterate directly.
+  if (!extended && first && launch.shortcuts && !launch.julia && sum_of_parts(launch.across) > 0x1p-43f) {
+    const int period = evident_period(plus(launch.c, mantissa_of(offset)));
+    IF_TRACED(set_period(&pixel.trace, period);)
+    if (period != 0) walk.count = COUNT_INSIDE;
+  }
+#endif
   if (pixel.node == RETURNING) follow_return_map(extended, &launch, &pixel, &walk);
 #endif
   while (is_running(&launch, &pixel, &walk)) {
@@ -367,7 +374,7 @@ MS_FUNCTION void perturb(bool extended, PERTURB_PARAMETERS) {
   }
 #if DOUBLES
   if (launch.hands_off && is_running(&launch, &pixel, &walk)) {
-    finish_directly(&launch, &pixel, &walk, (real2)(launch.c_x, launch.c_y) + narrowed(extended, walk.dc));
+    finish_directly(&launch, &pixel, &walk, launch.c + narrowed(extended, walk.dc));
   }
 #endif
 

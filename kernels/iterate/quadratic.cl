@@ -4,35 +4,49 @@
 // 2ab + c is computed as (a + a) b + c on a CPU, where the addition goes to an otherwise idle
 // adder. Elsewhere it is (a b) 2 + c: NVIDIA's GPUs read only two registers a cycle, so a
 // multiply-add of three registers would slow a step by 15%.
-#if LANES == 16
+#if PAIRED
+#define TWICE_PRODUCT_PLUS(type, a, b, c) PRODUCT_PLUS(type, TWICE(type, a), b, c)
+#elif LANES == 16
 #define TWICE_PRODUCT_PLUS(type, a, b, c) MULTIPLY_ADD(a + a, b, c)
 #else
 #define TWICE_PRODUCT_PLUS(type, a, b, c) MULTIPLY_ADD(a * b, (type)(2), c)
 #endif
 
-// z -> z^2 + c in four instructions, for scalars or vectors.
-#define STEP(type, phase, x, y, cx, cy)        \
-  {                                            \
-    const type rest = MULTIPLY_ADD(-y, y, cx); \
-    y = TWICE_PRODUCT_PLUS(type, x, y, cy);    \
-    x = MULTIPLY_ADD(x, x, rest);              \
+// z -> z^2 + c, which takes four instructions without pairs.
+#define STEP(type, phase, x, y, cx, cy)                            \
+  {                                                                \
+    const type rest = PRODUCT_PLUS(type, NEGATED(type, y), y, cx); \
+    y = TWICE_PRODUCT_PLUS(type, x, y, cy);                        \
+    x = PRODUCT_PLUS(type, x, x, rest);                            \
   }
 
-#define BLOCK_OF_STEPS(type, x, y, cx, cy) \
-  TIMES_16(STEP(type, 0, x, y, cx, cy) STEP(type, 0, x, y, cx, cy))
+#define UNROLLED_BLOCK(type, x, y, cx, cy) TIMES_16(STEP(type, 0, x, y, cx, cy) STEP(type, 0, x, y, cx, cy))
 
-// Negative inside the main cardioid, and inside the period-2 bulb.
-#define CARDIOID(x, y) \
-  (NORM(x - 0.25f, y) * (NORM(x - 0.25f, y) + (x - 0.25f)) - 0.25f * (y) * (y))
-#define BULB(x, y) (NORM(x + 1.0f, y) - 0.0625f)
+// Whether x + iy is in the main cardioid, and whether it is in the period-2 bulb.
+#define DEFINE_COMPONENTS(type, Truth)                                                              \
+  MS_FUNCTION Truth type##_in_cardioid(type x, type y) {                                            \
+    const type from_cusp = SUM(type, x, NUMBER(type, -0.25f));                                      \
+    const type square = PRODUCT(type, y, y);                                                        \
+    const type norm = PRODUCT_PLUS(type, from_cusp, from_cusp, square);                             \
+    const type bound = PRODUCT(type, square, NUMBER(type, -0.25f));                                 \
+    return ROUNDED(PRODUCT_PLUS(type, norm, SUM(type, norm, from_cusp), bound)) < 0;                \
+  }                                                                                                 \
+  MS_FUNCTION Truth type##_in_bulb(type x, type y) {                                                \
+    const type from_centre = SUM(type, x, NUMBER(type, 1.0f));                                      \
+    const type norm = PRODUCT_PLUS(type, from_centre, from_centre, PRODUCT(type, y, y));            \
+    return ROUNDED(SUM(type, norm, NUMBER(type, -0.0625f))) < 0;                                    \
+  }
+DEFINE_COMPONENTS(Number, bool)
+#if LANES == 16
+DEFINE_COMPONENTS(Number16, Mask)
+#endif
 
-typedef struct {
-  int4 links;
-  real2 z, a, b;
-  real2 c, d;  // For a w in units of its limit.
-  int z_exponent, a_exponent, b_exponent;
-  int start, orbit_end;
-} Node;
+// The period of c if it lies in one of those two, and otherwise 0.
+MS_FUNCTION int evident_period(Complex c) {
+  return Number_in_cardioid(RE(c), IM(c)) ? 1 : Number_in_bulb(RE(c), IM(c)) ? 2 : 0;
+}
+
+typedef QuadraticNode Node;
 
 // A node's limit on w is this many bits below where |z| / |Z| could reach a half.
 #define W_MARGIN 5
@@ -40,10 +54,9 @@ typedef struct {
 MS_FUNCTION int phase_of(__global const Node* node) { return 0; }
 
 // z -> z (2 Z + z) + dc
-MS_FUNCTION real2 plain_step(int phase, real2 z, real2 reference, __global const real2* values, real2 dc) {
-  const real2 sum = MULTIPLY_ADD((real2)(2), reference, z);
-  return (real2)(MULTIPLY_ADD(z.x, sum.x, MULTIPLY_ADD(-z.y, sum.y, dc.x)),
-                 MULTIPLY_ADD(z.x, sum.y, MULTIPLY_ADD(z.y, sum.x, dc.y)));
+MS_FUNCTION Complex plain_step(int phase, Complex z, Complex reference, __global const Complex* values, Complex dc) {
+  const Complex sum = (Complex)(SUM(Number, 2 * RE(reference), RE(z)), SUM(Number, 2 * IM(reference), IM(z)));
+  return times_plus(z, sum, dc);
 }
 
 MS_FUNCTION bool should_rebase(bool extended, Wide reference, Wide whole, Wide z) {
@@ -57,9 +70,8 @@ MS_FUNCTION Wide first_step(bool extended, const Tables* tables, __global const 
 
 // Takes `moved` across the node, with the higher-order terms of w. For a pixel, the two are equal.
 MS_FUNCTION Wide across_node(bool extended, __global const Node* node, Wide w, Wide moved, Wide dc) {
-  const real2 share = mantissa_of(w) * power_of_two(w.exponent - W_LIMIT(node->links));
-  real2 bend = times(share, node->c + times(share, node->d));
-  bend.x += 1;
+  const Complex share = mantissa_of(w) * power_of_two(w.exponent - W_LIMIT(node->links));
+  const Complex bend = times_plus(share, times_plus(share, node->d, node->c), COMPLEX_ONE);
   const Wide bent = as_wide(times(mantissa_of(moved), bend), moved.exponent);
   return wide_plus(extended, wide_times(as_wide(node->a, node->a_exponent), bent),
                    wide_times(as_wide(node->b, node->b_exponent), dc));
@@ -67,11 +79,11 @@ MS_FUNCTION Wide across_node(bool extended, __global const Node* node, Wide w, W
 
 #if TRACED
 // Each of these multiplies a derivative of z by 2z, and adds that of c.
-MS_FUNCTION real2 step_tangent(int phase, real2 z, real2 tangent, real2 dc) { return times_plus(z + z, tangent, dc); }
+MS_FUNCTION Complex step_tangent(int phase, Complex z, Complex tangent, Complex dc) { return times_plus(z + z, tangent, dc); }
 
-MS_FUNCTION real2 plain_tangent(int phase, real2 z, real2 reference, __global const real2* values, real2 tangent,
-                                real2 dc) {
-  return step_tangent(phase, reference + z, tangent, dc);
+MS_FUNCTION Complex plain_tangent(int phase, Complex z, Complex reference, __global const Complex* values, Complex tangent,
+                                Complex dc) {
+  return step_tangent(phase, plus(reference, z), tangent, dc);
 }
 
 MS_FUNCTION Wide first_tangent(bool extended, const Tables* tables, __global const Node* node, Wide whole, Wide z,
@@ -79,6 +91,7 @@ MS_FUNCTION Wide first_tangent(bool extended, const Tables* tables, __global con
   return normalised(extended, times(2 * mantissa_of(whole), mantissa_of(tangent)), whole.exponent + tangent.exponent);
 }
 
+#if !PAIRED
 // The block iterates 2z, which saves doubling z for the derivative at each step.
 MS_FUNCTION real2 block_with_tangent(real2 z, real2 c, real2* tangent, real2 dc) {
   const real2 scaled_c = c * (real2)(4, 2);
@@ -90,6 +103,7 @@ MS_FUNCTION real2 block_with_tangent(real2 z, real2 c, real2* tangent, real2 dc)
   TIMES_16(STEP_WITH_TANGENT STEP_WITH_TANGENT)
   return twice * (real)0.5f;
 }
+#endif
 #endif
 
 #endif

@@ -9,37 +9,37 @@
 #define TANGENTS (QUADRATIC ? 1 : 2)
 #define FOR_EACH_TANGENT _Pragma("unroll") for (int k = 0; k < TANGENTS; ++k)
 
+// At a high degree, the step that escapes can take z and its derivatives past the range of floats.
+// A trace therefore stops before that step, and store_trace() makes it on a z that is scaled down.
+#define DEFERS_LAST_STEP (!DOUBLES && DEGREE > 8)
+
 typedef struct {
   Wide tangents[TANGENTS];  // The derivatives of z by the pixel's column and row.
+#if DEFERS_LAST_STEP
+  Number last_x, last_y;  // The z before such a step, and otherwise 0.
+#endif
 #if OBSERVES
   float pattern;
-  // A cycle's period is the time between its nearest passes by 0. `nearest` is a logarithm. It is
-  // forgotten unless the orbit matches it within `patience` steps, which then doubles.
-  float nearest;
-  uint since_nearest, patience, period;
+  Passes passes;
 #endif
 } Trace;
 
 MS_FUNCTION Wide pixel_tangent(const Launch* launch, int k) {
-  return as_wide(k == 0 ? (real2)(launch->across_x, launch->across_y) : (real2)(launch->down_x, launch->down_y),
-                 launch->exponent);
-}
-
-MS_FUNCTION real2 c_tangent(const Launch* launch, int k) {
-  return (real2)(launch->c_tangents[2 * k], launch->c_tangents[2 * k + 1]);
+  return as_wide(k == 0 ? launch->across : launch->down, launch->exponent);
 }
 
 MS_FUNCTION Trace first_trace(bool extended, const Launch* launch) {
   Trace trace;
   FOR_EACH_TANGENT {
-    const real2 tangent = launch->julia ? mantissa_of(pixel_tangent(launch, k)) : (real2)(0);
+    const Complex tangent = launch->julia ? mantissa_of(pixel_tangent(launch, k)) : COMPLEX_ZERO;
     trace.tangents[k] = normalised(extended, tangent, launch->exponent);
   }
+#if DEFERS_LAST_STEP
+  trace.last_x = trace.last_y = NUMBER(Number, 0);
+#endif
 #if OBSERVES
   trace.pattern = 0.0f;
-  trace.nearest = NO_PASS;
-  trace.since_nearest = trace.period = 0;
-  trace.patience = 4;
+  trace.passes = no_passes();
 #endif
   return trace;
 }
@@ -48,22 +48,14 @@ MS_FUNCTION Trace first_trace(bool extended, const Launch* launch) {
 MS_FUNCTION void observe(bool extended, const Launch* launch, Trace* trace, Wide whole) {
 #if OBSERVES
   if (launch->pattern != 0) {
-    const float2 z = convert_float2(narrowed(extended, whole));
+    const float2 z = convert_float2(rounded(narrowed(extended, whole)));
     trace->pattern = pattern_after(launch->pattern, launch->stripes, trace->pattern, z.x, z.y);
   }
   if (!launch->finds_period) return;
-  const real size = fabs(whole.x) + fabs(whole.y);
+  const real size = sum_of_parts(mantissa_of(whole));
   const int exponent = exponent_of(size);
   const float pass = (float)(exponent + whole.exponent) + (float)(size * power_of_two(-exponent));
-  if (++trace->since_nearest > trace->patience) {
-    trace->nearest = NO_PASS;
-    trace->patience += min(trace->patience, 1u << 30);
-  }
-  if (pass <= trace->nearest + SAME_PASS) {
-    trace->period = pass >= trace->nearest - SAME_PASS ? trace->since_nearest : 0;
-    trace->nearest = pass;
-    trace->since_nearest = 0;
-  }
+  trace->passes = passes_after(trace->passes, pass);
 #endif
 }
 
@@ -71,11 +63,11 @@ MS_FUNCTION void observe(bool extended, const Launch* launch, Trace* trace, Wide
 // step `end`.
 MS_FUNCTION void observe_skipped(const Launch* launch, Trace* trace, const Tables* tables, int end, int steps) {
 #if OBSERVES
-  trace->since_nearest += steps;
+  trace->passes.since_nearest += steps;
   if (launch->pattern == 0) return;
   if (steps > PATTERN_MEMORY) trace->pattern = 0.0f;
   for (int back = min(steps, PATTERN_MEMORY); back > 0; --back) {
-    const float2 z = convert_float2(*orbit_at(tables, end - back));
+    const float2 z = convert_float2(rounded(*orbit_at(tables, end - back)));
     trace->pattern = pattern_after(launch->pattern, launch->stripes, trace->pattern, z.x, z.y);
   }
 #endif
@@ -84,7 +76,7 @@ MS_FUNCTION void observe_skipped(const Launch* launch, Trace* trace, const Table
 // A pixel that is on a cycle runs on until it has the period too.
 MS_FUNCTION bool awaits_period(const Launch* launch, const Trace* trace) {
 #if OBSERVES
-  return launch->finds_period && trace->since_nearest >= trace->period;
+  return launch->finds_period && !KNOWS_PERIOD(trace->passes);
 #else
   return false;
 #endif
@@ -92,7 +84,7 @@ MS_FUNCTION bool awaits_period(const Launch* launch, const Trace* trace) {
 
 MS_FUNCTION void set_period(Trace* trace, int period) {
 #if OBSERVES
-  trace->period = period;
+  trace->passes.period = period;
 #endif
 }
 
@@ -101,21 +93,35 @@ MS_FUNCTION void narrow_tangents(bool extended, Trace* trace) {
   FOR_EACH_TANGENT trace->tangents[k] = as_wide(narrowed(extended, trace->tangents[k]), 0);
 }
 
+// Returns true if the step from z is the last, and is put off.
+MS_FUNCTION bool defer_step(Trace* trace, int phase, Complex z) {
+#if DEFERS_LAST_STEP
+  if (exponent_of(larger_part(z)) * phase_degrees[phase] >= 48) {
+    trace->last_x = RE(z);
+    trace->last_y = IM(z);
+    return true;
+  }
+#endif
+  return false;
+}
+
 // Each of the next functions goes with one way of moving z, and takes the z from before the move.
 
-MS_FUNCTION void trace_step(const Launch* launch, Trace* trace, int phase, real2 z) {
+MS_FUNCTION void trace_step(const Launch* launch, Trace* trace, int phase, Complex z) {
   observe(false, launch, trace, as_wide(z, 0));
+  if (defer_step(trace, phase, z)) return;
   FOR_EACH_TANGENT {
-    trace->tangents[k] = as_wide(step_tangent(phase, z, mantissa_of(trace->tangents[k]), c_tangent(launch, k)), 0);
+    trace->tangents[k] = as_wide(step_tangent(phase, z, mantissa_of(trace->tangents[k]), launch->c_tangents[k]), 0);
   }
 }
 
-MS_FUNCTION void trace_plain_step(const Launch* launch, Trace* trace, int phase, real2 z, real2 reference,
-                                  __global const real2* values) {
-  observe(false, launch, trace, as_wide(reference + z, 0));
+MS_FUNCTION void trace_plain_step(const Launch* launch, Trace* trace, int phase, Complex z, Complex reference,
+                                  __global const Complex* values) {
+  observe(false, launch, trace, as_wide(plus(reference, z), 0));
+  if (defer_step(trace, phase, plus(reference, z))) return;
   FOR_EACH_TANGENT {
-    const real2 tangent = mantissa_of(trace->tangents[k]);
-    trace->tangents[k] = as_wide(plain_tangent(phase, z, reference, values, tangent, c_tangent(launch, k)), 0);
+    const Complex tangent = mantissa_of(trace->tangents[k]);
+    trace->tangents[k] = as_wide(plain_tangent(phase, z, reference, values, tangent, launch->c_tangents[k]), 0);
   }
 }
 
@@ -127,7 +133,7 @@ MS_FUNCTION void trace_first_step(bool extended, const Launch* launch, Trace* tr
 
 // The first step of a leaf that is not skipped still lacks its dc.
 MS_FUNCTION void trace_into_leaf(bool extended, const Launch* launch, Trace* trace) {
-  FOR_EACH_TANGENT trace->tangents[k] = as_wide(narrowed(extended, trace->tangents[k]) + c_tangent(launch, k), 0);
+  FOR_EACH_TANGENT trace->tangents[k] = as_wide(plus(narrowed(extended, trace->tangents[k]), launch->c_tangents[k]), 0);
 }
 
 // A derivative has twice the second-order term that z has.
@@ -136,48 +142,59 @@ MS_FUNCTION void trace_skip(bool extended, const Launch* launch, Trace* trace, c
   const int length = LENGTH(node->links);
   observe_skipped(launch, trace, tables, node->start + length, length - 1);
   FOR_EACH_TANGENT {
-    const Wide offset = launch->julia ? normalised(extended, (real2)(0), 0) : pixel_tangent(launch, k);
+    const Wide offset = launch->julia ? normalised(extended, COMPLEX_ZERO, 0) : pixel_tangent(launch, k);
     trace->tangents[k] = across_node(extended, node, as_wide(2 * mantissa_of(w), w.exponent), trace->tangents[k], offset);
   }
 }
 
 // Makes a block of direct steps.
-MS_FUNCTION real2 traced_block(const Launch* launch, Trace* trace, real2 z, real2 c) {
-#if QUADRATIC && !OBSERVES
-  real2 tangent = mantissa_of(trace->tangents[0]);
-  z = block_with_tangent(z, c, &tangent, c_tangent(launch, 0));
+MS_FUNCTION Complex traced_block(const Launch* launch, Trace* trace, Complex z, Complex c) {
+#if QUADRATIC && !OBSERVES && !PAIRED
+  Complex tangent = mantissa_of(trace->tangents[0]);
+  z = block_with_tangent(z, c, &tangent, launch->c_tangents[0]);
   trace->tangents[0] = as_wide(tangent, 0);
   return z;
 #else
-  real x = z.x;
-  real y = z.y;
+  Number x = RE(z);
+  Number y = IM(z);
   for (int step = 0; step < BLOCK; ++step) {
-    trace_step(launch, trace, step % PHASES, (real2)(x, y));
-    STEP(real, step % PHASES, x, y, c.x, c.y)
+    trace_step(launch, trace, step % PHASES, (Complex)(x, y));
+    STEP(Number, step % PHASES, x, y, RE(c), IM(c))
   }
-  return (real2)(x, y);
+  return (Complex)(x, y);
 #endif
 }
 
 // Writes the optional channels, for a pixel whose last value was z. Its tangents must be narrow.
 MS_FUNCTION void store_trace(const Launch* launch CHANNEL_PARAMETERS, int2 pixel, long count, float norm,
-                             const Trace* trace, real2 z) {
-  const int exponent = exponent_of(larger_part(z.x, z.y));
+                             const Trace* trace, Complex z) {
+  Complex across = mantissa_of(trace->tangents[0]);
+  Complex down = QUADRATIC ? times(across, launch->down_over_across) : mantissa_of(trace->tangents[TANGENTS - 1]);
+  int scaled_by = 0;
+#if DEFERS_LAST_STEP
+  // A phase is homogeneous, and c is nothing beside a power this large.
+  const Complex last = (Complex)(trace->last_x, trace->last_y);
+  if (count > 0 && larger_part(last) != 0) {
+    const int phase = (int)((count - 1) % PHASES);
+    const int shift = exponent_of(larger_part(last));
+    z = last * power_of_two(-shift);
+    across = step_tangent(phase, z, across * power_of_two(-shift), COMPLEX_ZERO);
+    down = step_tangent(phase, z, down * power_of_two(-shift), COMPLEX_ZERO);
+    Number x = RE(z);
+    Number y = IM(z);
+    STEP(Number, phase, x, y, NUMBER(Number, 0), NUMBER(Number, 0))
+    z = (Complex)(x, y);
+    scaled_by = shift * phase_degrees[phase];
+  }
+#endif
+  const int exponent = exponent_of(larger_part(z));
   const bool escaped = count >= 0 && count <= launch->limit && exponent < EXPONENT_BIAS;
   const real scale = power_of_two(-exponent);
-  const float2 unit = convert_float2(z * scale);
-  const float2 across = convert_float2(mantissa_of(trace->tangents[0]) * scale);
-#if QUADRATIC
-  const float2 turn = (float2)(launch->down_over_across[0], launch->down_over_across[1]);
-  const float2 down = (float2)(across.x * turn.x - across.y * turn.y, across.x * turn.y + across.y * turn.x);
-#else
-  const float2 down = convert_float2(mantissa_of(trace->tangents[1]) * scale);
-#endif
-  const Escape escape = {unit.x, unit.y, exponent, across.x, across.y, down.x, down.y};
-  if (angles != 0) {
-    const float turns = 0.5f * atan2pi(unit.y, unit.x);
-    fill_block(launch, angles, pixel, !escaped ? 0.0f : turns < 0.0f ? turns + 1.0f : turns);
-  }
+  const float2 unit = convert_float2(rounded(z) * scale);
+  const float2 by_column = convert_float2(rounded(across) * scale);
+  const float2 by_row = convert_float2(rounded(down) * scale);
+  const Escape escape = {unit.x, unit.y, exponent + scaled_by, by_column.x, by_column.y, by_row.x, by_row.y};
+  if (angles != 0) fill_block(launch, angles, pixel, escaped ? stored_angle(escape) : 0.0f);
   if (distances_x != 0) {
     const Distance distance = stored_distance(escape);
     fill_block(launch, distances_x, pixel, escaped ? distance.x : 0.0f);
@@ -189,7 +206,7 @@ MS_FUNCTION void store_trace(const Launch* launch CHANNEL_PARAMETERS, int2 pixel
         stored_pattern(launch->pattern, launch->stripes, trace->pattern, escape, fraction_of(count, norm, 0));
     fill_block(launch, patterns, pixel, escaped ? pattern : 0.0f);
   }
-  if (periods != 0) fill_block(launch, periods, pixel, escaped || awaits_period(launch, trace) ? 0.0f : trace->period);
+  if (periods != 0) fill_block(launch, periods, pixel, escaped || awaits_period(launch, trace) ? 0.0f : trace->passes.period);
 #endif
 }
 

@@ -50,7 +50,9 @@ namespace mscope::kernel {
 // the pixel's level: the pixel stands for a block of 2^level x 2^level. `size` is |scale z|^2 after
 // the escaping step, and `degree` is that step's.
 MS_FUNCTION float stored_fraction(i64 count, float size, float scale, int degree, int level) {
-  const float log_norm = quick_log2(size) - 2.0f * quick_log2(scale);
+  // Above degree 16 the size can overflow, to infinity or to a NaN of either sign.
+  const float finite = size < 0x1.fffffep127f ? size : 0x1.fffffep127f;
+  const float log_norm = quick_log2(finite) - 2.0f * quick_log2(scale);
   const float fraction = 1.0f + (4.0f - quick_log2(log_norm)) * (1.0f / quick_log2((float)degree));
   return bounded(fraction, 0.0f, count < 0 ? 0.0f : 0.999999f) + (float)level;
 }

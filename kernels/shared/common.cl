@@ -1,34 +1,12 @@
-// What the iteration kernels share. The host defines DOUBLES, LANES and the HAS_* macros, and puts
-// the formula's own macros first; see src/engine/opencl/formula_source.cpp.
-// Literals are integers or floats, because a device without doubles may reject a double literal.
+// What the iteration kernels share.
 
-#if DOUBLES
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-typedef double real;
-typedef double2 real2;
-typedef double4 real4;
-typedef double8 real8;
-typedef double16 real16;
-#else
-typedef float real;
-typedef float2 real2;
-typedef float4 real4;
-typedef float8 real8;
-typedef float16 real16;
-#endif
-
-// On a device with no fused multiply-add instruction, fma() is emulated at many times the cost.
-#if HAS_FMA
-#define MULTIPLY_ADD(a, b, c) fma(a, b, c)
-#else
-#define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
-#endif
-
-#define NORM(x, y) MULTIPLY_ADD(x, x, (y) * (y))
+// |x + iy|^2, as a real.
+#define NORM(x, y) MULTIPLY_ADD(ROUNDED(x), ROUNDED(x), ROUNDED(y) * ROUNDED(y))
 
 // The escape test compares SIZE with ESCAPE_SIZE, in such a way that NaN counts as an escape.
 #define SIZE_SCALE (QUADRATIC ? 1.0f : GENERAL_SIZE_SCALE)
-#define SIZE(x, y) NORM((x) * SIZE_SCALE, (y) * SIZE_SCALE)
+#define SCALED(x) (ROUNDED(x) * SIZE_SCALE)
+#define SIZE(x, y) MULTIPLY_ADD(SCALED(x), SCALED(x), SCALED(y) * SCALED(y))
 #define ESCAPE_SIZE (ESCAPE_NORM * SIZE_SCALE * SIZE_SCALE)
 
 #define NEXT_PHASE(phase) (PHASES == 1 || (phase) + 1 == PHASES ? 0 : (phase) + 1)
@@ -36,6 +14,14 @@ typedef float16 real16;
 // Macros unroll the loops, because some compilers ignore a request to unroll.
 #define TIMES_4(code) code code code code
 #define TIMES_16(code) TIMES_4(TIMES_4(code))
+
+// A step in pairs is so long that unrolling would only slow the compiler.
+#if PAIRED
+#define BLOCK_OF_STEPS(type, x, y, cx, cy) \
+  for (int made = 0; made < BLOCK; ++made) STEP(type, made % PHASES, x, y, cx, cy)
+#else
+#define BLOCK_OF_STEPS UNROLLED_BLOCK
+#endif
 
 // Every kernel counts its launches, so that the host can tell when a driver has dropped one.
 #define LAUNCH_COUNTER __global uint *launch_counter
@@ -48,60 +34,26 @@ typedef float16 real16;
 #define CHANNEL_PARAMETERS FOR_EACH_CHANNEL(AS_PARAMETER)
 #define CHANNEL_ARGUMENTS FOR_EACH_CHANNEL(AS_ARGUMENT)
 
-// The host passes the sizes of src/engine/opencl/kernel_structs.h. A mismatch stops the build.
+// The build stops if the device's compiler makes a struct of another size than the host expects.
 #define CHECK_SIZE(type, holds) typedef char size_of_##type##_must_match_the_host[(holds) ? 1 : -1]
-
-// The ReturnMap of src/fractal/skip/return_map.h. Complex numbers are pairs of reals.
-typedef struct {
-  real centre[2], gain[2];  // The gain is for a dc in the units of point_of().
-  real bends[8];
-  real inverse_scale[2];
-  real cycle_tolerance, escape_size;
-  int inverse_exponent;
-  int period;  // 0 if there is no map.
-} ReturnMap;
-
-// The parameters of one launch on one tile. A launch's budget is the number of steps that each
-// pixel may make before it pauses until the next launch.
-typedef struct {
-  long limit;
-  long done;  // The sum of the budgets of the earlier launches on this tile.
-  real centre_x, centre_y, across_x, across_y, down_x, down_y, first_x, first_y;
-  real c_x, c_y, axis_x, axis_y, cycle_tolerance, padding;
-  real c_tangents[4];  // The derivatives of c by the pixel's column and row.
-  ReturnMap map;
-  float down_over_across[2];
-  int pattern, stripes, finds_period, more_padding;
-  int left, top, right, bottom;
-  int columns, rows;  // The number of samples: the tile's size divided by its stride.
-  int level;
-  int frame_width;
-  int budget;
-  int julia;
-  int shortcuts;
-  int exponent, dc_exponent, first_node;
-  uint unfinished_before;  // The kernel raises *unfinished above this if any pixel pauses.
-  int hands_off;
-} Launch;
-
 CHECK_SIZE(Launch, sizeof(Launch) == LAUNCH_BYTES);
 
 #define LAUNCH_PARAMETERS const Launch launch CHANNEL_PARAMETERS, __global uint *unfinished
 #define LAUNCH_ARGUMENTS launch CHANNEL_ARGUMENTS, unfinished
 
-#define POINT_X(type, launch, u, v) \
-  MULTIPLY_ADD(u, (type)((launch).across_x), MULTIPLY_ADD(v, (type)((launch).down_x), (type)((launch).centre_x)))
-#define POINT_Y(type, launch, u, v) \
-  MULTIPLY_ADD(u, (type)((launch).across_y), MULTIPLY_ADD(v, (type)((launch).down_y), (type)((launch).centre_y)))
+// A `part`, RE or IM, of the point that lies u columns across and v rows down from the centre.
+#define POINT(type, part, launch, u, v)                                    \
+  PRODUCT_PLUS(type, NUMBER(type, u), SPREAD(type, part((launch).across)), \
+               PRODUCT_PLUS(type, NUMBER(type, v), SPREAD(type, part((launch).down)), SPREAD(type, part((launch).centre))))
 
 MS_FUNCTION int2 pixel_of(const Launch* launch, int column, int row) {
   return (int2)(launch->left + (column << launch->level), launch->top + (row << launch->level));
 }
 
-MS_FUNCTION real2 point_of(const Launch* launch, int2 pixel) {
+MS_FUNCTION Complex point_of(const Launch* launch, int2 pixel) {
   const real u = pixel.x + launch->first_x;
   const real v = pixel.y + launch->first_y;
-  return (real2)(POINT_X(real, *launch, u, v), POINT_Y(real, *launch, u, v));
+  return (Complex)(POINT(Number, RE, *launch, u, v), POINT(Number, IM, *launch, u, v));
 }
 
 MS_FUNCTION int index_of(const Launch* launch, int2 pixel) {

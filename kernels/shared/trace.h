@@ -1,11 +1,16 @@
 // The mathematics of the optional channels, which both engines share. This file is both OpenCL C
-// and C++.
-#ifndef MANDELSCOPE_TRACE_H
-#define MANDELSCOPE_TRACE_H
-
-#ifndef __OPENCL_VERSION__
-#include "kernels/shared/maths.h"
-namespace mscope::kernel {
+// and C++. The native engine includes it once for each instruction set, so it has no guard.
+//
+// `Lanes` is a float in a kernel. For the native engine it is a vector of pixels, or any type at
+// all in a function that is MS_GENERIC. `StepCounts` holds numbers of steps likewise, and pick() is
+// `?:`.
+#ifdef __OPENCL_VERSION__
+typedef float Lanes;
+typedef uint StepCounts;
+#define MS_GENERIC MS_FUNCTION
+#define LANES_OF(value) (value)
+#define pick(first, a, b) ((first) ? (a) : (b))
+#define square_root MS_SQRT
 #endif
 
 // The values of Pattern, in src/fractal/traces.h.
@@ -22,39 +27,68 @@ namespace mscope::kernel {
 #define LINE_TRAP_SHARPNESS 16.0f
 #define POINT_TRAP_SHARPNESS 4.0f
 
-// Two passes by 0 count as the same point of a cycle if their sizes' logarithms are this close.
-#define SAME_PASS 0x1p-10f
-#define NO_PASS 1e30f
-
 // `faded` is what is left of the earlier steps' pattern, and `recent` that of the steps since.
-MS_FUNCTION float joined_pattern(int kind, float faded, float recent) {
-  return kind == PATTERN_STRIPES ? faded + recent : (faded > recent ? faded : recent);
+MS_GENERIC Lanes joined_pattern(int kind, Lanes faded, Lanes recent) {
+  return kind == PATTERN_STRIPES ? faded + recent : pick(faded > recent, faded, recent);
 }
 
 // The pattern after the orbit has visited x + iy. Stripes are Jussi Härkönen's average of
 // sin(stripes arg z), which Chebyshev's recurrence gives without the angle.
-MS_FUNCTION float pattern_after(int kind, int stripes, float pattern, float x, float y) {
-  const float size = MS_SQRT(x * x + y * y);
-  if (size == 0.0f) return PATTERN_FADE * pattern;
-  float recent = 0.0f;
+MS_GENERIC Lanes pattern_after(int kind, int stripes, Lanes pattern, Lanes x, Lanes y) {
+  const Lanes zero = LANES_OF(0.0f);
+  const Lanes one = LANES_OF(1.0f);
+  const Lanes size = square_root(x * x + y * y);
+  Lanes recent;
   if (kind == PATTERN_STRIPES) {
-    const float inverse = 1.0f / size;
-    float sine = y * inverse;
-    float before = 0.0f;
+    const Lanes inverse = one / size;
+    Lanes sine = y * inverse;
+    Lanes before = zero;
     for (int k = 1; k < stripes; ++k) {
-      const float next = 2.0f * x * inverse * sine - before;
+      const Lanes next = (x + x) * inverse * sine - before;
       before = sine;
       sine = next;
     }
-    recent = (1.0f - PATTERN_FADE) * sine;
+    recent = LANES_OF(1.0f - PATTERN_FADE) * sine;
   } else {
-    const float to_axes = x * x < y * y ? x : y;
-    const float gap = kind == PATTERN_CROSS  ? LINE_TRAP_SHARPNESS * to_axes
-                      : kind == PATTERN_RING ? LINE_TRAP_SHARPNESS * (size - 1.0f)
-                                             : POINT_TRAP_SHARPNESS * size;
-    recent = 1.0f / (1.0f + gap * gap);
+    const Lanes gap = kind == PATTERN_CROSS
+                          ? LANES_OF(LINE_TRAP_SHARPNESS) * pick(x * x < y * y, x, y)
+                      : kind == PATTERN_RING ? LANES_OF(LINE_TRAP_SHARPNESS) * (size - one)
+                                             : LANES_OF(POINT_TRAP_SHARPNESS) * size;
+    recent = one / (one + gap * gap);
   }
-  return joined_pattern(kind, PATTERN_FADE * pattern, recent);
+  return joined_pattern(kind, LANES_OF(PATTERN_FADE) * pattern, pick(size == zero, zero, recent));
+}
+
+// A cycle's period is the time between its nearest passes by 0. `nearest` is a logarithm. It is
+// forgotten unless the orbit matches it within `patience` steps, which then doubles.
+typedef struct {
+  Lanes nearest;
+  StepCounts since_nearest, patience, period;
+} Passes;
+
+// Two passes count as the same point of a cycle if their sizes' logarithms are this close.
+#define SAME_PASS 0x1p-10f
+#define NO_PASS 1e30f
+#define KNOWS_PERIOD(passes) ((passes).since_nearest < (passes).period)
+
+MS_FUNCTION Passes no_passes(void) {
+  const Passes none = {LANES_OF(NO_PASS), LANES_OF(0), LANES_OF(4), LANES_OF(0)};
+  return none;
+}
+
+// `pass` is the logarithm of the orbit's next size.
+MS_FUNCTION Passes passes_after(Passes before, Lanes pass) {
+  const StepCounts since = before.since_nearest + LANES_OF(1);
+  const StepCounts longer = pick(before.patience < LANES_OF(1u << 31),
+                                 before.patience + before.patience, before.patience);
+  const Lanes nearest = pick(since > before.patience, LANES_OF(NO_PASS), before.nearest);
+  const Lanes change = pass - nearest;
+  const StepCounts period = pick(change >= LANES_OF(-SAME_PASS), since, LANES_OF(0));
+  const Passes after = {pick(change <= LANES_OF(SAME_PASS), pass, nearest),
+                        pick(change <= LANES_OF(SAME_PASS), LANES_OF(0), since),
+                        pick(since > before.patience, longer, before.patience),
+                        pick(change <= LANES_OF(SAME_PASS), period, before.period)};
+  return after;
 }
 
 // An escaped z is (x + iy) 2^exponent, with the larger part between 1 and 2. Its derivatives by the
@@ -64,6 +98,11 @@ typedef struct {
   int exponent;
   float across_x, across_y, down_x, down_y;
 } Escape;
+
+MS_FUNCTION float stored_angle(Escape z) {
+  const float turns = atan2(z.y, z.x) / 6.28318531f;
+  return turns - floor(turns);
+}
 
 // The value of the `patterns` channel. Blending the escaping step in by the count's fraction makes
 // it continuous across the bands.
@@ -81,20 +120,19 @@ typedef struct {
 } Distance;
 
 // The distance is ln|z| over the slope of ln|z|. Very near the set the derivatives overflow, and
-// the distance is then 0.
+// the distance is then 0. Near the middle of a Julia set of a high power they underflow, and only
+// the direction is kept.
 MS_FUNCTION Distance stored_distance(Escape z) {
   const float norm = z.x * z.x + z.y * z.y;
   const float log_size = 0.69314718f * ((float)z.exponent + 0.5f * quick_log2(norm));
   const float across = z.x * z.across_x + z.y * z.across_y;
   const float down = z.x * z.down_x + z.y * z.down_y;
   const float steepness = across * across + down * down;
-  const bool known = steepness > 1e-30f && steepness < 1e36f;
-  const float scale = log_size * norm / steepness;
-  const Distance distance = {known ? across * scale : 0.0f, known ? down * scale : 0.0f};
+  const bool flat = steepness < 1e-30f;
+  const float x = flat ? across * 0x1p64f + 0x1p-60f : across;
+  const float y = flat ? down * 0x1p64f : down;
+  const float scale = flat ? 1e15f / MS_SQRT(x * x + y * y) : log_size * norm / steepness;
+  const bool known = steepness < 1e36f;
+  const Distance distance = {known ? x * scale : 0.0f, known ? y * scale : 0.0f};
   return distance;
 }
-
-#ifndef __OPENCL_VERSION__
-}  // namespace mscope::kernel
-#endif
-#endif

@@ -1,6 +1,7 @@
 mandelscope_library(engine ms::colour ms::device ms::fractal ms::supervisor opencl PRIVATE PkgConfig::HIGHWAY)
 
-set(kernels shared/maths.h shared/channels.h shared/trace.h shared/common.cl
+set(kernels shared/maths.h shared/channels.h shared/trace.h shared/numbers.cl
+            shared/structs.h shared/common.cl
             iterate/extended_exponent.cl iterate/quadratic.cl iterate/general.cl iterate/trace.cl
             iterate/direct.cl iterate/direct_vector.cl iterate/perturb.cl)
 list(TRANSFORM kernels PREPEND ${PROJECT_SOURCE_DIR}/kernels/)
@@ -19,3 +20,6 @@ if(NOT MSVC)
   set_source_files_properties(cpu/paint.cpp PROPERTIES COMPILE_OPTIONS
     "-O3;-fno-math-errno;-fno-trapping-math;-ffp-contract=off")
 endif()
+
+add_executable(print-kernel EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tools/print_kernel.cpp)
+target_link_libraries(print-kernel PRIVATE ms::engine)

@@ -4,6 +4,7 @@
 #include <memory>
 #include <stop_token>
 
+#include "base/error.h"
 #include "base/geometry.h"
 #include "device/facts.h"
 #include "fractal/escape_data.h"
@@ -41,15 +42,30 @@ struct KernelTime {
   double event_ms = 0;  ///< From the driver's events. The native engine copies wall_ms.
 };
 
+/// The kernel for a job could not be built, or got its trial wrong. The device's others may be
+/// sound.
+class UntrustedKernel : public DeviceError {
+ public:
+  using DeviceError::DeviceError;
+};
+
+/// Whether the error concerns only this view, and says nothing against the device.
+inline bool spares_the_device(const DeviceError& error) {
+  return dynamic_cast<const UntrustedKernel*>(&error) != nullptr ||
+         dynamic_cast<const TooLargeForDevice*>(&error) != nullptr;
+}
+
 /// Turns a Job into escape data, which stays on the device, and escape data into pixels.
 /// One thread uses it at a time. Any call may throw DeviceError, after which it must be destroyed.
+/// It does outlive UntrustedKernel, and TooLargeForDevice with the loss of its frames.
 class Engine {
  public:
   virtual ~Engine() = default;
 
   virtual const DeviceFacts& device() const = 0;
 
-  /// The largest frame, in pixels, that the device's memory allows.
+  /// The largest frame, in pixels, that is sure to fit with every channel. It falls when memory
+  /// turns out to be short.
   virtual size_t max_frame_area() const = 0;
 
   /// Sets the frame's size. Its contents are undefined after a change.

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "colour/looks.h"
 #include "colour/shading.h"
+#include "engine/kernel_trial.h"
 #include "engine/opencl/measure.h"
 #include "engine/opencl/opencl_engine.h"
-#include "fractal/analysis/exact_count.h"
-#include "fractal/orbit/reference_cache.h"
 
 namespace mscope {
 
@@ -20,50 +20,23 @@ constexpr double measuring_ms = 12;
                     engine.device().name);
 }
 
-/// The view for direct iteration is at the neck of the set, half inside and half outside. The view
-/// for perturbation is on the tip at i, where there is detail at any depth and counts stay low.
-View test_view(Method method) {
-  if (method == Method::direct) return {.radius = Decimal::parse("0.5"), .iterations = 2100};
-  return {.re = Decimal::parse("1e-19"),
-          .im = Decimal::parse("1"),
-          .radius = Decimal::parse("1e-18"),
-          .iterations = 300};
-}
-
-/// Compares every pixel's count with MPFR's.
-EscapeData check_counts(Engine& engine, Arithmetic arithmetic) {
-  const View view = test_view(arithmetic.method);
-  const int64_t limit = *view.iterations;
-  const auto reference =
-      arithmetic.needs_reference() ? ReferenceCache().get({view, test_size, limit}) : nullptr;
-  Job job = make_job(view, test_size, limit, arithmetic, reference);
-  job.shortcuts = false;  // Pixels inside the set then need a second launch, which tests resuming.
-  engine.resize(test_size);
-  engine.compute(job, {Rect::whole(test_size)}, Layer::picture, {});
+EscapeData draw(Engine& engine, const Job& job, Size size) {
   EscapeData data;
-  engine.read(Rect::whole(test_size), 1, data);
-  for (int i = 0; i < static_cast<int>(test_size.area()); ++i) {
-    const int x = i % test_size.width;
-    const int y = i / test_size.width;
-    const int64_t count = data.counts[i];
-    if (count != count_pending &&
-        counts_agree(count, exact_count(view, test_size, {x + 0.5, y + 0.5}, limit))) {
-      continue;
-    }
-    if (const std::optional<int64_t> right = stable_count(view, test_size, x, y, limit)) {
-      fail(engine, fmt::format("({}, {}) gave the count {} for {} at pixel {},{}",
-                               arithmetic.doubles ? "f64" : "f32", name_of(arithmetic.method),
-                               count, *right, x, y));
-    }
-  }
+  engine.resize(size);
+  engine.compute(job, {Rect::whole(size)}, Layer::picture, {});
+  engine.read(Rect::whole(size), 1, data);
   return data;
 }
 
-/// Pans, paints and anti-aliases the data, and compares the pixels with the native engine's.
-void check_painting(Engine& engine, const EscapeData& data) {
+/// Pans, paints and anti-aliases a picture, and compares the pixels with the native engine's.
+void check_painting(Engine& engine, const Colouring& colouring) {
+  const std::unique_ptr<Engine> native = make_engine(native_device());
+  Job job = make_job({}, test_size, 100, {}, nullptr);
+  job.traces = all_traces_for(colouring);
+  const EscapeData data = draw(*native, job, test_size);
   const auto pictures_by = [&](Engine& painter) {
     std::vector<uint32_t> pixels(2 * test_size.area());
-    Shading shading = Shading::of({}, fit_to(data));
+    Shading shading = Shading::of(colouring, fit_to(data), job.limit, test_size);
     painter.resize(test_size);
     painter.write(0, 0, data, Layer::picture);
     painter.shift(1, -1);
@@ -74,7 +47,7 @@ void check_painting(Engine& engine, const EscapeData& data) {
     return pixels;
   };
   const std::vector<uint32_t> pixels = pictures_by(engine);
-  const std::vector<uint32_t> expected = pictures_by(*make_engine(native_device()));
+  const std::vector<uint32_t> expected = pictures_by(*native);
   for (size_t i = 0; i < pixels.size(); ++i) {
     for (const int shift : {0, 8, 16, 24}) {
       // Devices round logarithms differently, which can pick a neighbour in the palette.
@@ -127,30 +100,45 @@ SelfTest run_self_test(const DeviceFacts& device, void (*step)(const char* name)
   std::unique_ptr<Engine> engine = make_engine(device);
   auto* const opencl = dynamic_cast<OpenClEngine*>(engine.get());
 
-  for (const bool doubles : {false, true}) {
-    if (doubles && !device.fp64) break;
+  const auto test_precision = [&](bool doubles) {
     if (opencl != nullptr) {
       begin(doubles ? "building the f64 kernels" : "building the f32 kernels");
       with_driver(device, [&] {
-        test.build_log += opencl->launcher().programs.build_log(doubles);
+        test.build_log += opencl->launcher().programs.build_log({.doubles = doubles});
         if (doubles) return;
         begin("running a long loop");
         test.device.truncates_loops = truncates_loops(opencl->launcher());
       });
     }
-    begin("measuring the device");
-    (doubles ? test.device.f64_rate : test.device.f32_rate) =
-        engine->measure_fma_rate(doubles, measuring_ms);
     for (const Method method : {Method::direct, Method::perturbed, Method::extended}) {
-      begin("running the compute test");
-      const EscapeData data = check_counts(*engine, {doubles, method});
-      if (!doubles && method == Method::direct) check_painting(*engine, data);
+      begin(doubles ? "running the compute test in f64" : "running the compute test");
+      const Job job{.arithmetic = {doubles, method}};
+      if (opencl != nullptr) {
+        opencl->run_trial(job);
+      } else if (const KernelTrial trial =
+                     try_kernel(job, std::bind_front(draw, std::ref(*engine)));
+                 !trial.fault.empty()) {
+        fail(*engine, "found that " + trial.fault);
+      }
     }
-  }
+    begin(doubles ? "measuring the device in f64" : "measuring the device");
+    return engine->measure_fma_rate(doubles, measuring_ms);
+  };
+
+  test.device.f32_rate = test_precision(false);
+  begin("running the compute test");
+  for (const Colouring& colouring : {Colouring(), find_look("relief").colouring})
+    check_painting(*engine, colouring);
   begin("comparing clocks");
   test.clock_problem = check_clock(*engine, test.device.f32_rate);
   test.device.clock_problem = test.clock_problem;
-  if (opencl != nullptr) test.kernels = opencl->launcher().programs.kernels_in_use();
+  // Doubles come last, because an error may leave the engine of no further use.
+  try {
+    if (device.fp64) test.device.f64_rate = test_precision(true);
+  } catch (const DeviceError& error) {
+    test.device.fp64 = false;
+    test.device.fp64_problem = error.what();
+  }
   return test;
 }
 

@@ -8,15 +8,15 @@
 namespace mscope {
 
 struct SelfTest {
-  DeviceFacts device;  ///< With its rates and `truncates_loops` filled in.
+  DeviceFacts
+      device;  ///< With its rates and `truncates_loops`, and without doubles if they failed.
   std::string build_log;
-  /// The kernels that ran: each one's name, and whether it was in doubles.
-  std::vector<std::pair<std::string, bool>> kernels;
   std::string
       clock_problem;  ///< How event times disagree with the wall clock; empty if they agree.
 };
 
-/// Builds the kernels, checks each on a small picture against the host, and measures the device.
+/// Builds the kernels of plain z^2 + c, tries each, and measures the device. An engine tries other
+/// kernels when they are first needed.
 /// `step` is called with the name of each step as it starts. Throws DeviceError, whose message
 /// includes the build log if a build failed.
 SelfTest run_self_test(const DeviceFacts& device, void (*step)(const char* name) = nullptr);

@@ -28,11 +28,12 @@ CriticalOrbit critical_orbit_of(const View& view, Size size, int64_t limit) {
 }
 
 /// Whether plain iteration in the number type gives the right counts.
-bool can_iterate_directly(const View& view, Size size, bool doubles) {
+bool can_iterate_directly(const View& view, Size size, Arithmetic arithmetic) {
   // A pixel must be at least 256 units in the last place wide.
-  if (finest_detail(view, size).exponent < (doubles ? -43 : -15)) return false;
+  if (finest_detail(view, size).exponent < (arithmetic.doubles ? -43 : 9 - arithmetic.bits()))
+    return false;
   // Rounding must also move a Julia set's counts by well under one.
-  const double rounding = doubles ? 0x1p-53 : 0x1p-24;
+  const double rounding = power_of_two(-arithmetic.bits());
   const int64_t limit = view.iterations.value_or(max_iterations);
   return !view.julia || rounding * critical_orbit_of(view, size, limit).rounding_gain < 0x1p-6;
 }
@@ -50,12 +51,46 @@ void limit_julia_shortcuts(Job& job, const View& view, Size size) {
   }
 }
 
+ComplexExp centre_from(const Reference& reference, const View& view) {
+  return {view.re.minus(reference.re), view.im.minus(reference.im)};
+}
+
+FloatExp farthest_from(const Reference& reference, const View& view, Size size) {
+  return centre_from(reference, view).abs() +
+         std::max(offset_of(view, size, {-1, -1}).abs(),
+                  offset_of(view, size, {size.width + 1.0, -1}).abs());
+}
+
+/// A stretch of f undoes a skew in dz/dc, so the first steps hold pixels that differ by 1 / f^2 of
+/// their differences from the reference. That lasts until the derivative has grown to f^2. Nothing
+/// is lost within a skip, whose dc is turned in doubles, so a deep view seldom loses anything.
+bool is_too_skewed_for_floats(const View& view, Size size, const Reference& reference) {
+  if (view.julia || view.formula.is_quadratic()) return false;
+  // With this much growth, rounding moves a pixel by less than 1/128 of its width.
+  const FloatExp enough(std::pow(view.stretch.amount(), 2) * size.height, -18);
+  if (enough < 1) return false;
+  const int64_t dc_exponent = farthest_from(reference, view, size).exponent;
+  const SkipTree& tree = reference.tree;
+  return std::ranges::any_of(reference.roots, [&](int32_t root) {
+    for (int32_t node = root; node <= tree.nodes[root].leaf; ++node) {
+      if (dc_exponent < tree.nodes[node].dc_limit) return tree.general[node].a.norm() < enough;
+    }
+    return true;
+  });
+}
+
+Arithmetic with_cheapest_method(Arithmetic arithmetic, const View& view, Size size) {
+  const bool in_range = finest_detail(view, size).exponent >= (arithmetic.doubles ? -900 : -80);
+  arithmetic.method = can_iterate_directly(view, size, arithmetic) ? Method::direct
+                      : in_range                                   ? Method::perturbed
+                                                                   : Method::extended;
+  return arithmetic;
+}
+
 void place_against_reference(Job& job, const View& view, Size size) {
   const Reference& reference = *job.reference;
-  const ComplexExp centre(view.re.minus(reference.re), view.im.minus(reference.im));
-  const FloatExp farthest =
-      centre.abs() + std::max(offset_of(view, size, {-1, -1}).abs(),
-                              offset_of(view, size, {size.width + 1.0, -1}).abs());
+  const ComplexExp centre = centre_from(reference, view);
+  const FloatExp farthest = farthest_from(reference, view, size);
   if (job.arithmetic.method == Method::extended)
     job.exponent = static_cast<int32_t>(farthest.exponent);
   job.centre = (centre * FloatExp(1, -job.exponent)).to_double();
@@ -74,15 +109,16 @@ void place_against_reference(Job& job, const View& view, Size size) {
                   0x1p-53 * reference.rounding_gain < 0x1p-10 * spacing;
   job.cycle_tolerance = 0x1p-44;
   job.return_map = choose_return_map(reference.return_maps, finest_detail(view, size), farthest,
-                                     job.arithmetic.doubles);
+                                     job.arithmetic.bits());
 }
 
 }  // namespace
 
-Arithmetic arithmetic_for(const View& view, Size size, bool doubles) {
-  if (can_iterate_directly(view, size, doubles)) return {doubles, Method::direct};
-  const int64_t detail = finest_detail(view, size).exponent;
-  return {doubles, detail >= (doubles ? -900 : -80) ? Method::perturbed : Method::extended};
+Arithmetic arithmetic_for(const View& view, Size size, bool doubles, const Reference* reference) {
+  const Arithmetic single = with_cheapest_method({doubles}, view, size);
+  if (doubles || reference == nullptr || !single.needs_reference()) return single;
+  const bool paired = reference->crawls || is_too_skewed_for_floats(view, size, *reference);
+  return paired ? with_cheapest_method({.doubles = false, .paired = true}, view, size) : single;
 }
 
 const char* name_of(Method method) {

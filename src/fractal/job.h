@@ -22,14 +22,21 @@ enum class Method {
 struct Arithmetic {
   bool doubles = true;
   Method method = Method::direct;
+  /// Each number is the sum of two floats. It costs about ten times as much as floats, for the few
+  /// views that floats get wrong. The native engine takes doubles in its place.
+  bool paired = false;
 
+  /// The relative rounding error of an operation is about 2^-bits().
+  int bits() const { return doubles ? 53 : paired ? 46 : 24; }
   bool needs_reference() const { return method == Method::perturbed || method == Method::extended; }
   bool operator==(const Arithmetic&) const = default;
 };
 
 /// The cheapest method that is right for the view in floats, or in doubles. For a Julia set, a
-/// lower iteration limit may allow a cheaper one.
-Arithmetic arithmetic_for(const View& view, Size size, bool doubles);
+/// lower iteration limit may allow a cheaper one. If the result needs a reference, ask again with
+/// that: it may show that floats must be paired.
+Arithmetic arithmetic_for(const View& view, Size size, bool doubles,
+                          const Reference* reference = nullptr);
 
 const char* name_of(Method method);
 

@@ -17,10 +17,10 @@ class DeviceOrder {
 
   const Choice& current() const { return choices_.at(current_); }
 
-  /// Moves to the next choice. Returns false, and stays, if there is none. A view that was merely
-  /// too large is not held against the device.
-  bool give_up(bool view_was_too_large) {
-    if (!view_was_too_large) ++failures_[current_];
+  /// Moves to the next choice. Returns false, and stays, if there is none. A failure that
+  /// concerns only this view is not held against the device.
+  bool give_up(bool only_this_view) {
+    if (!only_this_view) ++failures_[current_];
     return move_to_first_usable(current_ + 1, choices_.size());
   }
 

@@ -11,8 +11,8 @@ namespace mscope {
 namespace {
 
 /// The search stops here, where a view that is all inside has cost a few seconds.
-int64_t highest_automatic_limit(const Job& job) {
-  if (!job.reference) return int64_t{1} << 20;
+int64_t highest_automatic_limit(const Job& job, bool deep) {
+  if (!deep || !job.reference) return int64_t{1} << 20;
   // While the reference orbit still grows with the limit, the orbit's own cost sets the bound.
   const auto steps = static_cast<uint64_t>(job.reference->steps + 1);
   if (static_cast<int64_t>(steps) > job.limit) return int64_t{1} << 26;
@@ -48,7 +48,9 @@ void trim_to_limit(EscapeData& data, int64_t limit) {
   for (float& fraction : data.fractions) fraction -= std::floor(fraction);
 }
 
-void LimitSearch::start(const View& view, bool near) {
+void LimitSearch::start(const View& view, Size size, bool near) {
+  // Floats need a reference sooner than doubles, but must come to the same limit.
+  deep_ = !view.iterations && arithmetic_for(view, size, true).needs_reference();
   automatic_ = !view.iterations;
   settled_ = !automatic_ || (settled_ && near);
   trial_limit_ = limit_ = view.iterations.value_or(near ? limit_ : least_limit);
@@ -71,7 +73,7 @@ bool LimitSearch::has_no_interior(const Job& job) {
 bool LimitSearch::accept(EscapeData& survey, const Job& job) {
   const size_t total = survey.counts.size();
   const size_t hardly_any = total / 500;
-  const int64_t highest = highest_automatic_limit(job);
+  const int64_t highest = highest_automatic_limit(job, deep_);
   if (automatic_) limit_ = least_limit;
   for (; automatic_; limit_ *= 2) {
     if (limit_ > trial_limit_) {

@@ -24,7 +24,7 @@ class LimitSearch {
   static constexpr int64_t least_limit = 1024;
 
   /// For a view that is `near` the last one, the search goes on from that view's limit.
-  void start(const View& view, bool near);
+  void start(const View& view, Size size, bool near);
 
   /// Whether a survey is not needed, or one has confirmed the limit.
   bool is_settled() const { return settled_; }
@@ -43,6 +43,7 @@ class LimitSearch {
   bool has_no_interior(const Job& job);
 
   bool automatic_ = true;
+  bool deep_ = false;
   bool settled_ = false;
   int64_t trial_limit_ = least_limit;
   int64_t limit_ = least_limit;

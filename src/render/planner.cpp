@@ -43,7 +43,8 @@ void Planner::use(std::vector<Choice> choices) {
 void Planner::aim(const Goal& goal) {
   validate(goal.view);
   // Opening a device takes too long to do in the middle of a movement.
-  if (!goal.moving && failed_view_ != goal.view && devices_.retry_better()) {
+  if (!goal.moving && failed_view_ != goal.view &&
+      failed_kernel_ != std::pair(goal.view.formula, goal.traces()) && devices_.retry_better()) {
     close();
     output_.note_retry();
   }
@@ -55,7 +56,7 @@ void Planner::aim(const Goal& goal) {
   goal_ = goal;
   if (order_ == Order::bands) {
     picture_ = {};
-    limit_.start(goal.view, false);
+    limit_.start(goal.view, goal.size, false);
   }
   state_ = renderer_ ? State::placing : State::opening;
 }
@@ -91,13 +92,30 @@ void Planner::step(const Progress& progress, const std::stop_token& stop) {
   try {
     state_ = work();
   } catch (const DeviceError& error) {
-    close();
-    const Fallback fallback{choice().device.id, name_of(choice().route), error.what()};
-    failed_view_ = goal_.view;
-    if (!devices_.give_up(dynamic_cast<const TooLargeForDevice*>(&error) != nullptr)) throw;
-    output_.note_fallback(fallback);
-    state_ = State::opening;
+    state_ = recover(error);
   }
+}
+
+Planner::State Planner::recover(const DeviceError& error) {
+  Fallback fallback{choice().device.id, name_of(choice().route), error.what()};
+  const bool lacks_kernel = dynamic_cast<const UntrustedKernel*>(&error) != nullptr;
+  if (lacks_kernel && renderer_ && renderer_->change_precision()) {
+    fallback.device += std::string(" in ") + name_of(precision_of(arithmetic()));
+    output_.note_fallback(fallback);
+    return State::preparing;
+  }
+  // The device had less memory than it said, and a band can be made again in smaller pieces.
+  const bool can_shrink = order_ == Order::bands && renderer_ && picture_.new_rows.height > 1 &&
+                          engine().max_frame_area() < engine().size().area();
+  if (spares_the_device(error) && !lacks_kernel && can_shrink) return State::preparing;
+
+  close();
+  failed_view_ = goal_.view;
+  failed_kernel_.reset();
+  if (lacks_kernel) failed_kernel_.emplace(goal_.view.formula, goal_.traces());
+  if (!devices_.give_up(spares_the_device(error))) throw;
+  output_.note_fallback(fallback);
+  return State::opening;
 }
 
 void Planner::skip_rows(int rows) {
@@ -128,7 +146,7 @@ Planner::State Planner::place() {
   picture_ = {.panned = old_view && has_traces && try_pan(*old_view)};
   if (!picture_.panned) {
     const bool nearby = old_view && is_nearby(*old_view, view);
-    limit_.start(view, nearby);
+    limit_.start(view, goal_.size, nearby);
     if (!nearby) {
       device_.timed.reset();
       device_.fade = {};

@@ -140,6 +140,8 @@ class Planner {
   State smooth();
   State publish();
 
+  /// Returns the state in which to carry on, or throws if no device is left.
+  State recover(const DeviceError& error);
   void close();
   bool try_pan(const View& old_view);
   void warm_up();
@@ -164,7 +166,8 @@ class Planner {
   Goal goal_;
   std::stop_token stop_;
   DeviceOrder devices_;
-  std::optional<View> failed_view_;  // Where a device was last given up.
+  std::optional<View> failed_view_;                          // Where a device was last given up.
+  std::optional<std::pair<Formula, Traces>> failed_kernel_;  // If that was for want of a kernel.
   LimitSearch limit_;
   PictureState picture_;
   Backlog backlog_;

@@ -7,8 +7,8 @@ namespace {
 /// The time for a step, in multiply-adds. Perturbation costs more in floats, because they cannot
 /// hand pixels off to the direct loop and must test every step.
 double step_cost(Arithmetic arithmetic) {
-  if (!arithmetic.needs_reference()) return 4;
-  return arithmetic.doubles ? 8 : 32;
+  if (!arithmetic.needs_reference()) return arithmetic.paired ? 48 : 4;
+  return arithmetic.doubles ? 8 : arithmetic.paired ? 120 : 32;
 }
 
 /// How many floats the device multiplies in the time of one double.
@@ -18,21 +18,15 @@ double double_slowness(const DeviceFacts& device) {
   return std::max(device.f32_rate / device.f64_rate, 1.01);
 }
 
-/// A stretch of f spends 2 log2(f) bits in plain steps, until the derivative has grown to f^2. In a
-/// deep view those steps are skipped, and nothing is lost.
-bool is_too_skewed_for_floats(const View& view) {
-  const double f = view.stretch.amount();
-  return f > 32 && view.radius.approximate() * (f * f * f) > 0x1p-32;
-}
-
 }  // namespace
 
 Arithmetic choose_arithmetic(const DeviceFacts& device, Precision precision, const View& view,
-                             Size size) {
-  const Arithmetic floats = arithmetic_for(view, size, false);
+                             Size size, const Reference* reference) {
+  const Arithmetic floats = arithmetic_for(view, size, false, reference);
   const Arithmetic doubles = arithmetic_for(view, size, true);
+  if (precision == Precision::f64 && device.fp64) return doubles;
+  if (floats.paired && device.is_native()) return doubles;
   if (precision == Precision::f32 || !device.fp64) return floats;
-  if (precision == Precision::f64 || is_too_skewed_for_floats(view)) return doubles;
   return step_cost(floats) < step_cost(doubles) * double_slowness(device) ? floats : doubles;
 }
 
@@ -57,12 +51,28 @@ void Renderer::prepare(const ReferenceRequest& request, const Progress& progress
       jobs_.emplace_back();
       continue;
     }
-    const Arithmetic arithmetic = choose_arithmetic(device, precision_, view, request.size);
-    if (arithmetic.needs_reference() && !reference)
-      reference = references_.get(request, progress, stop);
+    const auto change =
+        std::ranges::find(changed_, std::pair(view.formula, traces), &Change::kernel);
+    const Precision precision =
+        jobs_.empty() && change != changed_.end() ? change->precision : precision_;
+    Arithmetic arithmetic = choose_arithmetic(device, precision, view, request.size);
+    if (arithmetic.needs_reference()) {
+      if (!reference) reference = references_.get(request, progress, stop);
+      arithmetic = choose_arithmetic(device, precision, view, request.size, reference.get());
+    }
     jobs_.emplace_back(make_job(request.view, request.size, request.limit, arithmetic, reference));
     jobs_.back()->traces = traces;
   }
+}
+
+bool Renderer::change_precision() {
+  const std::pair kernel(job().formula, job().traces);
+  if (precision_ != Precision::automatic || !devices_.front().fp64 ||
+      std::ranges::count(changed_, kernel, &Change::kernel) > 0) {
+    return false;
+  }
+  changed_.push_back({kernel, job().arithmetic.doubles ? Precision::f32 : Precision::f64});
+  return true;
 }
 
 void Renderer::compute(const Tile& tile, Layer layer, const std::stop_token& stop,

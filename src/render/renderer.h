@@ -6,9 +6,9 @@
 namespace mscope {
 
 /// The number type for a view on a device: the one asked for, or the fastest that is right.
-/// Asking for f64 on a device without it gives f32.
+/// Asking for f64 on a device without it gives f32. `reference` is as for arithmetic_for().
 Arithmetic choose_arithmetic(const DeviceFacts& device, Precision precision, const View& view,
-                             Size size);
+                             Size size, const Reference* reference = nullptr);
 
 inline Precision precision_of(Arithmetic arithmetic) {
   return arithmetic.doubles ? Precision::f64 : Precision::f32;
@@ -36,12 +36,22 @@ class Renderer {
   void compute(const Tile& tile, Layer layer, const std::stop_token& stop,
                const std::function<Job(const Job&)>& adjust = {});
 
+  /// Call it when the lead engine has thrown UntrustedKernel. Returns true if prepare() will now
+  /// take the other precision for this formula and these traces.
+  bool change_precision();
+
   std::vector<Fallback> take_losses() { return team_.take_losses(); }
 
  private:
+  struct Change {
+    std::pair<Formula, Traces> kernel;
+    Precision precision;
+  };
+
   Engine& engine_;
   std::vector<DeviceFacts> devices_;  // The lead first.
   Precision precision_;
+  std::vector<Change> changed_;
   ReferenceCache& references_;
   std::vector<std::optional<Job>> jobs_;
   Team team_;

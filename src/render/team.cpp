@@ -101,7 +101,8 @@ void Team::help_with_a_strip(Engine& engine, size_t member, std::unique_lock<std
     engine.read(Rect::whole(rect.size()), 1, result.emplace());
   } catch (const Cancelled&) {
     result.reset();
-  } catch (const TooLargeForDevice&) {
+  } catch (const DeviceError& error) {
+    if (!spares_the_device(error)) throw;
     // The helper takes no more of this tile, and the lead will compute the strip itself.
     lock.lock();
     if (!stop.stop_requested()) jobs_[member].reset();

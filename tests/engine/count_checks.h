@@ -26,15 +26,29 @@ inline std::vector<Sample> stable_samples(const View& view, size_t tries) {
   return samples;
 }
 
-inline void expect_counts(Engine& engine, const Job& job, const std::vector<Sample>& samples) {
+/// About one in 20,000 of the samples that look stable does so by chance. A closer look tells.
+inline bool is_chaotic(const View& view, const Sample& sample) {
+  const auto [row, column] = std::div(static_cast<int>(sample.index), sampled_size.width);
+  for (int turn = 0; turn < 12; ++turn) {
+    const std::complex nudge = std::polar(1.0 / (16 + 4 * turn), 2.4 * turn);
+    const Point point{column + 0.5 + nudge.real(), row + 0.5 + nudge.imag()};
+    if (!counts_agree(exact_count(view, sampled_size, point, *view.iterations), sample.count))
+      return true;
+  }
+  return false;
+}
+
+inline void expect_counts(Engine& engine, const View& view, const Job& job,
+                          const std::vector<Sample>& samples) {
   const EscapeData data = compute_all(engine, job, sampled_size);
   EXPECT_EQ(std::ranges::count(data.counts, count_pending), 0);
-  const auto wrong = std::ranges::count_if(samples, [&](const Sample& sample) {
-    return !counts_agree(data.counts[sample.index], sample.count);
-  });
-  // About one in 20,000 of the samples that look stable is chaotic enough for floats to miss.
-  EXPECT_LE(wrong, job.arithmetic.doubles ? 0 : 1)
-      << "of " << samples.size() << " on " << describe(engine, job.arithmetic.doubles);
+  for (const Sample& sample : samples) {
+    const int64_t count = data.counts[sample.index];
+    EXPECT_TRUE(counts_agree(count, sample.count) ||
+                (!job.arithmetic.doubles && is_chaotic(view, sample)))
+        << count << " for " << sample.count << " at " << sample.index << " on "
+        << describe(engine, job.arithmetic.doubles);
+  }
 }
 
 /// Returns how many pixels it could check. It checks none if fewer than `least_stable` are stable.
@@ -47,7 +61,7 @@ inline size_t expect_right_everywhere(const View& view, size_t tries = 100, bool
   for (const auto& engine : engines()) {
     if (!with_opencl && engine != engines().front()) break;
     for (const bool doubles : precisions_of(*engine))
-      expect_counts(*engine, jobs[doubles ? 1 : 0], samples);
+      expect_counts(*engine, view, jobs[doubles ? 1 : 0], samples);
   }
   return samples.size();
 }
@@ -58,7 +72,7 @@ inline void expect_right_with_every_instruction_set(const View& view) {
     SCOPED_TRACE(hwy::TargetName(target));
     hwy::SetSupportedTargetsForTest(target | HWY_STATIC_TARGET);
     for (const bool doubles : {false, true})
-      expect_counts(*engines().front(), job_for(view, sampled_size, doubles), samples);
+      expect_counts(*engines().front(), view, job_for(view, sampled_size, doubles), samples);
   }
   hwy::SetSupportedTargetsForTest(0);
 }

@@ -2,7 +2,6 @@
 #include <cstdlib>
 
 #include "engine/opencl/opencl_engine.h"
-#include "engine/self_test.h"
 #include "fractal/analysis/exact_count.h"
 #include "fractal/analysis/newton.h"
 #include "fractal/orbit/reference.h"
@@ -11,30 +10,6 @@
 
 namespace mscope {
 namespace {
-
-// The self-test leaves out two kernels, which are checked elsewhere: paint_image by each route's
-// test pattern, and textbook by `bench`, its only user.
-TEST(SelfTest, RunsEveryKernelThatPicturesNeed) {
-  if (opencl_devices().empty()) GTEST_SKIP() << "no OpenCL device";
-  for (const DeviceFacts& device : opencl_devices()) {
-    const SelfTest test = run_self_test(device);
-    const auto ran = [&](const char* name, bool doubles) {
-      return std::ranges::count(test.kernels, std::pair<std::string, bool>(name, doubles)) > 0;
-    };
-    for (const bool doubles : {false, device.fp64}) {
-      EXPECT_TRUE(ran("direct_vector", doubles) ||
-                  (ran("direct", doubles) && ran("direct_resumed", doubles)));
-      EXPECT_TRUE(ran("perturbed", doubles) && ran("perturbed_extended", doubles));
-    }
-    EXPECT_EQ(ran("paint_flat_rows", false), ran("direct_vector", false));
-    EXPECT_TRUE(ran("paint_buffer", false) && ran("accumulate", false) && ran("resample", false));
-  }
-}
-
-View julia_view(const char* c_re, const char* c_im, View view) {
-  view.julia = Julia{Decimal::parse(c_re), Decimal::parse(c_im)};
-  return view;
-}
 
 TEST(Counts, AreRightInHardJuliaSets) {
   const auto whole = [](int64_t limit) { return view_at("0", "0", "1.25", limit); };

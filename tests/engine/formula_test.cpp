@@ -10,31 +10,6 @@
 namespace mscope {
 namespace {
 
-View with_formula(const std::string& formula, View view) {
-  view.formula = Formula::parse(formula);
-  return view;
-}
-
-Formula random_formula(unsigned seed) {
-  std::mt19937 random(seed);
-  const auto some_signs = [&] {
-    std::string words;
-    for (const char* word : {"absx ", "absy ", "negx ", "negy "})
-      words += random() % 4 == 0 ? word : "";
-    return random() % 8 == 0 ? words + fmt::format("rot{{{}}} ", random() % 360) : words;
-  };
-  const std::array powers{2, 2, 2, 2, 3, 3, 4, 5, 7, 16};
-  std::string text;
-  for (unsigned phases = 1 + random() % 2 * (random() % 5); phases > 0; --phases) {
-    text += some_signs();
-    // Now and then z is multiplied by a mirror image of itself, which is not a conformal map.
-    text += random() % 8 == 0 ? "store " + some_signs() + "mul"
-                              : words_for_power(powers.at(random() % powers.size()));
-    text += " " + some_signs() + (phases > 1 ? "add," : "add");
-  }
-  return Formula::parse(text);
-}
-
 size_t check_dive(unsigned seed, const Formula& formula, bool with_opencl) {
   size_t checked = 0;
   Diver diver(seed, formula);
@@ -50,10 +25,18 @@ TEST(Formulas, AreRightOnRandomDives) {
   const char* wanted = std::getenv("MANDELSCOPE_DIVES");
   const unsigned dives = wanted != nullptr ? std::stoul(wanted) : 16;
   size_t checked = 0;
+  unsigned on_opencl = 0;
   for (unsigned seed = 0; seed < dives; ++seed) {
-    checked += check_dive(seed, random_formula(seed), seed % 16 == 15);
+    // OpenCL gets the formulas whose dives have pixels to check, but only a few of them.
+    const size_t stable = check_dive(seed, random_formula(seed), false);
+    if (stable > 60 && on_opencl <= seed / 8) {
+      ++on_opencl;
+      check_dive(seed, random_formula(seed), true);
+    }
+    checked += stable;
   }
   EXPECT_GT(checked, 60 * dives);
+  EXPECT_GE(on_opencl, dives / 8);
 }
 
 /// A view of a minibrot, found from a point near the tip of a formula's set.
@@ -68,19 +51,13 @@ View minibrot_near_tip(const std::string& formula, const char* re, const char* i
   return close;
 }
 
-// Every operation is here, and on the real axis these phases all keep the tip at -2.
-constexpr const char* every_operation =
-    "absx absy sqr add, negx store mul absx add, rot{0} negy sqr absy add";
-
 TEST(Formulas, AreRightWithEveryMethodAndOperation) {
-  View julia = with_formula(every_operation, view_at("0", "0", "1.5", 300));
-  julia.julia = Julia{Decimal::parse("-0.6"), Decimal::parse("-1.1")};
-  const std::string close_to_tip = "-1." + std::string(170, '9');
-  for (const View& view :
-       {with_formula(every_operation, view_at("-0.5", "0", "1.5", 300)), julia,
-        with_formula(every_operation, view_at("-2", "1e-20", "1e-18", 300)),
-        minibrot_near_tip(every_operation, close_to_tip.c_str(), "0", FloatExp(1, -568))}) {
-    EXPECT_GT(expect_right_everywhere(view, 40), 10) << describe(view);
+  const View whole = with_formula(every_operation, view_at("-0.3", "0", "1.5", 300));
+  EXPECT_GT(expect_right_everywhere(whole, 40), 20);
+  EXPECT_GT(expect_right_everywhere(julia_view("-0.6", "-1.1", whole), 40), 20);
+  for (const double radius : {1e-18, 1e-280}) {
+    const View view = on_the_edge(whole.formula, radius);
+    EXPECT_GT(expect_right_everywhere(view, 40), 20) << describe(view);
   }
 }
 
@@ -105,10 +82,8 @@ TEST(Formulas, AreRightForEveryNameAtLowAndHighPowers) {
 }
 
 TEST(Formulas, AreRightWithEveryInstructionSet) {
-  for (const View& place : {view_at("-0.5", "0", "1.5", 300), view_at("-2", "1e-20", "1e-18", 300),
-                            view_at("-2", "1e-301", "1e-300", 2000)}) {
-    expect_right_with_every_instruction_set(with_formula(every_operation, place));
-  }
+  for (const double radius : {0.1, 1e-18, 1e-280})
+    expect_right_with_every_instruction_set(on_the_edge(Formula::parse(every_operation), radius));
 }
 
 // The view's narrow side is half a millionth of its wide side, which is most of a float's bits.

@@ -219,6 +219,27 @@ TEST(Frame, AnEndlessJobCanBeCancelledAndTheEngineGoesOn) {
 }
 
 // Small enough for Oclgrind, which checks every access that the kernels make.
+TEST(Kernels, OfOtherVariantsRunOnAnOddFrame) {
+  if (opencl_devices().empty()) GTEST_SKIP() << "no OpenCL device";
+  const Size odd{7, 5};
+  const View view = with_formula("burning-ship", view_at("-1.9", "3e-9", "1e-8", 100));
+  const auto reference = ReferenceCache().get({view, odd, 100});
+  for (const Method method : {Method::direct, Method::perturbed, Method::extended}) {
+    Job job =
+        make_job(view, odd, 100, {.doubles = false, .method = method, .paired = true}, reference);
+    job.traces = {.angle = true, .distance = true, .period = true, .pattern = Pattern::ring};
+    const EscapeData right = compute_all(*engines().front(), job, odd);
+    for (const auto& engine : engines()) {
+      // A CPU's traced kernels are those of a GPU.
+      if (engine->device().type != DeviceType::gpu) continue;
+      const EscapeData found = compute_all(*engine, job, odd);
+      EXPECT_EQ(found.counts[3], right.counts[3]) << name_of(method);
+      EXPECT_NEAR(found.distances_y[3], right.distances_y[3], 0.01) << name_of(method);
+      EXPECT_NEAR(found.patterns[3], right.patterns[3], 0.01) << name_of(method);
+    }
+  }
+}
+
 TEST(Kernels, EachRunsOnAnOddFrame) {
   if (opencl_devices().empty()) GTEST_SKIP() << "no OpenCL device";
   const Size odd{19, 5};

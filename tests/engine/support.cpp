@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <random>
+
 #include "engine/opencl/measure.h"
 #include "engine/opencl/opencl_engine.h"
 
@@ -71,12 +73,67 @@ View view_at(const char* re, const char* im, const char* radius, int64_t limit) 
           .iterations = limit};
 }
 
+View julia_view(const char* c_re, const char* c_im, View view) {
+  view.julia = Julia{Decimal::parse(c_re), Decimal::parse(c_im)};
+  return view;
+}
+
+View with_formula(const std::string& formula, View view) {
+  view.formula = Formula::parse(formula);
+  return view;
+}
+
+View on_the_edge(const Formula& formula, double radius) {
+  constexpr Size size{16, 16};
+  View view{.re = {}, .radius = Decimal::parse("2.5"), .iterations = 100, .formula = formula};
+  while (view.radius.approximate() > radius) {
+    Job job = job_for(view, size, true);
+    job.traces.distance = true;
+    const EscapeData data = compute_all(*engines().front(), job, size);
+    // Of the pixels that are nearest to the edge, the one that escapes first leads to a tip.
+    const auto cost = [&](int i) {
+      const double distance = std::hypot(data.distances_x[i], data.distances_y[i]);
+      return data.counts[i] < 0
+                 ? INFINITY
+                 : static_cast<double>(data.counts[i]) + 100 * std::max(distance, 0.5);
+    };
+    int best = 0;
+    for (int i = 1; i < static_cast<int>(size.area()); ++i) best = cost(i) < cost(best) ? i : best;
+    const auto [row, column] = std::div(best, size.width);
+    view = moved(view, offset_of(view, size, {column + 0.5, row + 0.5}));
+    view.radius = Decimal::from(view.radius.approximate() / 5.0);
+    view.iterations = data.counts[best] + 100;
+  }
+  return view;
+}
+
+Formula random_formula(unsigned seed) {
+  std::mt19937 random(seed);
+  const auto some_signs = [&] {
+    std::string words;
+    for (const char* word : {"absx ", "absy ", "negx ", "negy "})
+      words += random() % 4 == 0 ? word : "";
+    return random() % 8 == 0 ? words + fmt::format("rot{{{}}} ", random() % 360) : words;
+  };
+  const std::array powers{2, 2, 2, 2, 3, 3, 4, 5, 7, 16};
+  std::string text;
+  for (unsigned phases = 1 + random() % 2 * (random() % 5); phases > 0; --phases) {
+    text += some_signs();
+    // Now and then z is multiplied by a mirror image of itself, which is not a conformal map.
+    text += random() % 8 == 0 ? "store " + some_signs() + "mul"
+                              : words_for_power(powers.at(random() % powers.size()));
+    text += " " + some_signs() + (phases > 1 ? "add," : "add");
+  }
+  return Formula::parse(text);
+}
+
 Job job_for(const View& view, Size size, bool doubles) {
-  const Arithmetic arithmetic = arithmetic_for(view, size, doubles);
   const int64_t limit = view.iterations.value();
-  return make_job(
-      view, size, limit, arithmetic,
-      arithmetic.needs_reference() ? ReferenceCache().get({view, size, limit}) : nullptr);
+  const auto reference = arithmetic_for(view, size, doubles).needs_reference()
+                             ? ReferenceCache().get({view, size, limit})
+                             : nullptr;
+  return make_job(view, size, limit, arithmetic_for(view, size, doubles, reference.get()),
+                  reference);
 }
 
 EscapeData read_all(Engine& engine) {

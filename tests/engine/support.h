@@ -25,6 +25,18 @@ std::string describe(const Engine& engine, bool doubles);
 std::string describe(const View& view);
 
 View view_at(const char* re, const char* im, const char* radius, int64_t limit);
+View with_formula(const std::string& formula, View view);
+View julia_view(const char* c_re, const char* c_im, View view);
+
+/// The turn is one whose sine and cosine both matter.
+constexpr const char* every_operation =
+    "absx absy sqr add, negx store mul absx add, rot{37} negy sqr absy add";
+
+/// A view of about that radius with the set's edge in it, where counts are low.
+View on_the_edge(const Formula& formula, double radius);
+
+/// Up to five phases of folds, turns and powers.
+Formula random_formula(unsigned seed);
 
 Job job_for(const View& view, Size size, bool doubles);
 

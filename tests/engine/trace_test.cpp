@@ -85,11 +85,6 @@ void expect_distances(const View& view, OpenCl opencl) {
   on_every_engine(view, {.angle = true, .distance = true}, opencl, check);
 }
 
-View in_formula(const char* formula, View view) {
-  view.formula = Formula::parse(formula);
-  return view;
-}
-
 View skewed(View view) {
   view.rotation = 25;
   view.stretch = {3, 40};
@@ -98,7 +93,7 @@ View skewed(View view) {
 
 View around_minibrot(const char* formula, const std::string& re, const char* im, FloatExp distance,
                      int periods, double widening = 1) {
-  const View plain = in_formula(formula, {});
+  const View plain = with_formula(formula, {});
   const Minibrot minibrot = find_minibrot({Decimal::parse(re), Decimal::parse(im), distance,
                                            distance * 100.0, 100'000, plain.formula})
                                 .value();
@@ -128,22 +123,21 @@ TEST(Traces, GiveTheDistanceForTheMandelbrotSet) {
 TEST(Traces, GiveTheDistanceForTheBurningShip) {
   const char* ship = "burning-ship";
   for (const View& view :
-       {in_formula(ship, skewed(view_at("-0.5", "-0.5", "1.5", 300))),
-        in_formula(ship, view_at("-1.9", "3e-21", "1e-20", 500)),
-        in_formula(ship,
-                   view_at("-1.8325157500331565571129297746642756867725862730315",
-                           "-0.001989658380824818559760936946359468296601003946", "1e-25", 5670)),
+       {with_formula(ship, skewed(view_at("-0.5", "-0.5", "1.5", 300))),
+        with_formula(ship, view_at("-1.9", "3e-21", "1e-20", 500)),
+        with_formula(ship,
+                     view_at("-1.8325157500331565571129297746642756867725862730315",
+                             "-0.001989658380824818559760936946359468296601003946", "1e-25", 5670)),
         around_minibrot(ship, "-1." + std::string(170, '9'), "0", FloatExp(1, -568), 12, 1e20)}) {
     expect_distances(view, OpenCl::floats);
   }
 }
 
 TEST(Traces, GiveTheDistanceForEveryOperation) {
-  const char* hybrid = "absx absy sqr add, negx store mul absx add, rot{0} negy sqr absy add";
+  const Formula hybrid = Formula::parse(every_operation);
   for (const View& view :
-       {in_formula("celtic^5, rot{30} store sqr mul add", view_at("0", "0", "1.2", 300)),
-        in_formula(hybrid, view_at("-2", "1e-20", "1e-18", 300)),
-        around_minibrot(hybrid, "-1." + std::string(170, '9'), "0", FloatExp(1, -568), 12, 1e20)}) {
+       {with_formula("celtic^5, rot{30} store sqr mul add", view_at("0", "0", "1.2", 300)),
+        on_the_edge(hybrid, 1e-18), on_the_edge(hybrid, 1e-280)}) {
     expect_distances(view, OpenCl::none);
   }
 }

@@ -67,7 +67,7 @@ def test_the_faster_of_two_drivers_for_one_card_is_used(simulate, slow, fast):
 def test_doubles_that_crash_the_compiler_cost_only_the_doubles(simulate):
     machine = simulate("12")
     machine.simulation.set_faults(*machine.simulation.drivers, [
-        {"call": "clBuildProgram", "effect": "crash", "program": ["-DDOUBLES=1"]}])
+        {"call": "clBuildProgram", "effect": "crash", "program": ["#define DOUBLES 1"]}])
     device = machine.device("840M")
     assert device["usable"] and not device["fp64"] and "it crashed" in device["fp64_problem"]
     assert "Doubles FAILED: it crashed" in machine.doctor()

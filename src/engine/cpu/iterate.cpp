@@ -43,7 +43,7 @@ void iterate(const Job& job, const Tile& block, Outcomes& outcomes, const std::s
   if (job.traces.any()) {
     using Traced = Trace<StepsOf<double>::tangents>;
     iterate_with<StepsOf, Traced>(Samples<double>(job, block), outcomes, stop);
-  } else if (job.arithmetic.doubles) {
+  } else if (job.arithmetic.doubles || job.arithmetic.paired) {
     iterate_with<StepsOf, NoTrace>(Samples<double>(job, block), outcomes, stop);
   } else {
     iterate_with<StepsOf, NoTrace>(Samples<float>(job, block), outcomes, stop);

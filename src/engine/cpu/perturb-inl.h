@@ -247,12 +247,14 @@ class PerturbedIterator {
     double kept = skipped > PATTERN_MEMORY ? 0 : 1;
     for (size_t step = 0; step < seen; ++step, kept *= PATTERN_FADE) {
       const std::complex<float> z(leaf_values_[step * stride]);
-      recent = kernel::pattern_after(static_cast<int>(wanted.pattern), wanted.stripes, recent,
+      recent = traced::pattern_after(static_cast<int>(wanted.pattern), wanted.stripes, recent,
                                      z.real(), z.imag());
     }
     for (int i = first_; i < pool_.size(); i += lanes<T>) {
       Trace trace = pool_.load_trace(i);
-      trace.join_pattern(wanted, kept, splat<T>(recent));
+      V& pattern = trace.values[traced::pattern];
+      pattern = traced::joined_pattern(static_cast<int>(wanted.pattern),
+                                       hn::Mul(pattern, splat<T>(kept)), splat<T>(recent));
       V& since = trace.values[traced::since_nearest];
       since = hn::Add(since, splat<T>(skipped));
       for (int k = 0; k < Steps::tangents; ++k) {

@@ -1,5 +1,5 @@
-// What pixels carry besides z when a job has Traces, with the mathematics of
-// kernels/iterate/trace.cl.
+// What pixels carry besides z when a job has Traces, on the native engine. The mathematics is in
+// kernels/shared/trace.h.
 #if defined(MANDELSCOPE_TRACE_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef MANDELSCOPE_TRACE_INL_H
 #undef MANDELSCOPE_TRACE_INL_H
@@ -7,14 +7,42 @@
 #define MANDELSCOPE_TRACE_INL_H
 #endif
 
-#include <numbers>
+#include <cmath>
 #include <utility>
 
 #include "engine/cpu/extended_exponent-inl.h"
-#include "kernels/shared/trace.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace mscope::cpu::HWY_NAMESPACE {
+
+namespace traced {
+
+using namespace kernel;
+using std::atan2;
+using std::floor;
+using Lanes = Vector<double>;
+using StepCounts = Lanes;
+
+template <class L>
+HWY_INLINE L lanes_of(double value) {
+  if constexpr (std::is_same_v<L, float>) {
+    return static_cast<float>(value);
+  } else {
+    return splat<double>(value);
+  }
+}
+HWY_INLINE float pick(bool first, float a, float b) { return first ? a : b; }
+HWY_INLINE Lanes pick(Mask<double> first, Lanes a, Lanes b) { return hn::IfThenElse(first, a, b); }
+HWY_INLINE float square_root(float x) { return std::sqrt(x); }
+HWY_INLINE Lanes square_root(Lanes x) { return hn::Sqrt(x); }
+
+#define MS_GENERIC       \
+  template <class Lanes> \
+  MS_FUNCTION
+#define LANES_OF(value) lanes_of<Lanes>(value)
+#include "kernels/shared/trace.h"
+
+}  // namespace traced
 
 /// The traces of one vector of pixels. Traced pixels are always iterated in doubles, which halves
 /// the code to compile.
@@ -29,8 +57,7 @@ struct Trace {
   static HWY_INLINE Trace first(const Job& job) {
     Trace trace;
     trace.values.fill(splat<double>(0));
-    trace.values[traced::nearest] = splat<double>(NO_PASS);
-    trace.values[traced::patience] = splat<double>(4);
+    trace.set_passes(traced::no_passes());
     for (int k = 0; k < tangents; ++k) {
       const std::complex<double> step = !job.julia ? 0 : k == 0 ? job.across : job.down;
       trace.set_tangent(k,
@@ -65,16 +92,10 @@ struct Trace {
   HWY_INLINE void observe(const Traces& wanted, const W& whole) {
     if (wanted.pattern != Pattern::none) {
       const W z = whole.narrowed();
-      join_pattern(wanted, PATTERN_FADE, pattern_at(wanted, z.x, z.y));
+      values[traced::pattern] = traced::pattern_after(
+          static_cast<int>(wanted.pattern), wanted.stripes, values[traced::pattern], z.x, z.y);
     }
     if (wanted.period) observe_pass(whole);
-  }
-
-  /// Fades the pattern to `kept` of itself, and adds that of the steps since.
-  HWY_INLINE void join_pattern(const Traces& wanted, double kept, V recent) {
-    const V faded = hn::Mul(values[traced::pattern], splat<double>(kept));
-    values[traced::pattern] =
-        wanted.pattern == Pattern::stripes ? hn::Add(faded, recent) : hn::Max(faded, recent);
   }
 
   /// Moves each tangent t to `moved(t)`, plus the derivative of c.
@@ -94,31 +115,18 @@ struct Trace {
   }
 
   /// A pixel that is on a cycle runs on until it has the period too.
-  HWY_INLINE Mask<double> knows_period() const {
-    return hn::Lt(values[traced::since_nearest], values[traced::period]);
-  }
+  HWY_INLINE Mask<double> knows_period() const { return KNOWS_PERIOD(passes()); }
 
  private:
-  /// As in pattern_after() of kernels/shared/trace.h.
-  static HWY_INLINE V pattern_at(const Traces& wanted, V x, V y) {
-    const V one = splat<double>(1);
-    const V size = hn::Sqrt(norm(x, y));
-    const Mask<double> zero = hn::Eq(size, splat<double>(0));
-    if (wanted.pattern == Pattern::stripes) {
-      const V inverse = hn::IfThenZeroElse(zero, hn::Div(one, size));
-      const V twice_cosine = hn::Mul(hn::Add(x, x), inverse);
-      V sine = hn::Mul(y, inverse);
-      V before = splat<double>(0);
-      for (int k = 1; k < wanted.stripes; ++k)
-        before = std::exchange(sine, hn::MulSub(twice_cosine, sine, before));
-      return hn::Mul(sine, splat<double>(1 - PATTERN_FADE));
-    }
-    const V gap = wanted.pattern == Pattern::point
-                      ? hn::Mul(size, splat<double>(POINT_TRAP_SHARPNESS))
-                      : hn::Mul(wanted.pattern == Pattern::cross ? hn::Min(hn::Abs(x), hn::Abs(y))
-                                                                 : hn::Sub(size, one),
-                                splat<double>(LINE_TRAP_SHARPNESS));
-    return hn::IfThenZeroElse(zero, hn::Div(one, hn::MulAdd(gap, gap, one)));
+  HWY_INLINE traced::Passes passes() const {
+    return {values[traced::nearest], values[traced::since_nearest], values[traced::patience],
+            values[traced::period]};
+  }
+  HWY_INLINE void set_passes(const traced::Passes& passes) {
+    values[traced::nearest] = passes.nearest;
+    values[traced::since_nearest] = passes.since_nearest;
+    values[traced::patience] = passes.patience;
+    values[traced::period] = passes.period;
   }
 
   template <class W>
@@ -128,18 +136,7 @@ struct Trace {
     const V exponent = size.magnitude();
     const V pass = hn::MulAdd(size.x, W::two_to(hn::Neg(exponent)),
                               W::has_exponent ? hn::Add(exponent, whole.exponent) : exponent);
-    const V since = hn::Add(values[traced::since_nearest], splat<double>(1));
-    V& patience = values[traced::patience];
-    const Mask<double> stale = hn::Gt(since, patience);
-    const V nearest = hn::IfThenElse(stale, splat<double>(NO_PASS), values[traced::nearest]);
-    patience = hn::Add(patience, hn::IfThenElseZero(stale, patience));
-    const V change = hn::Sub(pass, nearest);
-    const Mask<double> passes = hn::Le(change, splat<double>(SAME_PASS));
-    values[traced::period] =
-        hn::IfThenElse(passes, hn::IfThenElseZero(hn::Ge(change, splat<double>(-SAME_PASS)), since),
-                       values[traced::period]);
-    values[traced::nearest] = hn::IfThenElse(passes, pass, nearest);
-    values[traced::since_nearest] = hn::IfThenZeroElse(passes, since);
+    set_passes(traced::passes_after(passes(), pass));
   }
 };
 
@@ -163,23 +160,20 @@ inline void store_trace(const Job& job, const Ending& ending, const Frame& frame
       job.formula.is_quadratic()
           ? across * std::complex<float>(job.down / job.across)
           : std::complex<float>(scaled(tangents[3], tangents[4], tangents[5]));
-  const kernel::Escape escape{z.real(),      z.imag(),    exponent,   across.real(),
+  const traced::Escape escape{z.real(),      z.imag(),    exponent,   across.real(),
                               across.imag(), down.real(), down.imag()};
   const Traces& wanted = job.traces;
-  if (wanted.angle) {
-    const float turns = std::arg(z) / (2 * std::numbers::pi_v<float>);
-    frame.angles[pixel] = escaped ? turns - std::floor(turns) : 0;
-  }
+  if (wanted.angle) frame.angles[pixel] = escaped ? traced::stored_angle(escape) : 0;
   if (wanted.distance) {
-    const kernel::Distance distance =
-        escaped ? kernel::stored_distance(escape) : kernel::Distance{};
+    const traced::Distance distance =
+        escaped ? traced::stored_distance(escape) : traced::Distance{};
     frame.distances_x[pixel] = distance.x;
     frame.distances_y[pixel] = distance.y;
   }
   if (wanted.pattern != Pattern::none) {
     const float fraction = frame.fractions[pixel] - std::floor(frame.fractions[pixel]);
     frame.patterns[pixel] =
-        escaped ? kernel::stored_pattern(static_cast<int>(wanted.pattern), wanted.stripes,
+        escaped ? traced::stored_pattern(static_cast<int>(wanted.pattern), wanted.stripes,
                                          static_cast<float>(ending.trace[traced::pattern]), escape,
                                          fraction)
                 : 0;

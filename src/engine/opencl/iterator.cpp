@@ -9,49 +9,44 @@ namespace mscope {
 
 namespace {
 
-using kernel::Launch;
-using kernel::state_bytes;
-
-/// Enough for a 4K picture to be one slice, so that it waits for its slowest pixels only once.
-constexpr size_t most_state_bytes = size_t{768} << 20;
-
 Size samples_of(const Tile& tile) {
   return {divide_up(tile.rect.width, tile.stride), divide_up(tile.rect.height, tile.stride)};
 }
 
-template <class Real>
-kernel::ReturnMap<Real> describe_map(const Job& job) {
-  using Complex = std::complex<Real>;
+template <class Structs>
+typename Structs::PeriodMap describe_map(const Job& job) {
+  using real = typename Structs::real;
   const ReturnMap* const map = job.usable_return_map();
   if (map == nullptr) return {};
   const ComplexExp inverse = ComplexExp(1.0, 0.0) / map->scale;
   const auto [k1, k2, k3, k4] = map->bends;
-  return {.centre = Complex(map->centre),
-          .gain = Complex((map->gain * FloatExp(1, job.exponent)).to_double()),
-          .bends = {Complex(k1), Complex(k2), Complex(k3), Complex(k4)},
-          .inverse_scale = {static_cast<Real>(inverse.re), static_cast<Real>(inverse.im)},
-          .cycle_tolerance = static_cast<Real>(job.shortcuts ? map->cycle_tolerance : 0),
+  return {.centre = map->centre,
+          .gain = (map->gain * FloatExp(1, job.exponent)).to_double(),
+          .bends = {k1, k2, k3, k4},
+          .inverse_scale = std::complex(inverse.re, inverse.im),
+          .cycle_tolerance = static_cast<real>(job.shortcuts ? map->cycle_tolerance : 0),
           .escape_size = ReturnMap::escape_size,
           .inverse_exponent = short_exponent(inverse.exponent),
           .period = static_cast<int32_t>(map->period)};
 }
 
-template <class Real>
-Launch<Real> describe(const Job& job, const Tile& tile) {
-  using Complex = std::complex<Real>;
+template <class Structs>
+typename Structs::Launch describe(const Job& job, const Tile& tile) {
+  using real = typename Structs::real;
   const Rect& rect = tile.rect;
   const auto [c_across, c_down] = job.c_tangents();
-  return {.limit = job.limit,
-          .centre = Complex(job.centre),
-          .across = Complex(job.across),
-          .down = Complex(job.down),
-          .first = {static_cast<Real>(job.first.x), static_cast<Real>(job.first.y)},
-          .c = Complex(job.c),
-          .axis = Complex(job.dc_axis),
-          .cycle_tolerance = static_cast<Real>(job.cycle_tolerance),
-          .c_tangents = {Complex(c_across), Complex(c_down)},
-          .map = describe_map<Real>(job),
-          .down_over_across = std::complex<float>(job.down / job.across),
+  return {.centre = job.centre,
+          .across = job.across,
+          .down = job.down,
+          .c = job.c,
+          .dc_axis = job.dc_axis,
+          .c_tangents = {c_across, c_down},
+          .down_over_across = job.down / job.across,
+          .map = describe_map<Structs>(job),
+          .limit = job.limit,
+          .first_x = static_cast<real>(job.first.x),
+          .first_y = static_cast<real>(job.first.y),
+          .cycle_tolerance = static_cast<real>(job.cycle_tolerance),
           .pattern = static_cast<int32_t>(job.traces.pattern),
           .stripes = job.traces.stripes,
           .finds_period = job.traces.period,
@@ -64,10 +59,10 @@ Launch<Real> describe(const Job& job, const Tile& tile) {
           .level = std::countr_zero(static_cast<unsigned>(tile.stride)),
           .julia = job.julia,
           .shortcuts = job.shortcuts,
+          .hands_off = job.hands_off,
           .exponent = job.exponent,
           .dc_exponent = job.dc_exponent,
-          .first_node = job.reference ? job.reference->first_node : 0,
-          .hands_off = job.hands_off};
+          .first_node = job.reference ? job.reference->first_node : 0};
 }
 
 }  // namespace
@@ -77,53 +72,50 @@ Iterator::Iterator(Launcher& launcher)
       unfinished_(launcher.session.context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
                   sizeof(int32_t), std::array<int32_t, 1>{}.data()) {}
 
-template <class Real>
+template <class Structs>
 double Iterator::launch(const Job& job, const Pass& pass, const DeviceFrame& frame) {
-  Launch<Real> launch = describe<Real>(job, pass.tile);
+  typename Structs::Launch launch = describe<Structs>(job, pass.tile);
   launch.done = pass.done;
   launch.budget = pass.budget;
   launch.frame_width = frame.size.width;
   launch.unfinished_before = unfinished_before_;
 
-  const auto [doubles, method] = job.arithmetic;
+  const Method method = job.arithmetic.method;
   const Variant variant = variant_for(job);
   const Size samples = samples_of(pass.tile);
-  const auto states = [&](size_t bytes, int which = 0) {
-    return states_.at(which).reserve(launcher_.session.context, bytes);
+  const auto states = [&](size_t count, int which = 0) {
+    return states_.at(which).reserve(launcher_.session, count * state_bytes(variant));
   };
   const size_t padded = Size{samples.width + 15, samples.height}.area();
   const auto start = [&](const char* name, Size group, Size items, const auto&... more) {
-    launcher_.start(launcher_.programs.kernel(name, job.arithmetic.doubles, group, variant), items,
-                    launch, frame, unfinished_, more...);
+    launcher_.start(launcher_.programs.kernel(name, group, variant), items, launch, frame,
+                    unfinished_, more...);
   };
   // A GPU gets nearly square work-groups: pixels that are close together have similar counts, so
   // fewer lanes idle.
   const bool on_cpu = launcher_.session.facts.type == DeviceType::cpu;
   const Size group = on_cpu ? Size{32, 1} : Size{8, 16};
   const bool is_last = pass.done + pass.budget >= job.limit;
-  const size_t paused_bytes = kernel::paused_bytes<Real> + kernel::trace_bytes<Real>(variant);
-  const size_t pixel_bytes = kernel::pixel_bytes<Real> + kernel::trace_bytes<Real>(variant);
 
   if (method == Method::textbook) {
     start("textbook", group, samples);
   } else if (method != Method::direct) {
     const bool first = pass.number == 0;
-    const cl::Buffer paused =
-        states(pixel_bytes * (first ? samples.area() : pass.paused), pass.number % 2);
+    const cl::Buffer paused = states(first ? samples.area() : pass.paused, pass.number % 2);
     start(method == Method::extended ? "perturbed_extended" : "perturbed", group,
           first ? samples : Size{group.width, divide_up(pass.paused, group.width)}, paused,
-          states(pixel_bytes, 1 - pass.number % 2), pass.paused, reference_.orbit[0],
-          reference_.orbit[1], reference_.orbit[2], reference_.steps_per_buffer, reference_.nodes,
-          reference_.start_values, reference_.roots);
+          states(1, 1 - pass.number % 2), pass.paused, reference_.orbit[0].get(),
+          reference_.orbit[1].get(), reference_.orbit[2].get(), reference_.steps_per_buffer,
+          reference_.nodes.get(), reference_.start_values.get(), reference_.roots.get());
   } else if (!packs_pixels(job)) {
     start("direct_vector", {4, 2}, {divide_up(samples.width, 16), samples.height},
-          states(state_bytes * (is_last && pass.number == 0 ? 16 : padded)));
+          states(is_last && pass.number == 0 ? 16 : padded));
   } else if (pass.number == 0) {
-    start("direct", group, samples, states(paused_bytes * (is_last ? 1 : samples.area())));
+    start("direct", group, samples, states(is_last ? 1 : samples.area()));
   } else {
     start("direct_resumed", {256, 1}, {pass.paused, 1},
-          states(paused_bytes * (is_last ? 1 : pass.paused), pass.number % 2),
-          states(0, 1 - pass.number % 2), pass.paused);
+          states(is_last ? 1 : pass.paused, pass.number % 2), states(0, 1 - pass.number % 2),
+          pass.paused);
   }
   return launcher_.wait();
 }
@@ -141,34 +133,46 @@ int Iterator::count_paused(const Job& job, const Pass& pass) {
   return static_cast<int>(unfinished_before_ - before);
 }
 
+size_t Iterator::most_states(const Variant& variant) const {
+  const MemoryBudget& memory = *launcher_.session.memory;
+  // The two buffers leave most of the budget to frames, and to other engines on the device.
+  const size_t room =
+      std::min(memory.total() / 4, memory.left() + states_[0].capacity() + states_[1].capacity());
+  // This is enough for a 4K picture to be one slice, which waits for its slowest pixels only once.
+  constexpr size_t enough = 9'000'000;
+  return std::min(std::min(room / 2, launcher_.session.largest_buffer) / state_bytes(variant),
+                  enough);
+}
+
+void Iterator::release_memory() {
+  let_go(states_);
+  let_go(reference_);
+}
+
 void Iterator::compute(const Job& job, const Tile& tile, const DeviceFrame& frame,
-                       const std::stop_token& stop) {
+                       const std::stop_token& stop, int most_budget) {
   const Arithmetic arithmetic = job.arithmetic;
   if (arithmetic.needs_reference()) reference_.update(launcher_.session, job);
   const Variant variant = variant_for(job);
   if (std::exchange(sized_variant_, variant) != variant) sizers_.clear();
-  LaunchSizer& sizer =
-      sizers_
-          .try_emplace({arithmetic.doubles, arithmetic.method}, launcher_.session.facts, arithmetic,
-                       variant, packs_pixels(job))
-          .first->second;
+  LaunchSizer& sizer = sizers_
+                           .try_emplace(arithmetic.method, launcher_.session.facts, arithmetic,
+                                        variant, packs_pixels(job))
+                           .first->second;
   const Size samples = samples_of(tile);
-  const size_t most_states = std::min(
-      most_state_bytes / state_bytes,
-      launcher_.session.largest_buffer / (state_bytes + kernel::trace_bytes<double>(variant)));
-  const size_t most_samples = most_states / (samples.width + 15) * samples.width;
+  const size_t most_samples = most_states(variant) / (samples.width + 15) * samples.width;
 
   for (int row = 0; row < samples.height;) {
     const LaunchSizer::Slice slice =
         sizer.first_launch({samples.width, samples.height - row}, job.limit, most_samples);
-    Pass pass{.tile = tile, .budget = slice.budget};
+    Pass pass{.tile = tile, .budget = std::min(slice.budget, most_budget)};
     pass.tile.rect.y += row * tile.stride;
     pass.tile.rect.height =
         std::min(slice.rows * tile.stride, tile.rect.height - row * tile.stride);
     for (;;) {
       throw_if_stopped(stop);
-      const double milliseconds =
-          arithmetic.doubles ? launch<double>(job, pass, frame) : launch<float>(job, pass, frame);
+      const double milliseconds = kernel::with_structs_of(
+          variant, [&]<class Structs>(Structs) { return launch<Structs>(job, pass, frame); });
       if (pass.done == 0) sizer.note_first_launch(milliseconds);
       pass.paused = count_paused(job, pass);
       if (pass.paused == 0) break;

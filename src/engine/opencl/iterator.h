@@ -1,5 +1,6 @@
 #pragma once
 
+#include <climits>
 #include <map>
 
 #include "engine/opencl/launch_sizer.h"
@@ -13,8 +14,12 @@ class Iterator {
  public:
   explicit Iterator(Launcher& launcher);
 
+  /// A `most_budget` makes the pixels pause and resume sooner than they need to.
   void compute(const Job& job, const Tile& tile, const DeviceFrame& frame,
-               const std::stop_token& stop);
+               const std::stop_token& stop, int most_budget = INT_MAX);
+
+  /// Frees the device's memory for other uses. The next compute() takes what it needs again.
+  void release_memory();
 
  private:
   struct Pass {
@@ -27,8 +32,10 @@ class Iterator {
   };
 
   /// Returns the launch's milliseconds.
-  template <class Real>
+  template <class Structs>
   double launch(const Job& job, const Pass& pass, const DeviceFrame& frame);
+  /// How many samples' states the device has room for.
+  size_t most_states(const Variant& variant) const;
   int count_paused(const Job& job, const Pass& pass);
   bool packs_pixels(const Job& job) const;
 
@@ -39,7 +46,7 @@ class Iterator {
   std::array<GrowingBuffer, 2> states_;
   cl::Buffer unfinished_;
   uint32_t unfinished_before_ = 0;
-  std::map<std::pair<bool, Method>, LaunchSizer> sizers_;
+  std::map<Method, LaunchSizer> sizers_;
   Variant sized_variant_;
 };
 

@@ -30,7 +30,8 @@ double relative_cost(const Variant& variant) {
     for (const Operation& operation : phase.operations) cost += operation.rounds() ? 1 : 0.25;
   }
   const double with_tangents = !variant.traced ? 1 : formula.is_quadratic() ? 2 : 4;
-  return std::max(cost / formula.cycle_length(), 1.0) * with_tangents + (variant.observes ? 4 : 0);
+  return std::max(cost / formula.cycle_length(), 1.0) * with_tangents * (variant.paired ? 10 : 1) +
+         (variant.observes ? 4 : 0);
 }
 
 }  // namespace
@@ -46,8 +47,10 @@ LaunchSizer::LaunchSizer(const DeviceFacts& device, Arithmetic arithmetic, const
       worst_case_ms_(target_ms_ * max_launch_overrun),
       least_budget_(direct_ ? 2048 : 1024),
       // Some drivers end loops after 65,535 trips. Budgets keep the trips far below that, because
-      // each lane of a vector may add trips of its own to the count.
-      most_budget_(device.truncates_loops ? (direct_ ? 65536 : 2048) : 1 << 20) {
+      // each lane of a vector may add trips of its own to the count. An unrolled block is one trip.
+      most_budget_(!device.truncates_loops                         ? 1 << 20
+                   : direct_ && !variant.traced && !variant.paired ? 65536
+                                                                   : 2048) {
   const double rate = arithmetic.doubles ? device.f64_rate : device.f32_rate;
   steps_per_ms_ = (rate > 0 ? rate : assumed_fma_rate) / 1000 /
                   instructions_per_step(device, arithmetic, variant.traced) /

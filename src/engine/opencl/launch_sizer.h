@@ -4,7 +4,7 @@
 
 #include "base/geometry.h"
 #include "device/facts.h"
-#include "engine/opencl/formula_source.h"
+#include "engine/opencl/program_source.h"
 
 namespace mscope {
 

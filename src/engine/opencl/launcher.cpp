@@ -5,17 +5,6 @@
 
 namespace mscope {
 
-const cl::Buffer& GrowingBuffer::reserve(const cl::Context& context, size_t bytes,
-                                         cl_mem_flags flags) {
-  if (bytes > capacity_) {
-    let_go(buffer_);
-    capacity_ = 0;
-    buffer_ = cl::Buffer(context, flags, bytes);
-    capacity_ = bytes;
-  }
-  return buffer_;
-}
-
 Launcher::Launcher(const ClSession& cl_session)
     : session(cl_session),
       programs(cl_session),
@@ -36,12 +25,12 @@ void Launcher::enqueue(ShapedKernel& shaped, Size items) {
       !std::exchange(shaped.launched, true) && session.facts.type == DeviceType::cpu;
   const DriverCall call(
       session.facts, compiles ? DriverCall::Activity::compiling : DriverCall::Activity::computing);
-  ++launches_made_;
   let_go(event_);
   started_ = Clock::now();
   session.queue.enqueueNDRangeKernel(shaped.kernel, cl::NullRange, all,
                                      cl::NDRange(shaped.group.width, shaped.group.height), nullptr,
                                      &event_);
+  ++launches_made_;
   if (turn || compiles) session.queue.finish();
 }
 

@@ -18,19 +18,6 @@ struct DeviceFrame : Channels<ChannelBuffer> {
   Size size;
 };
 
-/// Device memory that grows when it must, losing its contents.
-// NOLINTNEXTLINE(bugprone-exception-escape): the OpenCL bindings' move assignment may throw
-class GrowingBuffer {
- public:
-  const cl::Buffer& reserve(const cl::Context& context, size_t bytes,
-                            cl_mem_flags flags = CL_MEM_READ_WRITE);
-  size_t capacity() const { return capacity_; }
-
- private:
-  cl::Buffer buffer_;
-  size_t capacity_ = 0;
-};
-
 /// Starts kernels on a session's queue, and times them by the wall clock and by driver events.
 class Launcher {
  public:

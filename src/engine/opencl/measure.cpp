@@ -5,7 +5,8 @@ namespace mscope {
 double measure_fma_rate(Launcher& launcher, bool doubles, double milliseconds) {
   const ClSession& session = launcher.session;
   const bool on_cpu = session.facts.type == DeviceType::cpu;
-  ShapedKernel& kernel = launcher.programs.kernel("fma_peak", doubles, {on_cpu ? 32 : 256, 1});
+  ShapedKernel& kernel =
+      launcher.programs.kernel("fma_peak", {on_cpu ? 32 : 256, 1}, {.doubles = doubles});
   const cl::Buffer results(session.context, CL_MEM_READ_WRITE, sizeof(float));
   const int units = static_cast<int>(session.device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>());
   const int items = units * (on_cpu ? 512 : 4096);
@@ -33,7 +34,7 @@ bool truncates_loops(Launcher& launcher) {
   float made = 0;
   const cl::Buffer result(launcher.session.context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
                           sizeof made, &made);
-  launcher.start(launcher.programs.kernel("count_trips", false, {1, 1}), {1, 1}, result, trips);
+  launcher.start(launcher.programs.kernel("count_trips", {1, 1}), {1, 1}, result, trips);
   launcher.wait();
   launcher.session.queue.enqueueReadBuffer(result, CL_TRUE, 0, sizeof made, &made);
   return made != trips;

@@ -92,8 +92,9 @@ ClSession::ClSession(const DeviceFacts& device_facts, const cl::Context& shared_
   with_driver(facts, [&] {
     if (context() == nullptr) context = cl::Context(device);
     queue = cl::CommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE);
-    largest_buffer = std::min(device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
-                              device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>() / 4);
+    memory = MemoryBudget::of(facts, device);
+    largest_buffer =
+        std::min<size_t>(device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(), memory->total());
   });
 }
 

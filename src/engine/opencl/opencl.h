@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "engine/engine.h"
+#include "engine/opencl/device_memory.h"
 #include "supervisor/driver_call.h"
 
 namespace mscope {
@@ -48,8 +49,8 @@ struct ClSession {
   cl::Device device;
   cl::Context context;
   cl::CommandQueue queue;
-  /// The most bytes that one buffer may hold, such that four of them still fit together.
-  size_t largest_buffer = 0;
+  std::shared_ptr<MemoryBudget> memory;
+  size_t largest_buffer = 0;  ///< The most bytes that one buffer may hold.
 };
 
 std::unique_ptr<Engine> make_opencl_engine(const ClSession& session);

@@ -5,6 +5,8 @@
 #include <cstring>
 #include <span>
 
+#include "base/cache_files.h"
+#include "engine/kernel_trial.h"
 #include "engine/opencl/measure.h"
 
 namespace mscope {
@@ -13,6 +15,10 @@ namespace {
 
 cl_int2 pair(int x, int y) { return {{x, y}}; }
 cl_int2 pair(Size size) { return pair(size.width, size.height); }
+
+std::string trial_key(const Programs& programs, const Job& job) {
+  return programs.identity(variant_for(job)) + name_of(job.arithmetic.method);
+}
 
 }  // namespace
 
@@ -23,23 +29,76 @@ OpenClEngine::OpenClEngine(ClSession session)
       tables_(session_.context, CL_MEM_READ_ONLY, sizeof(kernel::ShadeTables)) {}
 
 size_t OpenClEngine::max_frame_area() const {
-  return std::min(session_.largest_buffer / sizeof(Light), size_t{1} << 28);
+  // Two layers of every channel, the sums and the pixels twice take 84 bytes a pixel.
+  return std::min(
+      {session_.memory->total() / 128, session_.largest_buffer / sizeof(Light), size_t{1} << 28});
 }
 
-void OpenClEngine::resize(Size size) {
-  if (size.area() > max_frame_area()) {
-    throw TooLargeForDevice(
-        fmt::format("{}x{} pixels are more than the {} that this device's memory allows",
-                    size.width, size.height, max_frame_area()),
-        "clCreateBuffer", CL_INVALID_BUFFER_SIZE, device().name);
+void OpenClEngine::release_spare_memory() {
+  iterator_.release_memory();
+  let_go(gathered_);
+  let_go(pixels_);
+  host_pixels_.reset();
+  for (FrameMemory& layer : layers_) {
+    const auto release_unused = [](bool used, GrowingBuffer& buffer) {
+      if (!used) let_go(buffer);
+    };
+    for_each_listed_channel(release_unused, channels_of(layer.traces), layer);
   }
-  size_ = size;
+}
+
+template <class Work>
+void OpenClEngine::within_memory(const Work& work) {
+  for (bool released = false;; released = true) {
+    try {
+      return with_driver(device(), work);
+    } catch (const TooLargeForDevice&) {
+      if (released) {
+        // The frames go too, so that smaller ones can take their place.
+        let_go(layers_);
+        let_go(sums_);
+        throw;
+      }
+    } catch (const DeviceError& error) {
+      if (!is_out_of_memory(error) || !session_.memory->lower()) throw;
+    }
+    with_driver(device(), [&] { release_spare_memory(); });
+  }
+}
+
+void OpenClEngine::run_trial(const Job& job) {
+  const auto draw = [&](const Job& small, Size size) {
+    EscapeData data;
+    data.resize(size, small.traces);
+    within_memory([&] {
+      FrameMemory memory{.traces = small.traces};
+      const DeviceFrame frame = frame_in(memory, size);
+      // One block a launch makes the pixels pause and resume.
+      iterator_.compute(small, {Rect::whole(size)}, frame, {}, block_steps(small.formula));
+      fetch(frame, 0, data);
+    });
+    return data;
+  };
+  const std::string fault = try_kernel(job, draw).fault;
+  if (!fault.empty()) throw UntrustedKernel(fault, "the compute test", 0, device().name);
+  with_driver(device(),
+              [&] { write_cache_file("trials", trial_key(launcher_.programs, job), ""); });
+}
+
+// Only a pass is kept between runs, since a build can fail for a reason that goes away.
+void OpenClEngine::require_trusted(const Job& job) {
+  const std::pair kernel(variant_for(job), job.arithmetic.method);
+  // Only `bench` runs the textbook kernel, and it checks the picture itself.
+  if (kernel.second == Method::textbook || std::ranges::count(trusted_, kernel) > 0) return;
+  const std::string key = with_driver(device(), [&] { return trial_key(launcher_.programs, job); });
+  if (!read_cache_file("trials", key)) run_trial(job);
+  trusted_.push_back(kernel);
 }
 
 DeviceFrame OpenClEngine::frame_in(FrameMemory& memory, Size size) const {
   DeviceFrame frame{{.traces = memory.traces}, size};
   const auto reserve = [&](cl::Buffer& buffer, GrowingBuffer& room, auto value) {
-    buffer = room.reserve(session_.context, size.area() * sizeof value);
+    buffer = room.reserve(session_, size.area() * sizeof value);
   };
   for_each_channel(reserve, frame, memory, pending_pixel);
   return frame;
@@ -48,14 +107,21 @@ DeviceFrame OpenClEngine::frame_in(FrameMemory& memory, Size size) const {
 DeviceFrame OpenClEngine::frame_of(Layer layer) { return frame_in(memory_of(layer), size_); }
 
 ShapedKernel& OpenClEngine::frame_kernel(const char* name) {
-  return launcher_.programs.kernel(name, false,
+  return launcher_.programs.kernel(name,
                                    device().type == DeviceType::cpu ? Size{128, 1} : Size{32, 8});
 }
 
 void OpenClEngine::compute(const Job& job, const Tile& tile, Layer layer,
                            const std::stop_token& stop) {
   memory_of(layer).traces = job.traces;
-  with_driver(device(), [&] { iterator_.compute(job, tile, frame_of(layer), stop); });
+  try {
+    require_trusted(job);
+    within_memory([&] { iterator_.compute(job, tile, frame_of(layer), stop); });
+  } catch (const DeviceError& error) {
+    if (error.call != "clBuildProgram" && error.call != "clCreateKernel") throw;
+    throw UntrustedKernel(fmt::format("{} could not be built: {}", kernel_title(job), error.what()),
+                          error.call, error.code, error.device);
+  }
 }
 
 void OpenClEngine::start_resample(Layer layer, const DeviceFrame& to, int x, int y, int step) {
@@ -66,11 +132,21 @@ void OpenClEngine::start_resample(Layer layer, const DeviceFrame& to, int x, int
 
 void OpenClEngine::shift(int dx, int dy) {
   memory_of(Layer::sample).traces = memory_of(Layer::picture).traces;
-  with_driver(device(), [&] {
+  within_memory([&] {
     start_resample(Layer::picture, frame_of(Layer::sample), -dx, -dy, 1);
     launcher_.wait();
     std::swap(layers_[0], layers_[1]);
   });
+}
+
+void OpenClEngine::fetch(const DeviceFrame& from, size_t first, EscapeData& data) {
+  const auto request = [&]<class T>(const cl::Buffer& buffer, std::vector<T>& values) {
+    session_.queue.enqueueReadBuffer(buffer, CL_TRUE, first * sizeof(T), values.size() * sizeof(T),
+                                     values.data());
+  };
+  launcher_.request_launch_count();
+  for_each_channel(request, from, data);
+  launcher_.check_launch_count();
 }
 
 // Every frame has a survey, so its channels go through pinned memory with one wait for them all. It
@@ -95,27 +171,20 @@ void OpenClEngine::fetch_survey(const DeviceFrame& from, EscapeData& data) {
 }
 
 void OpenClEngine::read(Rect rect, int step, EscapeData& data, Layer layer) {
-  gathered_.traces = memory_of(layer).traces;
-  data.resize({divide_up(rect.width, step), divide_up(rect.height, step)}, gathered_.traces);
-  with_driver(device(), [&] {
+  data.resize({divide_up(rect.width, step), divide_up(rect.height, step)}, memory_of(layer).traces);
+  within_memory([&] {
+    gathered_.traces = data.traces;
     const bool whole_rows = step == 1 && rect.width == size_.width;
     const DeviceFrame from = whole_rows ? frame_of(layer) : frame_in(gathered_, data.size);
     if (!whole_rows) start_resample(layer, from, rect.x, rect.y, step);
     if (step > 1) return fetch_survey(from, data);
-    const size_t first = whole_rows ? Size{size_.width, rect.y}.area() : 0;
-    const auto fetch = [&]<class T>(const cl::Buffer& buffer, std::vector<T>& values) {
-      session_.queue.enqueueReadBuffer(buffer, CL_TRUE, first * sizeof(T),
-                                       values.size() * sizeof(T), values.data());
-    };
-    launcher_.request_launch_count();
-    for_each_channel(fetch, from, data);
-    launcher_.check_launch_count();
+    fetch(from, whole_rows ? Size{size_.width, rect.y}.area() : 0, data);
   });
 }
 
 void OpenClEngine::write(int x, int y, const EscapeData& data, Layer layer) {
   memory_of(layer).traces = data.traces;
-  with_driver(device(), [&] {
+  within_memory([&] {
     using Triple = std::array<size_t, 3>;
     const auto send = [&]<class T>(const cl::Buffer& buffer, const std::vector<T>& values) {
       session_.queue.enqueueWriteBufferRect(
@@ -128,7 +197,7 @@ void OpenClEngine::write(int x, int y, const EscapeData& data, Layer layer) {
 }
 
 void OpenClEngine::prepare_to_paint(const Shading& shading, bool with_sums) {
-  sums_.reserve(session_.context, sizeof(Light) * (with_sums ? size_.area() : 1));
+  sums_.reserve(session_, sizeof(Light) * (with_sums ? size_.area() : 1));
   // The tables are compared as the device sees them: as bytes.
   const auto bytes = [](const auto& tables) {
     return std::string_view(reinterpret_cast<const char*>(&tables), sizeof tables);
@@ -143,12 +212,11 @@ void OpenClEngine::start_painting(ShapedKernel& kernel, const Shading& shading, 
                                   const Last& last) {
   shading.require_channels(memory_of(layer).traces);
   const DeviceFrame from = frame_of(layer);
-  launcher_.start(kernel, size_, pair(size_), from, shading.parameters, tables_,
-                  sums_.reserve(session_.context, 0), last);
+  launcher_.start(kernel, size_, pair(size_), from, shading.parameters, tables_, sums_.get(), last);
 }
 
 void OpenClEngine::accumulate(const Shading& shading, Layer layer) {
-  with_driver(device(), [&] {
+  within_memory([&] {
     prepare_to_paint(shading, true);
     start_painting(frame_kernel("accumulate"), shading, layer, cl_int{layer == Layer::picture});
     launcher_.wait();
@@ -156,25 +224,24 @@ void OpenClEngine::accumulate(const Shading& shading, Layer layer) {
 }
 
 void OpenClEngine::read_sums(Light* sums) {
-  with_driver(device(), [&] {
+  within_memory([&] {
     launcher_.request_launch_count();
-    session_.queue.enqueueReadBuffer(sums_.reserve(session_.context, 0), CL_TRUE, 0,
-                                     size_.area() * sizeof(Light), sums);
+    session_.queue.enqueueReadBuffer(sums_.get(), CL_TRUE, 0, size_.area() * sizeof(Light), sums);
     launcher_.check_launch_count();
   });
 }
 
 void OpenClEngine::paint(const Shading& shading, const RowSink& sink) {
-  with_driver(device(), [&] {
+  within_memory([&] {
     const size_t bytes = size_.area() * sizeof(uint32_t);
     if (!host_pixels_ || host_pixels_->size() < bytes) host_pixels_.emplace(session_, bytes);
-    const cl::Buffer& pixels = pixels_.reserve(session_.context, bytes);
+    const cl::Buffer& pixels = pixels_.reserve(session_, bytes);
     prepare_to_paint(shading, shading.parameters.samples != 0);
     const kernel::ShadeParameters& p = shading.parameters;
     if (launcher_.programs.lanes() > 1 && p.steps == 0 && p.samples == 0 && p.pattern == 0) {
       const DeviceFrame from = frame_of(Layer::picture);
-      launcher_.start(launcher_.programs.kernel("paint_flat_rows", false, {1, 1}),
-                      {1, size_.height}, pair(size_), from, p, tables_, pixels);
+      launcher_.start(launcher_.programs.kernel("paint_flat_rows", {1, 1}), {1, size_.height},
+                      pair(size_), from, p, tables_, pixels);
     } else {
       start_painting(frame_kernel("paint_buffer"), shading, Layer::picture, pixels);
     }
@@ -202,7 +269,7 @@ void OpenClEngine::paint(const Shading& shading, const RowSink& sink) {
 }
 
 void OpenClEngine::paint_image(const Shading& shading, ImageTarget& target) {
-  with_driver(device(), [&] {
+  within_memory([&] {
     ShapedKernel& kernel = frame_kernel("paint_image");
     frame_of(Layer::picture);
     prepare_to_paint(shading, shading.parameters.samples != 0);

@@ -25,7 +25,7 @@ class OpenClEngine final : public Engine {
 
   const DeviceFacts& device() const override { return session_.facts; }
   size_t max_frame_area() const override;
-  void resize(Size size) override;
+  void resize(Size size) override { size_ = size; }
   Size size() const override { return size_; }
 
   void compute(const Job& job, const Tile& tile, Layer layer, const std::stop_token& stop) override;
@@ -43,6 +43,9 @@ class OpenClEngine final : public Engine {
   KernelTime take_kernel_time() override { return launcher_.take_time(); }
   double measure_fma_rate(bool doubles, double milliseconds) override;
 
+  /// Tries the job's kernel, whatever an earlier run found. Throws UntrustedKernel.
+  void run_trial(const Job& job);
+
   Launcher& launcher() { return launcher_; }
 
  private:
@@ -50,10 +53,16 @@ class OpenClEngine final : public Engine {
   using ChannelMemory = GrowingBuffer;
   using FrameMemory = Channels<ChannelMemory>;
 
+  /// Runs `work` with_driver(). While memory is short, it frees what it can and runs it again.
+  template <class Work>
+  void within_memory(const Work& work);
+  void release_spare_memory();
+  void require_trusted(const Job& job);
   FrameMemory& memory_of(Layer layer) { return layers_.at(static_cast<size_t>(layer)); }
   DeviceFrame frame_in(FrameMemory& memory, Size size) const;
   DeviceFrame frame_of(Layer layer);
   ShapedKernel& frame_kernel(const char* name);
+  void fetch(const DeviceFrame& from, size_t first, EscapeData& data);
   void fetch_survey(const DeviceFrame& from, EscapeData& data);
   void start_resample(Layer layer, const DeviceFrame& to, int x, int y, int step);
   /// Allocates the sums and uploads the tables. Call it before acquiring an image, so that this
@@ -67,6 +76,7 @@ class OpenClEngine final : public Engine {
   ClSession session_;
   Launcher launcher_;
   Iterator iterator_;
+  std::vector<std::pair<Variant, Method>> trusted_;
   Size size_;
   std::array<FrameMemory, 2> layers_;
   FrameMemory gathered_;

@@ -10,26 +10,25 @@ class PinnedMemory {
  public:
   PinnedMemory(const ClSession& session, size_t bytes)
       : queue_(session.queue),
-        buffer_(session.context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes),
-        data_(queue_.enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes)),
-        size_(bytes) {}
+        data_(queue_.enqueueMapBuffer(
+            buffer_.reserve(session, bytes, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR), CL_TRUE,
+            CL_MAP_READ | CL_MAP_WRITE, 0, bytes)) {}
   PinnedMemory(const PinnedMemory&) = delete;
   PinnedMemory& operator=(const PinnedMemory&) = delete;
 
   // Uses the C API, not the bindings, which would throw if the device has been lost.
   ~PinnedMemory() {
-    clEnqueueUnmapMemObject(queue_(), buffer_(), data_, 0, nullptr, nullptr);
+    clEnqueueUnmapMemObject(queue_(), buffer_.get()(), data_, 0, nullptr, nullptr);
     clFinish(queue_());
   }
 
   void* data() const { return data_; }
-  size_t size() const { return size_; }
+  size_t size() const { return buffer_.capacity(); }
 
  private:
   cl::CommandQueue queue_;
-  cl::Buffer buffer_;
+  GrowingBuffer buffer_;
   void* data_;
-  size_t size_;
 };
 
 }  // namespace mscope

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <list>
 #include <map>
 #include <string>
 
-#include "engine/opencl/formula_source.h"
 #include "engine/opencl/opencl.h"
+#include "engine/opencl/program_source.h"
 
 namespace mscope {
 
@@ -16,40 +17,39 @@ struct ShapedKernel {
   bool launched = false;
 };
 
-/// Builds the kernels for one device when they are first needed. Each variant has one program in
-/// floats and one in doubles. Those of plain z^2 + c also paint and measure, and are always kept.
-/// Of the other variants, only the latest is kept.
+/// Builds the kernels for one device when they are first needed, a program for each variant. It
+/// keeps the plain ones, and the others of the latest formula.
 class Programs {
  public:
   explicit Programs(const ClSession& session);
 
   /// `group` is the shape wanted; it is shrunk to the device's limits.
-  ShapedKernel& kernel(const std::string& name, bool doubles, Size group,
-                       const Variant& variant = {});
+  ShapedKernel& kernel(const std::string& name, Size group, const Variant& variant = {});
 
   /// How many pixels a work-item of the direct kernel takes.
-  int lanes() const { return lanes_; }
+  int lanes() const { return abilities_.lanes; }
 
-  std::string build_log(bool doubles);
-  /// The name of each kernel requested so far, and whether it is from the program in doubles.
-  std::vector<std::pair<std::string, bool>> kernels_in_use() const;
+  /// Changes whenever the variant's compiled code could, so it can name what is cached about that.
+  std::string identity(const Variant& variant) const;
+
+  std::string build_log(const Variant& variant);
 
  private:
   struct Built {
     Variant variant;
-    std::map<bool, cl::Program> programs;
-    std::map<std::pair<std::string, bool>, ShapedKernel> kernels;
+    cl::Program program;
+    std::map<std::string, ShapedKernel> kernels;
   };
 
-  const cl::Program& program(Built& built, bool doubles);
-  std::string options(const Variant& variant, bool doubles) const;
-  cl::Program build_from_source(const std::string& source, const std::string& options) const;
-  cl::Program build_through_cache(const std::string& source, const std::string& options) const;
+  Built& built(const Variant& variant);
+  const char* options() const;
+  cl::Program build_from_source(const Variant& variant) const;
+  cl::Program build_through_cache(const Variant& variant) const;
 
   const ClSession& session_;
   bool on_cpu_;
-  int lanes_;
-  Built plain_, latest_;
+  Abilities abilities_;
+  std::list<Built> built_;
 };
 
 }  // namespace mscope

@@ -15,17 +15,17 @@ class ReferenceBuffers {
   void update(const ClSession& session, const Job& job);
 
   /// Each buffer of the orbit starts `steps_per_buffer` after the one before. A device may refuse
-  /// to put more than a quarter of its memory in one, and this leaves it a quarter for the rest.
-  std::array<cl::Buffer, 3> orbit;
+  /// to put more than a quarter of its memory in one.
+  std::array<GrowingBuffer, 3> orbit;
   int32_t steps_per_buffer = 0;
-  cl::Buffer nodes;
-  cl::Buffer start_values;
-  cl::Buffer roots;
+  GrowingBuffer nodes;
+  GrowingBuffer start_values;
+  GrowingBuffer roots;
 
  private:
-  template <class Real>
+  template <class Structs>
   void upload(const ClSession& session, const Job& job);
-  template <class Real>
+  template <class Structs>
   void upload_orbit(const ClSession& session, const Reference& reference);
 
   std::weak_ptr<const Reference> reference_;

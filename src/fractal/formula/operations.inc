@@ -6,7 +6,7 @@
 //   plain_step.h                 doubles
 //   step_derivatives.cpp         Taylor series, to find the step's derivatives
 //   engine/cpu/formula-inl.h     vectors of pixels
-//   engine/opencl/formula_source.cpp   text, to write the kernel's step
+//   engine/opencl/program_source.cpp   text, to write the kernel's step
 //
 // A number type has +, -, *, multiplication by a float, and absolute(). Perturbation also needs
 // diffabs(), and derivatives need flipped_by(). This file is included inside a namespace, because

@@ -14,6 +14,8 @@ namespace {
 
 constexpr int64_t tiny_exponent = -900;
 constexpr int64_t least_bits = 96;
+/// From here on, the rounding of floats moves a count by more than a thousandth.
+constexpr double least_crawling_gain = 0x1p14;
 
 double norm_of(std::complex<double> z) { return z.real() * z.real() + z.imag() * z.imag(); }
 
@@ -119,6 +121,19 @@ bool Orbit::has_settled(FloatExp norm) {
   return steps() > 2 * settling && norm.exponent <= nearest_pass_ + 4;
 }
 
+// An error at a step is magnified by the inverse of the derivative there. In most orbits, a few
+// steps have a far smaller derivative than the rest. In a crawl of n steps, many share about the
+// least, which is no less than 1 / n^2. A smaller one means that the orbit is attracted.
+void Orbit::note_crawling() {
+  if (contraction_.exponent > least_contraction_.exponent + 16 || crawls_from_ <= steps_) return;
+  const double weight = std::sqrt((least_contraction_ / contraction_).to_double());
+  if (weight > 1) least_contraction_ = contraction_;
+  slow_steps_ = weight > 1 ? slow_steps_ / weight + 1 : slow_steps_ + weight;
+  const double gain = slow_steps_ * std::min(1 / std::sqrt(least_contraction_.to_double()),
+                                             slow_steps_ * slow_steps_);
+  if (gain > least_crawling_gain) crawls_from_ = steps_;
+}
+
 // A short step takes only nanoseconds, so the calls in here are all inlined.
 [[gnu::flatten]] void Orbit::make_step() {
   // An error in z has the effect of that error in c, divided by dz/dc. So as the derivative grows,
@@ -172,6 +187,7 @@ bool Orbit::has_settled(FloatExp norm) {
   } else if (has_settled(norm)) {
     end_ = End::attracted;
   }
+  note_crawling();
 }
 
 void Orbit::extend(OrbitGoal goal, const Progress& progress, const std::stop_token& stop) {
@@ -202,7 +218,7 @@ void Orbit::extend(OrbitGoal goal, const Progress& progress, const std::stop_tok
 }
 
 std::string Orbit::cache_key() const {
-  return fmt::format("{} layout 1\n{} {} {} {}\n{}\n{} {} {} {}", MANDELSCOPE_VERSION,
+  return fmt::format("{} layout 2\n{} {} {} {}\n{}\n{} {} {} {}", MANDELSCOPE_VERSION,
                      start_.z_re.text(), start_.z_im.text(), start_.c_re.text(), start_.c_im.text(),
                      formula().text(), start_.phase, start_.fraction_bits, settled_bits_,
                      varying_ == Varying::c);
@@ -213,7 +229,8 @@ void Orbit::save() const {
   values_.save(write);
   write(tiny_values_);
   write(nearest_periods_);
-  write(std::array<int64_t, 3>{steps_, static_cast<int64_t>(end_), distance_exponent_});
+  write(
+      std::array<int64_t, 4>{steps_, static_cast<int64_t>(end_), distance_exponent_, crawls_from_});
   write_cache_file("orbits", cache_key(), write.bytes);
 }
 
@@ -224,11 +241,12 @@ void Orbit::load() {
   values_.load(read);
   read(tiny_values_);
   read(nearest_periods_);
-  std::array<int64_t, 3> numbers{};
+  std::array<int64_t, 4> numbers{};
   read(numbers);
   steps_ = numbers[0];
   end_ = static_cast<End>(numbers[1]);
   distance_exponent_ = numbers[2];
+  crawls_from_ = numbers[3];
   iterator_.reset();
 }
 

@@ -71,6 +71,11 @@ class Orbit {
   /// Each step whose minibrot is nearer than those of all earlier steps.
   const std::vector<Period>& nearest_periods() const { return nearest_periods_; }
 
+  /// Whether the orbit lingers near a cycle that neither attracts nor repels, as it does beside a
+  /// cusp or a neck of any size. Pixels there move so little in a step that the rounding of floats
+  /// changes their counts, once they no longer keep time with the reference.
+  bool crawls_within(int64_t steps) const { return crawls_from_ <= steps; }
+
   /// Keeps the orbit in the disk cache.
   void save() const;
   /// Takes the steps of an equal orbit from the disk cache, if it has one. They are computed again
@@ -87,6 +92,7 @@ class Orbit {
   void append(PartsExp value);
   void make_step();
   bool has_escaped() const;
+  void note_crawling();
   bool has_settled(FloatExp norm);
 
   OrbitStart start_;
@@ -110,6 +116,9 @@ class Orbit {
 
   int64_t settled_bits_;
   FloatExp contraction_ = 1;  // |dz_n/dz_1|^2
+  FloatExp least_contraction_ = 1;
+  double slow_steps_ = 0;  // The steps so far, each weighted by the least |dz_n/dz_1| over its own.
+  int64_t crawls_from_ = INT64_MAX;
   int64_t last_expanding_step_ = 0;
   int64_t nearest_pass_ = INT64_MAX;  // The least exponent of |z|^2 since it seemed to settle.
 };

@@ -74,6 +74,7 @@ Reference make_reference(const View& view, const std::vector<Orbit>& orbits, Orb
     reference.orbits.push_back(
         {orbit.values(), first_value, static_cast<size_t>(steps * stride + 1)});
     reference.steps += steps;
+    reference.crawls |= orbit.crawls_within(steps);
     reference.rounding_gain = std::max(reference.rounding_gain, rounding_gain(orbit, steps));
   }
   if (view.formula.is_quadratic() && !view.julia)

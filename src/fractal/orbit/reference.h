@@ -41,6 +41,7 @@ struct Reference {
   /// The most that plain iteration after a hand-off magnifies its own rounding. It is large near
   /// cusps, where orbits crawl.
   double rounding_gain = 0;
+  bool crawls = false;             ///< As Orbit::crawls_within() says, of any of the orbits.
   bool zero_is_attracted = false;  ///< The orbit of 0 was seen to settle on a cycle.
 };
 

@@ -109,13 +109,13 @@ std::vector<ReturnMap> find_return_maps(const Orbit& orbit, int64_t steps) {
 }
 
 std::optional<ReturnMap> choose_return_map(std::span<const ReturnMap> maps, FloatExp pixel,
-                                           FloatExp farthest, bool doubles) {
+                                           FloatExp farthest, int bits) {
   for (size_t index = maps.size(); index > 0; --index) {
     ReturnMap map = maps[index - 1];
     // Every error must be 256 times smaller than the distance between neighbouring pixels' C.
     const double allowed = (map.gain.abs() * pixel).to_double() / 256;
-    const double rounding =
-        std::max(doubles ? 0x1p-51 : 0x1p-23, 0x1p-52 * std::sqrt(static_cast<double>(map.period)));
+    const double rounding = std::max(power_of_two(1 - std::min(bits, 52)),
+                                     0x1p-52 * std::sqrt(static_cast<double>(map.period)));
     // A bounded orbit has |w| up to 4.
     const auto error_without = [&](size_t bend) { return 4 * std::pow(4 * map.bend_bound, bend); };
     // Pixels that leave the map go on with errors that are small only beside u itself. That is

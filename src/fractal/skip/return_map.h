@@ -37,8 +37,9 @@ struct ReturnMap {
 std::vector<ReturnMap> find_return_maps(const Orbit& orbit, int64_t steps);
 
 /// The map of the longest period that is right for pixels `pixel` apart and within `farthest` of
-/// the reference. Its bends are zero if they are too small to matter.
+/// the reference, in numbers of that many `bits`. Its bends are zero if they are too small to
+/// matter.
 std::optional<ReturnMap> choose_return_map(std::span<const ReturnMap> maps, FloatExp pixel,
-                                           FloatExp farthest, bool doubles);
+                                           FloatExp farthest, int bits);
 
 }  // namespace mscope

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+
+#include "fractal/job.h"
+
+namespace mscope {
+
+/// What an OpenCL program is written for.
+struct Variant {
+  Formula formula;
+  bool doubles = false;
+  bool paired = false;    ///< As in Arithmetic.
+  bool traced = false;    ///< Pixels carry a trace, with their derivatives.
+  bool observes = false;  ///< The trace also looks at each step, for a pattern or a period.
+
+  /// Whether this is z^2 + c and nothing more. Such a program also paints and measures.
+  bool is_plain() const { return formula == Formula() && !paired && !traced; }
+  bool operator==(const Variant&) const = default;
+};
+
+inline Variant variant_for(const Job& job) {
+  return {job.formula, job.arithmetic.doubles, job.arithmetic.paired, job.traces.any(),
+          job.traces.observe_steps()};
+}
+
+/// What the kernels may count on in a device.
+struct Abilities {
+  bool float_fma = true;
+  bool images = true;
+  bool atomics = true;
+  int lanes = 1;  ///< How many pixels a work-item of the direct kernel takes.
+};
+
+/// How many steps the direct loop makes between tests: a whole number of the formula's cycles.
+/// Budgets are multiples of it.
+int block_steps(const Formula& formula);
+
+/// The most bytes that a kernel keeps for one sample between launches.
+size_t state_bytes(const Variant& variant);
+
+/// The whole of a program's OpenCL C. The formula's part is written from the parsed operations, so
+/// none of a user's text reaches the compiler.
+std::string program_source(const Variant& variant, const Abilities& abilities);
+
+}  // namespace mscope
