@@ -31,8 +31,11 @@ def test_peers_get_the_same_work_and_the_leads_follow_from_the_times(time_peers,
         ["1e14 48 27 4036 2e-14"] * 3 + ["5e113 48 27 35494 4e-114"] * 3)
     assert "Iterations: 35494" in (tmp_path / "place.kfr").read_text()
 
+    table, _, outputs = result.stdout.split("\n\n")
+    assert f"Mandelscope wrote counts.npy ({48 * 27 * 8 + 128:,} bytes)" in outputs
+    assert "place.kfr (" in outputs and "Sleeper wrote no file" in outputs
     headings, _, *rows, mean = ([cell.strip() for cell in line.split("|")[1:-1]]
-                                for line in result.stdout.splitlines())
+                                for line in table.splitlines())
     assert headings[1:4] == ["Mandelscope", "Logger", "Sleeper"]
     leads = []
     for _, *cells in rows:

@@ -38,8 +38,8 @@ def test_a_picture_is_drawn_in_pieces_that_fit(simulate, memory):
 
 
 def test_a_window_that_cannot_fit_goes_to_the_next_device(simulate):
-    machine = small_gpu(simulate, memory_mb=8, allocation_mb=2)
-    machine.run("--size=1000x700", "--exit-when-done", "--status-file=status.json")
+    machine = small_gpu(simulate, memory_mb=8, allocation_mb=6)
+    machine.run("--size=1000x700", "--route=copy", "--exit-when-done", "--status-file=status.json")
     status = json.loads((machine.folder / "status.json").read_text())
     assert status["device"] == "cpu" and " MB" in status["fallbacks"][0]["reason"]
     assert machine.device("H200")["usable"]
