@@ -19,8 +19,11 @@ namespace {
 
 std::string to_utf8(std::string_view bytes, std::string_view source) {
   const std::unique_ptr<uchardet, void (*)(uchardet_t)> detector(uchardet_new(), &uchardet_delete);
-  // uchardet is sure of UTF-8 only after five characters beyond ASCII, and a name may have one.
-  for (int i = 0; i < 5; ++i) uchardet_handle_data(detector.get(), bytes.data(), bytes.size());
+  // uchardet is sure of UTF-8 only after five characters beyond ASCII, and a name may have one. It
+  // also takes the first byte of an emoji for an error, so it is shown 0xF1 for 0xF0.
+  std::string shown(bytes);
+  std::ranges::replace(shown, '\xF0', '\xF1');
+  for (int i = 0; i < 5; ++i) uchardet_handle_data(detector.get(), shown.data(), shown.size());
   uchardet_data_end(detector.get());
 
   std::string text(4 * bytes.size(), '\0');
