@@ -67,7 +67,19 @@ std::string convert_place(const ConvertOptions& options, GivenPlace place,
 
 int convert(const ConvertOptions& options) {
   if (options.json && options.line) throw InputError("give either --json or --line, not both");
-  const std::vector<GivenPlace> places = options.picture.resolve_all();
+  using enum PictureOptions::Part;
+  const PictureOptions& picture = options.picture;
+  if (is_named_for(Purpose::palette, options.output)) {
+    picture.refuse_options_for({colours, size}, "only the palette is saved");
+    if (!options.json && !options.line)
+      picture.refuse_options_for({view, limit}, "only the palette is saved");
+  } else if (options.output.empty() && options.line) {
+    picture.refuse_options_for({palette, colours, size}, "--line prints only the view");
+  } else if (options.output.empty() && options.json) {
+    picture.refuse_options_for({colours, size},
+                               "--json prints only the view and the palette's name");
+  }
+  const std::vector<GivenPlace> places = picture.resolve_all();
   if (places.size() > 1 && options.output.empty() && !options.json && !options.line)
     throw InputError("several places need --line, --json, or -o with {name} in it");
   return for_each_place(places, options.output, [&](const GivenPlace& place, const auto& output) {
@@ -80,6 +92,7 @@ int convert(const ConvertOptions& options) {
 Command convert_command() {
   const auto options = std::make_shared<ConvertOptions>();
   options->picture.allows_shader = true;  // This command keeps a shader, and never runs it.
+  options->picture.draws = false;
   Command command{.name = "convert",
                   .summary = "Print a location, or save it for this or another program",
                   .examples =

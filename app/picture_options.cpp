@@ -73,12 +73,37 @@ void PictureOptions::add_to(std::vector<Option>& options) {
          named_ = {text, "", PlaceFinder().find(text, "--location")};
        },
        false, [] { return names_of(gallery(), &NamedLocation::name); }});
-  add_view_options(options);
-  add_colour_options(options);
+  const auto add_for = [&](Part usual, const auto& add) {
+    const size_t first = options.size();
+    add();
+    for (Option& option : std::span(options).subspan(first)) {
+      const std::string& name = option.names;
+      const Part part = name == "--iterations" ? Part::limit
+                        : name == "--look" || name == "--palette" || name == "--offset"
+                            ? Part::palette
+                            : usual;
+      option.set = [this, part, name, set = option.set](const std::string& text) {
+        given_[part] = name;
+        set(text);
+      };
+    }
+  };
+  add_for(Part::view, [&] { add_view_options(options); });
+  add_for(Part::colours, [&] { add_colour_options(options); });
   add_shader_options(options);
-  options.push_back({"--size", "WxH", "In pixels, such as 3840x2160",
-                     [this](const std::string& text) { size = parse_size(text); }});
-  format_flags.add_to(options, {"supersample"});
+  add_for(Part::size, [&] {
+    options.push_back({"--size", "WxH", "In pixels, such as 3840x2160",
+                       [this](const std::string& text) { size = parse_size(text); }});
+    format_flags.add_to(options, {"supersample"});
+  });
+}
+
+void PictureOptions::refuse_options_for(std::initializer_list<Part> parts,
+                                        std::string_view cause) const {
+  for (const Part part : parts) {
+    if (given_.contains(part))
+      throw InputError(fmt::format("{} would change nothing here: {}", given_.at(part), cause));
+  }
 }
 
 void PictureOptions::add_view_options(std::vector<Option>& options) {
@@ -135,7 +160,8 @@ void PictureOptions::apply_options(LoadedLocation& loaded) const {
 
   if (look_ != nullptr) colouring = look_->colouring;
   if (palette_) take_palette(*palette_, loaded);
-  colouring = colour_.applied_to(colouring);
+  const Colouring before = std::exchange(colouring, colour_.applied_to(colouring));
+  if (draws) colour_.refuse_idle_flags(before, colouring);
   if (refits_) colouring.refit();
   loaded.has_colouring |= look_ != nullptr || refits_ || !colour_.empty();
 
@@ -143,6 +169,11 @@ void PictureOptions::apply_options(LoadedLocation& loaded) const {
   if (shader_) {
     shader = shader_;
     loaded.offered_shader.reset();
+  }
+  if (draws && shader && !shader->mentions("KF_Colour")) {
+    refuse_options_for({Part::colours}, "the shader does not call KF_Colour()");
+    if (!shader->mentions("getPalette"))
+      refuse_options_for({Part::palette}, "the shader calls neither getPalette() nor KF_Colour()");
   }
   for (const auto& [name, values] : uniforms_) {
     if (!shader)

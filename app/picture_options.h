@@ -21,6 +21,9 @@ struct GivenPlace {
 /// FILE, --entry, --location, the options of the view and its colours, --size and --supersample.
 class PictureOptions {
  public:
+  /// What an option changes.
+  enum class Part { view, limit, palette, colours, size };
+
   /// The added options point to this object, which must outlive them.
   void add_to(std::vector<Option>& options);
 
@@ -29,6 +32,9 @@ class PictureOptions {
 
   bool gives_a_limit() const { return view_.has("iterations"); }
 
+  /// Throws InputError, ending in `cause`, if an option was given for one of these parts.
+  void refuse_options_for(std::initializer_list<Part> parts, std::string_view cause) const;
+
   /// `base`, overridden by FILE or --location, overridden by the other options. Throws InputError.
   LoadedLocation resolve(const LoadedLocation& base = {}) const;
   /// The same for each of several files or entries. There is always at least one.
@@ -36,6 +42,7 @@ class PictureOptions {
   /// The only FILE, unless --entry has chosen from it.
   std::optional<std::string> file_to_list() const;
 
+  bool draws = true;  ///< False for a command that only stores the colours, whatever their effect.
   bool allows_shader = false;  ///< Whether a shader inside a file goes into the colouring.
   std::optional<Size> size;
   /// A command adds those of its flags that it has a use for, besides --supersample.
@@ -53,6 +60,7 @@ class PictureOptions {
   void read(const std::string& file, std::vector<GivenPlace>& places,
             std::optional<LoadedLocation>& palette) const;
 
+  std::map<Part, std::string> given_;  ///< One of the options for each part that has any.
   std::vector<std::string> files_;
   std::string entry_;
   std::optional<GivenPlace> named_;

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "io/json.h"
 #include "io/places/gallery.h"
-#include "io/store/bookmarks.h"
+#include "io/places/place_finder.h"
 
 namespace mscope {
 
@@ -44,12 +44,21 @@ void print_place(const PlacesOptions& options, const std::string& file, const st
 
 int list_places(const PlacesOptions& options) {
   if (options.files.empty()) {
-    for (const NamedLocation& place : gallery())
-      print_place(options, "", place.name, {place.title, {place.location, true}});
     const LoadedBookmarks loaded = load_bookmarks(bookmarks_folder());
     print_notes(loaded.problems);
+    const auto key = [&](std::string_view prefix, const std::string& name) {
+      const bool is_both = find_location(name) != nullptr &&
+                           std::ranges::any_of(loaded.bookmarks, [&](const Bookmark& one) {
+                             return lower_case(one.name) == lower_case(name);
+                           });
+      return std::string(is_both ? prefix : "") + name;
+    };
+    for (const NamedLocation& place : gallery())
+      print_place(options, "", key(gallery_prefix, place.name),
+                  {place.title, {place.location, true}});
     for (const Bookmark& bookmark : loaded.bookmarks)
-      print_place(options, "", bookmark.name, {"Your bookmark", {bookmark.location, true}});
+      print_place(options, "", key(bookmark_prefix, bookmark.name),
+                  {"Your bookmark", {bookmark.location, true}});
   }
   int status = 0;
   for (const std::string& file : options.files) {

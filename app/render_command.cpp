@@ -32,8 +32,16 @@ PictureJob picture_job(const RenderOptions& options, const LoadedLocation& loade
     throw InputError("give either --paper or --size, not both");
   if (options.portrait && !options.paper) throw InputError("--portrait needs --paper");
   PictureFormat format = loaded.picture.value_or(PictureFormat());
+  const Format& kind = format_for(Purpose::picture, output);
+  if (kind.stores != Stores::colours && options.picture.format_flags.has("depth"))
+    throw InputError(fmt::format("--depth would change nothing here: {} has its own", kind.name));
+  if (kind.stores == Stores::counts) {
+    using enum PictureOptions::Part;
+    options.picture.refuse_options_for({palette, colours},
+                                       fmt::format("{} has no colours", kind.name));
+  }
   // The file's own depth is kept wherever the output can hold it.
-  format.depth = std::min(format.depth, format_for(Purpose::picture, output).most_depth);
+  format.depth = std::min(format.depth, kind.most_depth);
   if (options.paper) format.dpi = usual_dpi;
   format = options.picture.format(format);
   if (options.paper) format.size = options.paper->pixels(format.dpi);

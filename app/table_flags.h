@@ -60,6 +60,15 @@ class TableFlags {
     return target;
   }
 
+  /// Throws InputError for a flag that changed `before` into `after`, and yet can have no effect.
+  void refuse_idle_flags(const Target& before, const Target& after) const {
+    for (const auto& [row, text] : values_) {
+      if (row->get(after) != row->get(before) && !row->condition.holds(after))
+        throw InputError(fmt::format("{} would change nothing here: it needs {}", flag_of(*row),
+                                     row->condition.needs));
+    }
+  }
+
  private:
   std::vector<const OptionOf<Target>*> rows_of(std::string_view group) const {
     std::vector<const OptionOf<Target>*> rows;

@@ -44,6 +44,8 @@ Film film_of(const VideoOptions& options) {
   if (options.film_file && (options.picture.names_a_place() || options.from)) {
     throw InputError("--film has its own stops, so it goes with no other place");
   }
+  if (options.film_file)
+    options.picture.refuse_options_for({PictureOptions::Part::view}, "--film has its own views");
   Film film = options.film_file ? load_film(*options.film_file) : Film::dive_to({});
   LoadedLocation loaded = options.picture.resolve(
       {.location = {.colouring = film.colouring}, .offered_shader = film.offered_shader});

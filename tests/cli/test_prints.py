@@ -38,7 +38,7 @@ def test_each_format_has_the_picture_its_dpi_and_its_colour_space(mandelscope, t
 @pytest.mark.needs("ffmpeg")
 def test_deep_formats_agree_and_have_more_than_eight_bits(mandelscope, tmp_path):
     for name in "a.png", "a.tif", "a.exr":
-        mandelscope(*SMALL, "--depth", "16", "-o", name)
+        mandelscope(*SMALL, *([] if name == "a.exr" else ["--depth", "16"]), "-o", name)
     mandelscope(*SMALL, "-o", "plain.png")
     words = decoded(tmp_path / "a.png", "rgb48le", "<u2")
     assert len(np.unique(words)) > 10_000

@@ -4,13 +4,16 @@
 
 namespace mscope {
 
+constexpr std::string_view gallery_prefix = "gallery:";
+constexpr std::string_view bookmark_prefix = "bookmark:";
+
 /// Finds places by name. The bookmarks are read once, when a name first needs them.
 class PlaceFinder {
  public:
   explicit PlaceFinder(std::filesystem::path folder = {}) : folder_(std::move(folder)) {}
 
-  /// A built-in place, so that a script draws the same one for everyone; else a bookmark; else a
-  /// file that is relative to the folder. Throws InputError, starting with `what`.
+  /// A built-in place, a bookmark, or else a file that is relative to the folder. A name that is
+  /// both of the first two needs a prefix. Throws InputError, starting with `what`.
   LoadedLocation find(const std::string& name, std::string_view what);
 
  private:
