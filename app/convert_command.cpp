@@ -82,9 +82,10 @@ int convert(const ConvertOptions& options) {
   const std::vector<GivenPlace> places = picture.resolve_all();
   if (places.size() > 1 && options.output.empty() && !options.json && !options.line)
     throw InputError("several places need --line, --json, or -o with {name} in it");
-  return for_each_place(places, options.output, [&](const GivenPlace& place, const auto& output) {
-    return convert_place(options, place, output);
-  });
+  return for_each_place(places, picture.inputs(), options.output,
+                        [&](const GivenPlace& place, const auto& output) {
+                          return convert_place(options, place, output);
+                        });
 }
 
 }  // namespace

@@ -18,8 +18,8 @@ std::vector<std::string> palette_names() {
                   [](const BuiltInPalette& entry) { return entry.palette.name; });
 }
 
-/// The palette, with any notes on its file.
-LoadedLocation parse_palette(const std::string& text) {
+/// The palette, with any notes on its file, which joins `inputs`.
+LoadedLocation parse_palette(const std::string& text, std::vector<std::string>& inputs) {
   const auto only = [](const Palette& palette) { return LoadedLocation{{.colouring = {palette}}}; };
   std::error_code ignored;
   const bool is_file = std::filesystem::exists(text, ignored);
@@ -43,6 +43,7 @@ LoadedLocation parse_palette(const std::string& text) {
   const size_t colon = is_file ? std::string::npos : text.rfind(':');
   const bool has_entry = colon != std::string::npos && colon > 1;
   const std::string file = has_entry ? text.substr(0, colon) : text;
+  inputs.push_back(file);
   const FileEntry entry =
       choose_entry(load_entries(file), file, has_entry ? text.substr(colon + 1) : "");
   if (!entry.loaded.has_colouring) throw InputError(file + " holds no palette");
@@ -63,7 +64,11 @@ void PictureOptions::add_to(std::vector<Option>& options) {
   options.push_back({"FILE", "FILE",
                      "A place, a picture with one inside, or a palette, from this program or "
                      "another; or - for standard input. Options override it",
-                     [this](const std::string& text) { files_.push_back(text); }, true});
+                     [this](const std::string& text) {
+                       files_.push_back(text);
+                       inputs_.push_back(text == "-" ? "/dev/stdin" : text);
+                     },
+                     true});
   options.push_back(text_option("--entry", "E",
                                 "The name or number of one of the places in FILE, or all", entry_));
   options.push_back(
@@ -71,6 +76,7 @@ void PictureOptions::add_to(std::vector<Option>& options) {
        "A bookmark, or a built-in place such as home or 1e1000. A wrong name lists them",
        [this](const std::string& text) {
          named_ = {text, "", PlaceFinder().find(text, "--location")};
+         inputs_.push_back(text);
        },
        false, [] { return names_of(gallery(), &NamedLocation::name); }});
   const auto add_for = [&](Part usual, const auto& add) {
@@ -125,15 +131,17 @@ void PictureOptions::add_colour_options(std::vector<Option>& options) {
   options.push_back(
       {"--palette", "P",
        "A file, FILE:ENTRY, one that you have saved, random:SEED, " + any_of_text(palette_names()),
-       [this](const std::string& text) { palette_ = parse_palette(text); }, false, palette_names});
+       [this](const std::string& text) { palette_ = parse_palette(text, inputs_); }, false,
+       palette_names});
   options.push_back(
       switch_option("--refit", "Fits the palette to the view, even if FILE locks it", refits_));
   colour_.add_to(options);
 }
 
 void PictureOptions::add_shader_options(std::vector<Option>& options) {
-  options.push_back({"--shader", "F.glsl", "Your own colouring: GLSL that defines vec3 colour()",
-                     [this](const std::string& text) { shader_ = load_shader(text); }});
+  options.push_back(
+      {"--shader", "F.glsl", "Your own colouring: GLSL that defines vec3 colour()",
+       [this](const std::string& text) { shader_ = load_shader(inputs_.emplace_back(text)); }});
   options.push_back({"--uniform", "NAME=X",
                      "Set one of the shader's uniforms; a vector takes NAME=X,Y,Z",
                      [this](const std::string& text) {

@@ -39,6 +39,8 @@ class PictureOptions {
   LoadedLocation resolve(const LoadedLocation& base = {}) const;
   /// The same for each of several files or entries. There is always at least one.
   std::vector<GivenPlace> resolve_all(const LoadedLocation& base = {}) const;
+  /// The files that the options name, each as often as it is named.
+  const std::vector<std::string>& inputs() const { return inputs_; }
   /// The only FILE, unless --entry has chosen from it.
   std::optional<std::string> file_to_list() const;
 
@@ -62,6 +64,7 @@ class PictureOptions {
 
   std::map<Part, std::string> given_;  ///< One of the options for each part that has any.
   std::vector<std::string> files_;
+  std::vector<std::string> inputs_;
   std::string entry_;
   std::optional<GivenPlace> named_;
   TableFlags<View> view_{view_options()};

@@ -7,7 +7,9 @@
 
 #include "app/console.h"
 #include "base/error.h"
+#include "base/files.h"
 #include "base/text.h"
+#include "io/formats.h"
 #include "io/json.h"
 #include "supervisor/worker.h"
 
@@ -23,24 +25,52 @@ std::string as_file_name(const std::string& entry) {
   return name.empty() || name.starts_with('.') || name.starts_with('-') ? "_" + name : name;
 }
 
-}  // namespace
-
-int for_each_place(const std::vector<GivenPlace>& places, const std::filesystem::path& output,
-                   const PlaceWork& work) {
+std::vector<std::filesystem::path> outputs_of(const std::vector<GivenPlace>& places,
+                                              const std::filesystem::path& output) {
   const size_t mark = output.string().find(name_mark);
   if (places.size() > 1 && !output.empty() && mark == std::string::npos) {
     throw InputError(fmt::format("there are {} places, so -o needs {} in it, as in -o \"{}{}\"",
                                  places.size(), name_mark, name_mark, output.extension().string()));
   }
-  int status = 0;
-  int done = 0;
+  std::vector<std::filesystem::path> paths;
   std::set<std::string> names;
   for (const GivenPlace& place : places) {
     std::string name = as_file_name(place.name);
     for (int n = 2; !names.insert(lower_case(name)).second; ++n)
       name = fmt::format("{}-{}", as_file_name(place.name), n);
-    std::string path = output.string();
-    if (mark != std::string::npos) path.replace(mark, name_mark.size(), name);
+    paths.emplace_back(mark == std::string::npos
+                           ? output.string()
+                           : output.string().replace(mark, name_mark.size(), name));
+  }
+  return paths;
+}
+
+/// One of our own locations or pictures may be changed in place.
+bool may_replace_its_file(const GivenPlace& place, const std::filesystem::path& output) {
+  if (!place.loaded.is_whole_text || place.loaded.offered_shader ||
+      !is_named_for(Purpose::opening, output))
+    return false;
+  return is_named_for(Purpose::picture, output) ||
+         (is_named_for(Purpose::location, output) &&
+          format_for(Purpose::location, output).holds_whole_location);
+}
+
+}  // namespace
+
+int for_each_place(const std::vector<GivenPlace>& places, const std::vector<std::string>& inputs,
+                   const std::filesystem::path& output, const PlaceWork& work) {
+  const std::vector<std::filesystem::path> paths = outputs_of(places, output);
+  for (size_t i = 0; i < places.size(); ++i) {
+    if (std::error_code ignored; !std::filesystem::exists(paths[i], ignored)) continue;
+    for (const std::string& input : inputs) {
+      if (input != places[i].file || !may_replace_its_file(places[i], paths[i]))
+        refuse_to_replace(input, paths[i]);
+    }
+  }
+  int status = 0;
+  int done = 0;
+  for (const GivenPlace& place : places) {
+    const std::filesystem::path& path = paths[done];
     if (!place.refusal.empty()) status = 2;
     // A worker that takes over after a driver's crash goes on from where the last one stopped.
     if (done++ < outputs_already_written()) continue;

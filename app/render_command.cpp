@@ -130,7 +130,7 @@ int render(const RenderOptions& options) {
   std::vector<GivenPlace> places = options.picture.resolve_all();
   for (GivenPlace& place : places) note_unused_shader(place.loaded);
   const int status = for_each_place(
-      places, options.output,
+      places, options.picture.inputs(), options.output,
       [&](const GivenPlace& place, const auto& output) { return maker.make(place, output); });
   report_finished(status);  // Report it now, because a driver may hang while it closes.
   return status;

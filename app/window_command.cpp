@@ -113,6 +113,11 @@ int run(WindowArguments& arguments) {
   if (plan.show_difference && !plan.compare_all && arguments.panes.empty()) {
     throw InputError("--difference needs --side-by-side");
   }
+  for (const std::string& input : arguments.picture.inputs()) {
+    for (const auto& output : {plan.screenshot, plan.status_file, plan.picture_log}) {
+      if (output) refuse_to_replace(input, *output);
+    }
+  }
   LoadedSettings loaded = load_settings(settings_path());
   plan.stored = std::move(loaded.settings);
   if (loaded.problem) plan.warnings.push_back(*loaded.problem);

@@ -84,6 +84,13 @@ void check_destination(const fs::path& path) {
   }
 }
 
+void refuse_to_replace(const fs::path& input, const fs::path& output) {
+  if (std::error_code missing; !fs::equivalent(input, output, missing)) return;
+  throw InputError(
+      fmt::format("{} is also an input, and what it holds would be lost; choose another name",
+                  output.string()));
+}
+
 OutputFile::OutputFile(const fs::path& destination)
     : destination_(destination),
       pending_(destination),

@@ -36,6 +36,9 @@ class PendingFile {
 /// Throws InputError when no file can be written at `path`, so that a long job fails at once.
 void check_destination(const std::filesystem::path& path);
 
+/// Throws InputError when the two are one file, however their paths are spelt.
+void refuse_to_replace(const std::filesystem::path& input, const std::filesystem::path& output);
+
 /// A file written under a temporary name, which replaces its destination on commit() and is removed
 /// otherwise. Every failure is a std::runtime_error that names the destination and the cause.
 class OutputFile {

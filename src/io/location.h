@@ -37,6 +37,8 @@ struct LoadedLocation {
   std::optional<PictureFormat> picture;
   /// The file's shader. It stays out of the colouring until the user agrees to run it.
   std::optional<UserShader> offered_shader;
+  /// Whether saving this in our own format would keep all that its text says.
+  bool is_whole_text = false;
 
   /// For when the user has agreed, and for text that this program stored for itself.
   const Location& accept_shader() {

@@ -60,12 +60,18 @@ void migrate_settings(nlohmann::json& contents) {
     // Release 0.2 kept a location that 0.1 could not read beside a stand-in.
     for (const std::string key : {"location", "retreat"}) {
       if (contents.contains(key + "_2")) contents[key] = contents[key + "_2"];
+      contents.erase(key + "_2");
     }
   }
+  contents["format"] = settings_version;
 }
 
 void migrate_bookmark(nlohmann::json& contents) {
   known_version(contents.at("format"), bookmark_version, "its format");
+}
+
+void migrate_work(nlohmann::json& contents) {
+  known_version(contents.at("format"), work_version, "its format");
 }
 
 }  // namespace mscope

@@ -30,14 +30,29 @@ TEST(Poster, ResumesAfterAnInterruptionToTheSameBytes) {
       if (stage == "picture" && done > 0) stop.request_stop();
     };
     EXPECT_THROW(save_picture(renderer, job, interrupt, stop.get_token()), Cancelled);
-    PictureJob other = job;
-    other.format.size = {8, 8};
-    save_picture(renderer, other);
     save_picture(renderer, job, count_bands);
     EXPECT_EQ(bands, 1);
     EXPECT_TRUE(read_file(job.output, 1 << 30) == whole);
     EXPECT_FALSE(std::filesystem::exists(job.output.string() + ".parts"));
   }
+}
+
+TEST(Poster, ItsSavedBandsCauseNoFailureAndDoNotStay) {
+  const ScratchFolder folder;
+  const PictureJob job{.location = {{.iterations = 3}},
+                       .format = {{1100, 1000}},
+                       .output = folder / "a.jpg",
+                       .save_band_after_ms = 0};
+  StillRenderer renderer({{native_device()}});
+  write_file_atomically(folder / "a.jpg.parts", "in the way");
+  save_picture(renderer, job);
+  EXPECT_EQ(load_location(job.output).location, job.location);
+
+  std::filesystem::remove(folder / "a.jpg.parts");
+  std::filesystem::create_directory(folder / "a.jpg.parts");
+  write_file_atomically(folder / "a.jpg.parts/band-0123456789abcdef-000000", "of another size");
+  save_picture(renderer, job);
+  EXPECT_FALSE(std::filesystem::exists(folder / "a.jpg.parts"));
 }
 
 }  // namespace

@@ -83,7 +83,7 @@ TEST(FormulaFiles, SettingsKeepThem) {
   const ScratchFolder folder;
   Settings settings{.location = ship, .retreat = ship};
   settings.location.view.re = Decimal::parse("-1.762");
-  save_settings(folder / "settings.json", settings);
+  save_settings(folder / "settings.json", settings, {});
   EXPECT_EQ(load_settings(folder / "settings.json").settings, settings);
   EXPECT_EQ(settings_from_text(settings_to_text(settings)), settings);
 }

@@ -10,7 +10,7 @@
 namespace mscope {
 namespace {
 
-/// Loading may set a file aside, so each test has a copy.
+/// Some tests save, so each test has a copy.
 class Releases : public testing::Test {
  protected:
   Releases() {
@@ -88,7 +88,7 @@ TEST_F(Releases, SettingsOpenWhole) {
     EXPECT_EQ(loaded.problem, std::nullopt);
     EXPECT_EQ(loaded.settings.location, location) << name;
     EXPECT_EQ(loaded.settings.preferences.window, (Size{900, 700}));
-    save_settings(folder_ / name, loaded.settings);
+    save_settings(folder_ / name, loaded.settings, loaded.settings);
     EXPECT_EQ(load_settings(folder_ / name).settings, loaded.settings);
   }
 }

@@ -121,6 +121,9 @@ def test_the_window_comes_back_at_the_same_view(machine, open_window, first, eff
     status = window.done(lambda status: status["fallbacks"])
     assert (status["view"], status["device"], status["route"]) == (zoomed, device, route)
     assert SAYS[effect] in json.dumps(status["fallbacks"])
+    window.find_window()
+    window.keys("alt+Left")
+    window.done(lambda status: status["view"] == start["view"])
 
 
 def test_the_window_comes_back_on_the_same_gpu_after_a_reset(machine, open_window):

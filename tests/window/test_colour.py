@@ -81,6 +81,16 @@ def test_an_edited_palette_is_kept_named_and_exported(open_window, mandelscope, 
     assert (status["colouring"]["palette"], status["colouring"]["stops"]) == ("Sea glass", stops)
 
 
+def test_a_palette_gets_no_name_that_another_window_has_taken(open_window, mandelscope, settings):
+    window = open_window(size="900x600")
+    folder = settings.parent / "palettes"
+    folder.mkdir(parents=True)
+    other = mandelscope("convert", "--palette", "ink").stdout.replace('"ink"', '"harbour 2"')
+    (folder / "1.json").write_text(json.dumps({"format": 1, "location": other}))
+    window.click("Place", "Colour", "Edit gradient", "Add")
+    window.done(lambda s: s["colouring"]["palette"] == "harbour 3")
+
+
 def test_the_palette_fits_any_depth_until_it_is_locked(open_window):
     window = open_window("--location", "5e113", "--hide-panel", size="320x240")
     start, before = window.status(), window.pixels()

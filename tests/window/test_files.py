@@ -156,14 +156,27 @@ def test_a_view_that_never_finished_is_not_restored(open_window, settings):
 
 
 @pytest.mark.parametrize("contents", ['{"format": 1, "loca', '{"format": 99}'])
-def test_damaged_settings_are_set_aside_and_reported(open_window, settings, contents):
+def test_settings_that_cannot_be_read_stay_and_are_reported(open_window, settings, contents):
     settings.parent.mkdir(parents=True)
     settings.write_text(contents)
     window = open_window()
-    assert "settings.json.damaged" in window.status()["notices"][0]
+    assert "left as it is" in window.status()["notices"][0]
     assert window.quit() == 0
-    assert settings.with_suffix(".json.damaged").read_text() == contents
-    assert json.loads(settings.read_text())["format"] == 2
+    assert settings.read_text() == contents
+
+
+def test_the_history_and_the_film_plan_outlast_the_window(open_window):
+    window = open_window("--radius", "0.5", size="900x600")
+    start = window.status()["view"]
+    window.click("Place", "Files", "Video", "Keep stop")
+    window.keys("Escape", "Home")
+    window.done(lambda s: s["view"] != start)
+    assert window.quit() == 0
+    window = open_window(size="900x600")
+    window.keys("ctrl+z")
+    window.done(lambda s: s["view"] == start)
+    window.click("Video")
+    window.wait(lambda s: "stop 3" in s["widgets"])
 
 
 def drop(window, path):

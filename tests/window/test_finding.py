@@ -138,7 +138,7 @@ def test_bookmarks_reach_the_disk_at_once_with_colours_and_limit(open_window, en
     window = open_window("--location", "home", size="800x600")
     window.keys("g")
     status = window.wait(lambda s: {"bookmark 1 thumbnail", "place home thumbnail"} <= set(s["widgets"]))
-    assert "0.json.damaged" in status["notices"][0] and (folder / "0.json.damaged").exists()
+    assert "0.json could not be read" in status["notices"][0] and (folder / "0.json").exists()
     window.enter("bookmark 1 name", 'My "100%" ##find')
     assert json.loads(file.read_text())["name"] == 'My "100%" ##find'
     window.click("bookmark 1")

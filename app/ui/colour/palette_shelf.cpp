@@ -14,7 +14,10 @@ const Palette& palette_of(const Bookmark& own) { return own.location.colouring.p
 
 }  // namespace
 
-PaletteShelf::PaletteShelf(Notices& notices) : notices_(notices) {
+PaletteShelf::PaletteShelf(Notices& notices) : notices_(notices) { reload(); }
+
+void PaletteShelf::reload() {
+  if (!edited_.empty() || cannot_save_) return;
   LoadedBookmarks loaded = load_bookmarks(palettes_folder());
   for (const std::string& problem : loaded.problems) notices_.warn(problem);
   own_ = std::move(loaded.bookmarks);
@@ -36,7 +39,8 @@ bool PaletteShelf::is_taken(const std::string& name) const {
       all(), [&](const Palette* palette) { return lower_case(palette->name) == lower_case(name); });
 }
 
-std::string PaletteShelf::checked_name(std::string_view typed, const Palette& renamed) const {
+std::string PaletteShelf::checked_name(std::string_view typed, const Palette& renamed) {
+  reload();
   std::string name(trimmed(typed));
   if (name.empty()) throw InputError("A palette needs a name.");
   if (is_taken(name) && lower_case(name) != lower_case(renamed.name))
@@ -45,6 +49,8 @@ std::string PaletteShelf::checked_name(std::string_view typed, const Palette& re
 }
 
 Palette PaletteShelf::keep_edit(const Palette& before, Palette after) {
+  // Another window may have taken the name. If it has changed this palette, the edit is a new one.
+  reload();
   const size_t index = std::ranges::find(own_, before, palette_of) - own_.begin();
   if (index == own_.size()) {
     const std::string stem = after.name;
@@ -58,16 +64,18 @@ Palette PaletteShelf::keep_edit(const Palette& before, Palette after) {
 
 void PaletteShelf::save_edits() {
   for (const size_t index : std::exchange(edited_, {}))
-    notices_.attempt("palettes", [&] { save_bookmark(palettes_folder(), own_[index]); });
+    cannot_save_ |=
+        !notices_.attempt("palettes", [&] { save_bookmark(palettes_folder(), own_[index]); });
 }
 
 void PaletteShelf::remove(const Palette& palette) {
   save_edits();
   const auto found = std::ranges::find(own_, palette, palette_of);
   if (found == own_.end()) return;
-  std::filesystem::remove(found->file);
-  notices_.tell(fmt::format("Deleted “{}”.", palette.name), "Undo",
-                [this, palette] { keep_edit(palette, palette); });
+  notices_.tell_deleted(palette.name, [this, restore = delete_bookmark(*found)] {
+    restore();
+    reload();
+  });
   own_.erase(found);
 }
 

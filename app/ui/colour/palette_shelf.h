@@ -25,14 +25,17 @@ class PaletteShelf {
   void remove(const Palette& palette);
 
   /// Throws InputError for an empty name, or one that a palette other than `renamed` has.
-  std::string checked_name(std::string_view name, const Palette& renamed) const;
+  std::string checked_name(std::string_view name, const Palette& renamed);
 
  private:
+  /// Takes in other windows' changes, unless that would drop an edit that is not on the disk.
+  void reload();
   bool is_taken(const std::string& name) const;
 
   Notices& notices_;
   std::vector<Bookmark> own_;
   std::set<size_t> edited_;
+  bool cannot_save_ = false;
 };
 
 }  // namespace mscope

@@ -24,6 +24,7 @@ class ExportDialog {
 
   void toggle_poster() { dialogs_.toggle(poster_dialog_); }
   void toggle_video() { dialogs_.toggle(video_dialog_); }
+  FilmPlan& film_plan() { return film_.plan; }
   /// Call once a frame. Cancels the estimate while neither dialog is open.
   void update();
 

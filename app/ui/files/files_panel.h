@@ -24,6 +24,7 @@ class FilesPanel {
   void list(const std::filesystem::path& path);
   void ask_to_save_picture();
   void toggle_poster() { export_dialog_.toggle_poster(); }
+  FilmPlan& film_plan() { return export_dialog_.film_plan(); }
 
  private:
   /// Throws InputError.

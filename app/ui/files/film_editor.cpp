@@ -7,11 +7,11 @@
 namespace mscope {
 
 Film FilmEditor::film() const {
-  Film film = film_;
+  Film film = plan.film;
   const Location end = navigation_.preview ? navigation_.location() : navigation_.shown();
   film.stops.back().view = end.view;
   film.colouring = end.colouring;
-  return zoom_out_ ? film.reversed() : film;
+  return plan.backward ? film.reversed() : film;
 }
 
 void FilmEditor::stop_preview() {
@@ -21,7 +21,7 @@ void FilmEditor::stop_preview() {
 }
 
 void FilmEditor::draw_stops() {
-  std::vector<FilmStop>& stops = film_.stops;
+  std::vector<FilmStop>& stops = plan.film.stops;
   for (size_t i = 0; i < stops.size(); ++i) {
     const std::optional<View>& view = stops[i].view;
     const std::string name = i + 1 == stops.size() ? "This view"
@@ -63,23 +63,25 @@ void FilmEditor::draw_new_stop() {
     ImGui::EndPopup();
   }
   if (!added) return;
-  selected_ = film_.stops.size() - 1;
-  film_.stops.insert(film_.stops.end() - 1, {added});
+  selected_ = plan.film.stops.size() - 1;
+  plan.film.stops.insert(plan.film.stops.end() - 1, {added});
 }
 
 void FilmEditor::draw_timing(double seconds) {
   ImGui::Separator();
-  for (const OptionOf<Film>& option : film_options()) ui::option(option, film_);
+  for (const OptionOf<Film>& option : film_options()) ui::option(option, plan.film);
   ui::caption("Seconds");
   ImGui::SetNextItemWidth(ui::share_of_line(3));
   auto whole = static_cast<int>(std::lround(seconds));
-  if (ui::number("Seconds", whole, 1, static_cast<int>(max_film_seconds))) film_.seconds = whole;
+  if (ui::number("Seconds", whole, 1, static_cast<int>(max_film_seconds)))
+    plan.film.seconds = whole;
   ImGui::SameLine();
-  if (ui::lit_button("Auto", !film_.seconds, "Let the length follow the distance"))
-    film_.seconds.reset();
+  if (ui::lit_button("Auto", !plan.film.seconds, "Let the length follow the distance"))
+    plan.film.seconds.reset();
   ImGui::SameLine();
-  ui::checkbox("Backward", zoom_out_, "Zoom out: go through the stops from the last to the first");
-  ui::choice("Frames/s", film_.fps,
+  ui::checkbox("Backward", plan.backward,
+               "Zoom out: go through the stops from the last to the first");
+  ui::choice("Frames/s", plan.film.fps,
              std::array<FrameRate, 5>{{{24}, {25}, {30'000, 1001}, {30}, {60}}},
              [](FrameRate fps) { return fmt::format("{:.4g}", fps.per_second()); }, {});
 }
@@ -92,23 +94,24 @@ void FilmEditor::open(const std::filesystem::path& path) {
   if (!end) throw InputError(path.string() + " has a place at neither of its ends");
   navigation_.go_to({*end, film.colouring});
   navigation_.offered_shader = std::exchange(film.offered_shader, {});
-  film_ = film;
-  zoom_out_ = backward;
-  selected_ = film_.stops.size() - 1;
+  plan.film = film;
+  plan.backward = backward;
+  selected_ = plan.film.stops.size() - 1;
 }
 
 void FilmEditor::draw_files() {
   const float third = ui::share_of_line(3);
-  const bool has_sound = !film_.sound.empty();
-  if (ui::lit_button("Sound", has_sound,
-                     has_sound ? "Remove " + film_.sound.string() : "Add a sound track to an .mp4",
-                     third)) {
-    film_.sound.clear();
+  const bool has_sound = !plan.film.sound.empty();
+  if (ui::lit_button(
+          "Sound", has_sound,
+          has_sound ? "Remove " + plan.film.sound.string() : "Add a sound track to an .mp4",
+          third)) {
+    plan.film.sound.clear();
     if (!has_sound) {
       chooser_.ask({"Choose a sound track",
                     {".mp3", ".ogg", ".opus", ".flac", ".wav", ".m4a"},
                     "",
-                    [this](const auto& path) { film_.sound = path; }});
+                    [this](const auto& path) { plan.film.sound = path; }});
     }
   }
   ImGui::SameLine();

@@ -7,6 +7,13 @@
 
 namespace mscope {
 
+struct FilmPlan {
+  Film film = Film::dive_to({});
+  bool backward = false;
+
+  bool operator==(const FilmPlan&) const = default;
+};
+
 /// The part of the video dialog that lists a film's stops and plays it in the window. The last stop
 /// is always the window's own location, which also gives the colours.
 class FilmEditor {
@@ -20,6 +27,8 @@ class FilmEditor {
 
   Film film() const;
 
+  FilmPlan plan;
+
  private:
   void draw_stops();
   void draw_new_stop();
@@ -30,9 +39,7 @@ class FilmEditor {
 
   Navigation& navigation_;
   FileChooser& chooser_;
-  Film film_ = Film::dive_to({});
   size_t selected_ = 1;
-  bool zoom_out_ = false;
   std::vector<Bookmark> bookmarks_;
   float time_ = 0;  ///< Of the preview, in seconds.
   std::optional<Clock::time_point> playing_since_;

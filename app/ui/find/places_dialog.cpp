@@ -68,11 +68,10 @@ void PlacesDialog::rename_bookmark(size_t index, const std::string& name) {
 
 void PlacesDialog::remove_bookmark(size_t index) {
   const Bookmark bookmark = bookmarks_[index].bookmark;
-  std::filesystem::remove(bookmark.file);
+  const auto restore = delete_bookmark(bookmark);
   bookmarks_.erase(bookmarks_.begin() + static_cast<ptrdiff_t>(index));
-  notices_.tell(fmt::format("Deleted “{}”.", bookmark.name), "Undo", [this, bookmark] {
-    Bookmark restored = bookmark;
-    save_bookmark(bookmarks_folder(), restored);
+  notices_.tell_deleted(bookmark.name, [this, restore] {
+    restore();
     reload_bookmarks();
   });
 }

@@ -99,6 +99,7 @@ void Navigation::commit() {
   past_.push_back(committed_);
   if (past_.size() > max_steps) past_.pop_front();
   future_.clear();
+  ++history_changes_;
   committed_ = location_;
 }
 
@@ -117,6 +118,7 @@ void Navigation::step(std::deque<Location>& from, std::deque<Location>& to) {
   to.push_back(location_);
   location_ = committed_ = from.back();
   from.pop_back();
+  ++history_changes_;
 }
 
 void Navigation::toggle_autopilot() {

@@ -56,6 +56,16 @@ class Navigation {
   void back() { step(past_, future_); }
   void forward() { step(future_, past_); }
 
+  /// The next step of each is at its back.
+  const std::deque<Location>& past() const { return past_; }
+  const std::deque<Location>& future() const { return future_; }
+  void set_history(std::deque<Location> past, std::deque<Location> future) {
+    past_ = std::move(past);
+    future_ = std::move(future);
+  }
+  /// It grows whenever either of them changes.
+  int history_changes() const { return history_changes_; }
+
   void toggle_autopilot();
   /// Null while it is off.
   Autopilot* autopilot() { return autopilot_ ? &*autopilot_ : nullptr; }
@@ -96,6 +106,7 @@ class Navigation {
   Location committed_;
   std::deque<Location> past_;
   std::deque<Location> future_;
+  int history_changes_ = 0;
   Location last_frame_ = location_;
   Clock::time_point last_change_;
   Motion motion_;

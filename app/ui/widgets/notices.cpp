@@ -13,14 +13,31 @@ namespace mscope {
 namespace {
 
 constexpr size_t max_shown = 4;
+constexpr const char* undo_label = "Undo";
 
 }  // namespace
 
 void Notices::tell(std::string text, std::string button, std::function<void()> action) {
-  std::erase_if(notices_, [](const Notice& notice) { return !notice.problem; });
+  std::erase_if(notices_, [](const Notice& notice) {
+    return !notice.problem && notice.button != undo_label;
+  });
   const auto reading_time = std::chrono::milliseconds((action ? 15000 : 2000) + 40 * text.size());
   notices_.push_back(
       {std::move(text), false, Clock::now() + reading_time, std::move(button), std::move(action)});
+}
+
+void Notices::tell_deleted(const std::string& name, std::function<void()> restore) {
+  std::string text = fmt::format("Deleted “{}”.", name);
+  if (const auto last = std::ranges::find(notices_, undo_label, &Notice::button);
+      last != notices_.end()) {
+    text = fmt::format("Deleted “{}”, and others before it.", name);
+    restore = [restore, earlier = last->action] {
+      restore();
+      earlier();
+    };
+    notices_.erase(last);
+  }
+  tell(text, undo_label, restore);
 }
 
 void Notices::tell_notes(const std::vector<std::string>& notes) {

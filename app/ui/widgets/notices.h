@@ -22,8 +22,10 @@ struct Notice {
 /// The few messages that are shown over the picture.
 class Notices {
  public:
-  /// Shows a message for a few seconds. It replaces any earlier message of this kind.
+  /// Shows a message for a few seconds. It replaces any earlier one but an offer to undo.
   void tell(std::string text, std::string button = {}, std::function<void()> action = {});
+  /// Offers to undo a deletion, together with any others whose offer is still showing.
+  void tell_deleted(const std::string& name, std::function<void()> restore);
   /// Tells the notes of a reader or a writer as sentences, in place of the last message.
   void tell_notes(const std::vector<std::string>& notes);
   /// Stays until dismissed or cleared, and goes to standard error too.

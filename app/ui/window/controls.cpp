@@ -145,10 +145,12 @@ void Controls::update(double seconds) {
   files_.update();
   notices_.attempt([&] { timer_.update(); });
   exports_.update();
+  if (work_) work_->update();
   notices_.expire(Clock::now());
 }
 
 void Controls::shut_down() {
+  if (work_) notices_.attempt([&] { work_->save(); });
   find_.shut_down();
   inspector_.close();
   colour_.shut_down();
@@ -296,8 +298,7 @@ bool Controls::draw_quit_question() {
   const float half = ui::share_of_line(2);
   if (ui::lit_button("Keep working", true, {}, half)) open = false;
   ImGui::SameLine();
-  quitting_ |= ui::button("Quit anyway",
-                          "A video resumes when you make it again; a poster starts over.", half);
+  quitting_ |= ui::button("Quit anyway", "Each resumes when you make it again.", half);
   ImGui::End();
   return open;
 }

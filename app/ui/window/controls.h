@@ -8,6 +8,7 @@
 #include "app/ui/formula/formula_panel.h"
 #include "app/ui/inspect/inspector.h"
 #include "app/ui/navigation/place_panel.h"
+#include "app/ui/window/work_keeper.h"
 
 namespace mscope {
 
@@ -37,6 +38,11 @@ class Controls {
   void list_file(const std::filesystem::path& path) { files_.list(path); }
   void compare_devices() {
     notices_.attempt([&] { devices_panel_.compare(); });
+  }
+
+  /// Restores the last window's undo history and film plan, and keeps this one's.
+  void keep_work() {
+    notices_.attempt([&] { work_.emplace(navigation_, files_.film_plan()).restore(); });
   }
 
   /// Asks first when an unfinished picture or video would be lost.
@@ -83,6 +89,7 @@ class Controls {
   Inspector inspector_;
   DevicesPanel devices_panel_;
   FilesPanel files_;
+  std::optional<WorkKeeper> work_;
   const std::vector<ShortcutGroup> shortcuts_;
   const Dialog help_dialog_{"help", [this] { return draw_help_dialog(shortcuts_); }};
   const Dialog quit_dialog_{"quit", [this] { return draw_quit_question(); }};

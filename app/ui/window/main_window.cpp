@@ -94,6 +94,7 @@ MainWindow::MainWindow(GlContext& context, RendererPool& renderers, Input& input
   }
   if (plan.picture_log) picture_log_.emplace(*plan.picture_log);
   if (!plan.exit_when_done) settings_saver_.emplace(plan.stored, plan.initial);
+  if (!plan.exit_when_done) controls_.keep_work();
   if (plan.compare_all) devices_.compare_all();
   panes_.show_difference = plan.show_difference;
   navigation_.open(plan.initial.location);

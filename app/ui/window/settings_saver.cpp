@@ -28,7 +28,10 @@ Settings SettingsSaver::without_overrides(Settings current) const {
 void SettingsSaver::write(Settings settings) {
   written_ = settings;
   next_write_ = Clock::now() + between_writes;
-  writer_.submit([settings = std::move(settings)] { save_settings(settings_path(), settings); });
+  writer_.submit([this, settings = std::move(settings)] {
+    save_settings(settings_path(), settings, saved_);
+    saved_ = settings;
+  });
 }
 
 void SettingsSaver::update(Settings current, const Pane& pane) {

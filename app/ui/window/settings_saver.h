@@ -31,6 +31,7 @@ class SettingsSaver {
   Clock::time_point next_write_;
   Location last_drawn_;
   std::optional<Clock::time_point> waiting_since_;
+  Settings saved_ = load_settings(settings_path()).settings;  ///< Only the writer's thread uses it.
   BackgroundWriter writer_;
 };
 

@@ -51,9 +51,29 @@ void stream_video(StillRenderer& renderer, const VideoJob& job, const Progress& 
 }
 
 /// Frame 0 of zoom.png is zoom-000001.png.
+std::filesystem::path numbered_picture(std::filesystem::path output, int frame) {
+  const std::string ending = output.extension().string();
+  return output.replace_extension() += fmt::format("-{:06}{}", frame + 1, ending);
+}
+
+/// An editor would take the pictures that a longer film left for the rest of this one.
+void deal_with_later_pictures(const VideoJob& job) {
+  if (film_format(job.output).stores != Stores::colours) return;
+  for (int frame = Timeline(job.film, job.format.size).frames();; ++frame) {
+    const std::filesystem::path path = numbered_picture(job.output, frame);
+    if (!std::filesystem::exists(path)) return;
+    if (!job.restart) {
+      throw InputError(
+          fmt::format("{} is from a longer film, and would pass for a part of this one. Choose "
+                      "another name, or discard that film with --restart",
+                      path.string()));
+    }
+    std::filesystem::remove(path);
+  }
+}
+
 void save_numbered_picture(const VideoJob& job, int frame, std::span<const Light> light) {
-  std::filesystem::path path = job.output;
-  path.replace_extension() += fmt::format("-{:06}{}", frame + 1, job.output.extension().string());
+  const std::filesystem::path path = numbered_picture(job.output, frame);
   const auto writer = film_format(path).write_picture(path, job.format, "");
   writer->add_rows({.rows = job.format.size.height, .light = light});
   writer->commit();
@@ -140,6 +160,7 @@ void validate(const VideoJob& job) {
   if (!job.film.sound.empty() && film_format(job.output).stores != Stores::encoded_frames)
     throw InputError("only an .mp4 can have sound");
   if (job.output != "-") check_output(job.output);
+  refuse_to_replace(job.film.sound, job.output);
   if (!job.film.sound.empty()) require_sound(job.film.sound);
 }
 
@@ -147,6 +168,7 @@ void save_video(StillRenderer& renderer, const VideoJob& job, const Progress& pr
                 const std::stop_token& stop) {
   validate(job);
   if (job.output == "-") return stream_video(renderer, job, progress, stop);
+  deal_with_later_pictures(job);
   const VideoParts parts(job);
   try {
     make_parts(renderer, job, parts, {}, progress, stop);
@@ -161,6 +183,7 @@ void save_video_shard(StillRenderer& renderer, const VideoJob& job, Shard shard,
                       const Progress& progress, const std::stop_token& stop) {
   validate(job);
   if (shard.index < 1 || shard.index > shard.count) throw InputError("there is no such shard");
+  deal_with_later_pictures(job);
   make_parts(renderer, job, VideoParts(job), shard, progress, stop);
 }
 

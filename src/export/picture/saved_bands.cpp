@@ -23,15 +23,23 @@ std::filesystem::path SavedBands::path_of(int first_row) const {
   return folder_ / fmt::format("{}{:06}", prefix_, first_row);
 }
 
-void SavedBands::save(const Band& band) {
-  std::error_code ignored;  // Without the folder, opening the file fails and gives the cause.
-  std::filesystem::create_directory(folder_, ignored);
+void SavedBands::save(const Band& band) try {
+  size_t bytes = band.pixels.size_bytes() + band.light.size_bytes();
+  for_each_channel([&](auto values) { bytes += values.size_bytes(); }, band);
+  // No picture's file is larger than all of its bands.
+  const size_t picture_bytes = bytes / band.rows * goal_.size.height;
+  if (std::filesystem::space(std::filesystem::absolute(folder_).parent_path()).available <
+      bytes + picture_bytes)
+    return;
+  std::filesystem::create_directory(folder_);
   OutputFile file(path_of(band.first_row));
   file.write(std::span(&band.rows, 1));
   file.write(band.pixels);
   file.write(band.light);
   for_each_channel([&](auto values) { file.write(values); }, band);
   file.commit(true);
+} catch (const std::runtime_error&) {
+  remove();  // A quota may have run out, which the free space does not show.
 }
 
 int SavedBands::replay(int first_row, const std::function<void(const Band&)>& sink) {
@@ -67,7 +75,7 @@ void SavedBands::remove() const {
   std::error_code ignored;
   if (!std::filesystem::is_directory(folder_, ignored)) return;
   for (const auto& entry : std::filesystem::directory_iterator(folder_, ignored)) {
-    if (entry.path().filename().string().starts_with(prefix_)) {
+    if (entry.path().filename().string().starts_with("band-")) {
       std::filesystem::remove(entry.path(), ignored);
     }
   }

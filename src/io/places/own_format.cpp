@@ -97,6 +97,7 @@ std::vector<FileEntry> read_own_format(const TextFile& file) {
                                        fields.source(), in_quotes(unread.front()),
                                        unread.size() > 1 ? " with others" : ""));
   }
+  loaded.is_whole_text = loaded.notes.empty() && !file.contains("# ");
   return {{.loaded = loaded}};
 }
 

@@ -92,4 +92,12 @@ void save_bookmark(const std::filesystem::path& folder, Bookmark& bookmark) {
                true);
 }
 
+std::function<void()> delete_bookmark(const Bookmark& bookmark) {
+  const std::filesystem::path& file = bookmark.file;
+  const std::filesystem::path kept = file.parent_path() / "deleted" / file.filename();
+  std::filesystem::create_directory(kept.parent_path());
+  std::filesystem::rename(file, kept);
+  return [=] { std::filesystem::rename(kept, file); };
+}
+
 }  // namespace mscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -19,7 +20,7 @@ struct Bookmark {
 
 struct LoadedBookmarks {
   std::vector<Bookmark> bookmarks;    ///< The oldest first.
-  std::vector<std::string> problems;  ///< Says where each damaged file was set aside.
+  std::vector<std::string> problems;  ///< Names each file that cannot be read.
 };
 
 std::filesystem::path bookmarks_folder();
@@ -30,5 +31,9 @@ LoadedBookmarks load_bookmarks(const std::filesystem::path& folder);
 
 /// Returns once the bookmark is on the disk. Throws std::runtime_error.
 void save_bookmark(const std::filesystem::path& folder, Bookmark& bookmark);
+
+/// Moves its file into the folder "deleted" beside it. The result moves it back. Both throw
+/// std::runtime_error.
+std::function<void()> delete_bookmark(const Bookmark& bookmark);
 
 }  // namespace mscope

@@ -65,8 +65,16 @@ LoadedSettings load_settings(const std::filesystem::path& path) {
   return loaded;
 }
 
-void save_settings(const std::filesystem::path& path, const Settings& settings) {
-  write_stored(path, to_contents(settings), false);
+void save_settings(const std::filesystem::path& path, const Settings& settings,
+                   const Settings& before) {
+  nlohmann::json earlier = to_contents(before);
+  // A retreat belongs to its location, so the two are always replaced together.
+  if (settings.location != before.location || settings.retreat != before.retreat)
+    earlier["location"] = earlier["retreat"] = nullptr;
+  update_stored(path, earlier, to_contents(settings), [](nlohmann::json& contents) {
+    migrate_settings(contents);
+    from_contents(contents);
+  });
 }
 
 }  // namespace mscope

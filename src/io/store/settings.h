@@ -50,8 +50,8 @@ struct Settings {
 };
 
 struct LoadedSettings {
-  Settings settings;                   ///< The defaults when there is no file, or a damaged one.
-  std::optional<std::string> problem;  ///< Says where a damaged file was set aside.
+  Settings settings;  ///< The defaults when there is no file, or one that cannot be read.
+  std::optional<std::string> problem;  ///< Says why it cannot.
 };
 
 /// For handing settings to another process of this version.
@@ -61,7 +61,9 @@ Settings settings_from_text(const std::string& text);
 std::filesystem::path settings_path();
 LoadedSettings load_settings(const std::filesystem::path& path);
 
-/// Atomic. Throws std::runtime_error.
-void save_settings(const std::filesystem::path& path, const Settings& settings);
+/// Stores what has changed since `before`, and keeps what other windows have stored meanwhile.
+/// Throws std::runtime_error, and leaves the file alone, when that cannot be read.
+void save_settings(const std::filesystem::path& path, const Settings& settings,
+                   const Settings& before);
 
 }  // namespace mscope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "app/ui/files/film_editor.h"
+
+namespace mscope {
+
+/// Keeps the undo history and the film plan: with the supervisor, in case a driver crashes, and in
+/// a file for the next window.
+class WorkKeeper {
+ public:
+  WorkKeeper(Navigation& navigation, FilmPlan& plan) : navigation_(navigation), plan_(plan) {}
+
+  /// Puts back what the last window left. Throws std::runtime_error.
+  void restore();
+  /// Call once a frame.
+  void update();
+  /// Throws std::runtime_error.
+  void save();
+
+ private:
+  std::string to_text();
+
+  Navigation& navigation_;
+  FilmPlan& plan_;
+  std::string stored_;  ///< The state that the file had when the window opened.
+  int remembered_changes_ = -1;
+  FilmPlan remembered_plan_;
+  /// Of the steps that were last written, since most are the same the next time.
+  std::vector<std::pair<Location, std::string>> texts_;
+};
+
+}  // namespace mscope
