@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <memory>
 #include <numeric>
 #include <utility>
@@ -151,6 +152,19 @@ std::string suggestion(std::string_view word, const std::vector<std::string>& na
 
 std::string extension_of(const std::filesystem::path& path) {
   return lower_case(path.extension().string());
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string decoded;
+  for (size_t at = 0; at < text.size(); ++at) {
+    uint8_t byte = 0;
+    const char* digits = text.data() + at + 1;
+    const bool escaped = text[at] == '%' && at + 2 < text.size() &&
+                         std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+    decoded += escaped ? static_cast<char>(byte) : text[at];
+    if (escaped) at += 2;
+  }
+  return decoded;
 }
 
 std::string wrap_words(std::string_view text, size_t width, std::string_view margin) {

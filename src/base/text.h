@@ -45,6 +45,9 @@ std::string suggestion(std::string_view word, const std::vector<std::string>& na
 /// In lower case, with its dot.
 std::string extension_of(const std::filesystem::path& path);
 
+/// Decodes a web address's %2C and the like.
+std::string percent_decoded(std::string_view text);
+
 /// Breaks lines between words, after at most `width` bytes, and keeps the text's own line breaks.
 /// Every line but the first starts with `margin`.
 std::string wrap_words(std::string_view text, size_t width, std::string_view margin = "");

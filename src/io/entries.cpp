@@ -10,6 +10,7 @@
 #include "base/folder.h"
 #include "io/formats.h"
 #include "io/unread_formats.h"
+#include "io/written/written_place.h"
 
 namespace mscope {
 
@@ -29,6 +30,21 @@ const Format& format_of(const TextFile& file) {
   if (found == all.end()) found = std::ranges::find_if(all, recognises);
   if (found == all.end()) found = std::ranges::find_if(all, is_named);
   return found == all.end() ? format_for(Purpose::opening, ".txt") : *found;
+}
+
+/// A file that is quoted in a message stands between two lines of ```. The lines outside become
+/// blank, so that the others keep their numbers.
+TextFile without_fence(TextFile file) {
+  std::vector<Line> fences = lines_of(file.text);
+  std::erase_if(fences, [](const Line& line) { return !line.text.starts_with("```"); });
+  if (fences.size() != 2 || file.toml) return file;
+  const std::string inside =
+      std::string(fences[0].number - 1, '\n') +
+      std::string(fences[0].text.data() + fences[0].text.size(), fences[1].text.data());
+  if (trimmed(inside).empty()) return file;
+  TextFile quoted(inside, file.source, file.in_picture);
+  // A place as people write it may go on outside the fence.
+  return format_of(quoted).read == read_written_place ? file : quoted;
 }
 
 std::optional<std::vector<FileEntry>> entries_in_picture(std::istream& stream,
@@ -58,7 +74,7 @@ LoadedLocation first_location(std::span<const FileEntry> entries, std::string_vi
 std::vector<FileEntry> entries_from_text(std::string_view bytes, std::string_view source,
                                          bool in_picture) {
   refuse_unread_format(bytes, source);
-  const TextFile file(bytes, source, in_picture);
+  const TextFile file = without_fence({bytes, source, in_picture});
   const Format& format = format_of(file);
   std::vector<FileEntry> entries = format.read(file);
   if (entries.empty()) {

@@ -5,7 +5,7 @@ import json
 import subprocess
 
 import pytest
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 SMALL = "--device", "cpu", "--size", "32x18"
 PAR = "../up { center-mag=-1/0/4 }\nOdd { type=lambda }\nTwin { center-mag=0/1/8 }\ntwin { type=julia }\n"
@@ -88,3 +88,12 @@ def test_bash_completes(mandelscope, words, offered):
     script = mandelscope("completion", "bash").stdout
     script += f"COMP_WORDS=(mandelscope {words}); COMP_CWORD={len(words.split())}; _mandelscope; echo ${{COMPREPLY[*]}}"
     assert subprocess.check_output(["bash", "-c", script], text=True) == offered + "\n"
+
+
+def test_a_picture_from_xaos_opens_as_its_position(mandelscope, tmp_path):
+    position = "(initstate)\n(maxiter 5000)\n(view -0.7436 0.1318 0.002 0.002)\n"
+    (tmp_path / "a.xpf").write_text(position)
+    texts = PngImagePlugin.PngInfo()
+    texts.add_text("Metadata", position, zip=True)
+    Image.new("RGB", (4, 3)).save(tmp_path / "a.png", pnginfo=texts)
+    assert mandelscope("convert", "a.png").stdout == mandelscope("convert", "a.xpf").stdout

@@ -1,3 +1,4 @@
+#include "io/written/written_place.h"
 #include "io/written/written_numbers.h"
 #include "tests/io/samples.h"
 #include "tests/io/support.h"
@@ -122,6 +123,101 @@ TEST(WrittenPlace, WhatIsAmbiguousOrDamagedNamesItsCause) {
            {"Meet me on 2020-10-12 at 9:30", "holds no location"}}) {
     EXPECT_THAT(pasting(text), refuses(cause)) << text;
   }
+}
+
+const std::string seahorse = "Re: -0.743643887\nIm: 0.131825904\n";
+
+TEST(WrittenPlace, OnlyWholeLabelsCountAndTheyHaveUnits) {
+  for (const char* lines :
+       {"Zoom: 200000\nEscape radius: 2", "escapeRadius = 2, zoom = 2e5", "Half width: 1e-5",
+        "Diameter of the picture: .00002", "Zoom: 200000\nRadius: 1e-5",
+        "Zoom: 2e5 (roughly)\nPeriod: 12\nColour rotation: 30", "Zoom: 2e5\nMinimum iterations: 50",
+        "magn=2e5 entry=\"Mandelbrot\" p_power=2/0 p_start=0/0"}) {
+    expect_seahorse(seahorse + lines);
+    EXPECT_EQ(pasted_view(seahorse + lines).iterations, std::nullopt);
+    EXPECT_EQ(pasted_view(seahorse + lines).rotation, 0);
+  }
+  EXPECT_NEAR(pasted_view(seahorse + "Rotation: 1.5708 rad").rotation, 90, 1e-3);
+  EXPECT_EQ(pasted_view(seahorse + "Rotation: 30 degrees Zoom: 5").rotation, 30);
+  for (const char* limit : {"N=5000", "Maximum iteration count: 5000"})
+    EXPECT_EQ(pasted_view(seahorse + limit).iterations, 5000);
+  EXPECT_EQ(pasted_view(seahorse + "--zoom 0.5").radius.text(), "4");
+  for (const char* text : {"Re: －0.743643887 Im: 0.131825904", "&minus;0.743643887 + 0.131825904i",
+                           "<box><xmin>-0.743663887</xmin><xmax>-0.743623887</"
+                           "xmax>\n<ymin>0.131815904</ymin><ymax>0.131835904</ymax></box>"}) {
+    expect_seahorse(text);
+  }
+}
+
+TEST(WrittenPlace, ALineThatMayMoveThePlaceIsQuotedInARefusal) {
+  for (const std::string line : {"Zoom exponent: 5",
+                                 "log10(zoom) = 5",
+                                 "Zoom (log10): 5",
+                                 "Log of the zoom: 5",
+                                 "Zoom (power of 2): 17",
+                                 "Rotation: 30 deg clockwise",
+                                 "Zoom: 5 e 3",
+                                 "Flip: vertical",
+                                 "Degree: 3",
+                                 "Zoom: 3 quadrillion",
+                                 "Zoom: 20 octaves",
+                                 "Zoom: 500%",
+                                 "Zoom: very deep",
+                                 "Rotation: 0.25 turns",
+                                 "Rotation (rad): 1.57",
+                                 "Pixel size: 1e-9",
+                                 "Seed: -0.8, 0.156",
+                                 "Offset x: 0.001",
+                                 "N=3",
+                                 "Vergroesserung: 200000",
+                                 "p_power=3/0"}) {
+    EXPECT_THAT(pasting(seahorse + line), refuses(line));
+    EXPECT_THROW(paste(seahorse + line), UnclearPlace) << line;
+  }
+  for (const auto& [text, cause] : std::initializer_list<std::pair<std::string, const char*>>{
+           {seahorse + "Zoom: 1 : 200000", "followed by"},
+           {seahorse + "zoom = 0.005", "the picture's size"},
+           {seahorse + "Zoom: 200000\nRadius: 2", "disagree"},
+           {seahorse + "Type: Phoenix", "phoenix"},
+           {"➖0.75, 0.1", "may be a sign"},
+           {"&plusmn;0.75, 0.1", "may be a sign"},
+           {"center=0.25/0.3 magn=2 entry=\"Phoenix\"", "phoenix"}}) {
+    EXPECT_THAT(pasting(text), refuses(cause)) << text;
+  }
+}
+
+TEST(WrittenPlace, ALabelledLineNeverMovesAPlaceSilently) {
+  constexpr std::array qualifiers{"Escape", "Minimum", "Log",   "Pixel", "Colour",
+                                  "Seed",   "Inverse", "Mouse", "Start"};
+  constexpr std::array labels{"radius", "zoom", "exponent", "power",  "angle", "iterations",
+                              "width",  "re",   "im",       "centre", "scale", "rotation"};
+  constexpr std::array values{"2", "0.5", "1e-9", "3 turns", "0.1, 0.2", "50%"};
+  const std::string place = seahorse + "Zoom: 200000\n";
+  const View usual = pasted_view(place);
+  std::mt19937 random(1);
+  const auto any = [&](const auto& list) { return std::string(list[random() % list.size()]); };
+  for (int run = 0; run < 2000; ++run) {
+    const std::string line = any(qualifiers) + any(std::array{" ", "_", "-", ""}) + any(labels) +
+                             any(std::array{": ", "=", " "}) + any(values) + "\n";
+    try {
+      EXPECT_EQ(pasted_view(run % 2 == 0 ? place + line : line + place), usual) << line;
+    } catch (const InputError&) {
+      continue;
+    }
+  }
+}
+
+TEST(WrittenPlace, FilesOpenInsideLinksFencesAndOtherNames) {
+  const View xaos = pasted_view("(initstate)(maxiter 5000)(view -0.7436 0.1318 0.002 0.002)");
+  EXPECT_EQ(pasted_view("https://xaos.app?(maxiter 5000)(view -0.7436 0.1318 0.002 0.002)"), xaos);
+  EXPECT_EQ(
+      pasted_view("https://xaos.app/?%28maxiter%205000)(view%20-0.7436%200.1318%200.002%200.002)"),
+      xaos);
+  EXPECT_EQ(
+      paste("Look:\n```toml\n" + location_to_text(unusual_location()) + "```\nNice, no?").location,
+      unusual_location());
+  expect_seahorse("```\n" + seahorse + "```\nZoom: 200000");
+  EXPECT_FALSE(entries_from_text("IterDiv: 1\nColors: 1,2,3,\n", "a.kfp.txt").front().has_view);
 }
 
 TEST(WrittenNumbers, ACommaHasOneMeaningOrIsRefused) {

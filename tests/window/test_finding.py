@@ -146,10 +146,15 @@ def test_bookmarks_reach_the_disk_at_once_with_colours_and_limit(open_window, en
     assert (back["view"], back["colouring"]) == (kept["view"], kept["colouring"])
 
     window.keys("Escape", "g")
+    window.keys("b")
+    window.click("bookmark 2 delete")
+    window.wait(lambda s: "bookmark 2" not in s["widgets"])
     window.click("bookmark 1 delete")
-    window.wait(lambda s: not file.exists())
-    window.click("Undo")
-    window.wait(lambda s: file.exists())
+    window.wait(lambda s: any("others" in notice for notice in s["notices"]))
+    assert len(list((folder / "deleted").iterdir())) == 2 and not file.exists()
+    while not file.exists():  # The card may still be moving to fit its new text.
+        window.click("Undo")
+    window.wait(lambda s: not list((folder / "deleted").iterdir()))
     window.click("place rabbit")
     window.done(lambda s: s["view"]["julia"])
 
@@ -196,3 +201,16 @@ def test_the_autopilot_keeps_to_detail(open_window):
     window.wait(lambda s: radius(s) < 1e-3)
     window.keys("a")
     assert window.done()["scenery"] == "detail"
+
+
+@pytest.mark.needs("xclip")
+def test_a_pasted_line_that_is_not_understood_gets_a_question(open_window):
+    window = open_window(size="800x600")
+    start = window.status()["view"]
+    put(window, "Re: -0.5\nIm: 0.25\nZoom exponent: 5\n")
+    window.keys("ctrl+v")
+    status = window.wait(lambda s: s["notices"])
+    assert "Zoom exponent: 5" in status["notices"][0] and "--re -0.5 --im 0.25" in status["notices"][0]
+    assert status["view"] == start
+    window.click("Go there")
+    window.done(lambda s: s["view"]["im"] == "0.25")

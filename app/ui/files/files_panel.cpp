@@ -4,6 +4,7 @@
 
 #include "app/ui/window/gl.h"
 #include "base/error.h"
+#include "io/written/written_place.h"
 
 namespace mscope {
 
@@ -123,12 +124,25 @@ void FilesPanel::open_file(const std::filesystem::path& path) {
   note_recent(path);
 }
 
+void FilesPanel::attempt_to_open(const std::function<void()>& open_it) {
+  notices_.attempt(opening_topic, [&] {
+    try {
+      open_it();
+    } catch (const UnclearPlace& unclear) {
+      const View view = *unclear.understood;
+      notices_.warn(fmt::format("{}.\nThe rest reads as {}", unclear.what(),
+                                start_of(view_to_line(view), 300)),
+                    "Go there", [this, view] { use({.loaded = {{view}}}); });
+    }
+  });
+}
+
 void FilesPanel::open(const std::filesystem::path& path) {
-  notices_.attempt(opening_topic, [&] { open_file(path); });
+  attempt_to_open([&] { open_file(path); });
 }
 
 void FilesPanel::paste() {
-  notices_.attempt(opening_topic, [&] {
+  attempt_to_open([&] {
     const char* text = glfwGetClipboardString(nullptr);
     if (text == nullptr) throw InputError("The clipboard holds no text.");
     open_entries(entries_from_text(text, "The clipboard"), "The clipboard");

@@ -27,6 +27,8 @@ class FilesPanel {
   FilmPlan& film_plan() { return export_dialog_.film_plan(); }
 
  private:
+  /// When only a part of a written place is understood, it shows that part and asks.
+  void attempt_to_open(const std::function<void()>& open_it);
   /// Throws InputError.
   void open_file(const std::filesystem::path& path);
   void open_entries(std::vector<FileEntry> entries, const std::string& source);

@@ -233,8 +233,8 @@ std::optional<std::string> text_in_png(std::istream& stream, std::string_view so
   if (!reader.read(stream)) {
     throw InputError(fmt::format("{} is a damaged PNG picture ({})", source, reader.error));
   }
-  // Kalles Fraktaler and Fraktaler 3 store their locations as the comment.
-  for (const char* keyword : {embedded_text_key, "Fractadyne", "Comment"}) {
+  // Kalles Fraktaler and Fraktaler 3 store their locations as the comment, and XaoS as Metadata.
+  for (const char* keyword : {embedded_text_key, "Fractadyne", "Comment", "Metadata"}) {
     if (std::optional<std::string> text = reader.text(keyword)) return text;
   }
   return std::nullopt;

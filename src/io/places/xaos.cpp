@@ -18,7 +18,10 @@ struct XaosCommand {
 std::vector<XaosCommand> xaos_commands(const TextFile& file) {
   std::vector<XaosCommand> commands;
   bool inside = false;
-  for (auto [number, rest] : lines_of(file.lower)) {
+  // A link to XaoS on the web holds the same commands.
+  const std::string text =
+      file.contains("://") ? lower_case(percent_decoded(file.text)) : file.lower;
+  for (auto [number, rest] : lines_of(text)) {
     for (; !rest.empty() && rest.front() != ';'; rest = trimmed(rest)) {
       size_t length = 1;
       if (rest.front() == '(' || rest.front() == ')') {
@@ -115,7 +118,8 @@ struct XaosState {
 }  // namespace
 
 bool is_xaos(const TextFile& file) {
-  return file.contains("(initstate)") || (file.contains("(formula '") && file.contains("(view "));
+  return file.contains("(initstate)") || file.contains("xaos.app") ||
+         (file.contains("(formula '") && file.contains("(view "));
 }
 
 std::vector<FileEntry> read_xaos(const TextFile& file) {

@@ -1,11 +1,12 @@
 #include "io/written/place_labels.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <charconv>
+#include <numbers>
 
 #include "base/error.h"
 #include "io/places/other_programs.h"
@@ -20,11 +21,12 @@ constexpr std::pair<Label, std::string_view> label_words[]{
     {Label::im, "im imag imaginary img y cy ci cim cimag y0 im0 imagpart"},
     {Label::centre, "c center centre"},
     {Label::zoom, "zoom mag magn magnification zoomlevel zoomfactor"},
-    {Label::radius, "radius rad"},
+    {Label::radius, "radius rad halfwidth halfheight"},
     {Label::height, "height size diameter h span"},
     {Label::width, "width w"},
     {Label::iterations,
-     "iterations iteration iter iters it maxiter maxiters maxit maxiterations limit"},
+     "iterations iteration iter iters it maxiter maxiters maxit maxiterations maximumiterations "
+     "limit n nmax"},
     {Label::rotation, "rotation rotate rot angle"},
     {Label::left, "xmin minx remin"},
     {Label::right, "xmax maxx remax"},
@@ -42,11 +44,41 @@ constexpr std::pair<Label, std::string_view> label_words[]{
 /// These may stand between a label and its number, as in "Real part of c is".
 constexpr std::string_view filler_words =
     "axis part level factor coordinate value center centre c z of is at for with set constant "
-    "limit "
-    "count";
+    "limit count the picture image view window";
+
+/// These may stand before a label, and leave its meaning alone.
+constexpr std::string_view neutral_words =
+    "a an and at with to for is by or my current final target total number view image picture "
+    "window center centre location position point coordinates iterations set ship times units "
+    "horizontal vertical";
+
+/// Before a label these make it another thing, even in a sentence.
+constexpr std::string_view changing_words =
+    "log ln inverse half min minimum max maximum seed start initial reference offset pixel delta "
+    "mouse cursor previous";
+
+/// Parts of labels that we do not read. The first kind says nothing of the place, and the second
+/// may.
+constexpr std::string_view harmless_stems =
+    "escape bailout period color colour palette gradient light edge shift pattern time date "
+    "version file miniter minimumiter";
+constexpr std::string_view moving_stems =
+    "zoom magn radi scale rotat angle iter power expon width height size diam cent real julia seed "
+    "start skew stretch flip spacing aspect degree tilt orient perturb";
+
+/// After a number these make it another one.
+constexpr std::string_view unread_units =
+    "rad radians turn turns grad pi hundred thousand octaves doublings decades digits bits db px "
+    "pixels percent clockwise cw";
 
 bool lists(std::string_view words, std::string_view word) {
   return std::ranges::count(split(words, " "), word) > 0;
+}
+
+bool has_stem(std::string_view stems, std::string_view text) {
+  return std::ranges::any_of(split(stems, " "), [&](std::string_view stem) {
+    return text.find(stem) != std::string_view::npos;
+  });
 }
 
 std::optional<Label> label_of(std::string key) {
@@ -65,16 +97,22 @@ std::string without_address_syntax(std::string text) {
   const size_t scheme = text.find("://");
   if (scheme == std::string::npos) return text;
   text.erase(scheme, text.find_first_of("/?# \n", scheme + 3) - scheme);
-  std::string decoded;
-  for (size_t at = 0; at < text.size(); ++at) {
-    uint8_t byte = 0;
-    const char* digits = text.data() + at + 1;
-    const bool escaped = text[at] == '%' && at + 2 < text.size() &&
-                         std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-    decoded += escaped ? static_cast<char>(byte) : text[at];
-    if (escaped) at += 2;
+  return percent_decoded(text);
+}
+
+/// Turns <zoom>5</zoom> into a line zoom=5.
+std::string without_tags(std::string text) {
+  for (size_t close = 0; (close = text.find("</", close)) != std::string::npos; ++close) {
+    const size_t end = text.find('>', close);
+    if (end == std::string::npos) break;
+    const std::string name = text.substr(close + 2, end - close - 2);
+    const size_t open = text.rfind('<', std::max<size_t>(close, 1) - 1);
+    text.replace(close, end + 1 - close, "\n");
+    if (open < close && label_of(lower_case(name)) &&
+        text.compare(open, name.size() + 2, "<" + name + ">") == 0)
+      text.replace(open, name.size() + 2, "\n" + name + "=");
   }
-  return decoded;
+  return text;
 }
 
 /// Puts the headings of a table with one row beside their numbers.
@@ -105,8 +143,12 @@ class LabelScanner {
         scan_word();
       } else if (rest_.starts_with("--")) {
         skip_any("-");
-      } else if (!scan_unlabelled()) {
+      } else if (scan_unlabelled()) {
+        end_clause();
+      } else {
+        const bool ends_clause = is_one_of(0, "\n&;,{}?#|");
         rest_.remove_prefix(1);
+        if (ends_clause) end_clause();
       }
     }
     return std::move(found_);
@@ -124,6 +166,30 @@ class LabelScanner {
   }
   void skip_any(std::string_view marks) {
     while (is_one_of(0, marks)) rest_.remove_prefix(1);
+  }
+
+  /// A clause is a label with its value, or whatever lies between two of those.
+  void end_clause() {
+    clause_ = rest_;
+    follows_label_word_ = false;
+  }
+  std::string_view clause_before(std::string_view here) const {
+    return clause_.substr(0, clause_.size() - here.size());
+  }
+  std::string quoted_clause() const {
+    return in_quotes(trimmed(clause_.substr(0, clause_.find('\n', clause_.size() - rest_.size()))));
+  }
+  void doubt(std::string_view cause = "which is not understood, and may change the place") {
+    found_.doubts.push_back(fmt::format("has {}, {}", quoted_clause(), cause));
+  }
+
+  /// The clause's words before that point, in lower case.
+  std::vector<std::string> words_before(std::string_view here) const {
+    std::string letters = lower_case(clause_before(here));
+    std::ranges::replace_if(letters, [](uint8_t byte) { return std::isalpha(byte) == 0; }, ' ');
+    std::vector<std::string> words = names_of(split(letters, " "), std::identity());
+    std::erase_if(words, [](const std::string& word) { return word == "of" || word == "the"; });
+    return words;
   }
 
   /// Returns the word in lower case, without the marks that join its parts.
@@ -201,14 +267,52 @@ class LabelScanner {
     return found;
   }
 
+  /// Deals with numbers that follow a label or a mark that we do not read.
+  bool is_set_aside(const std::vector<LabelledNumber>& run, std::string_view start) {
+    const std::string_view before(begin_, start.data() - begin_);
+    const std::string_view tail = before.substr(before.size() - std::min<size_t>(before.size(), 9));
+    const bool after_entity = tail.ends_with(';') && tail.find('&') != std::string_view::npos &&
+                              tail.find('=') == std::string_view::npos;
+    if (run.front().value.approximate().abs() <= 4.0 &&
+        (after_entity || (!tail.empty() && static_cast<uint8_t>(tail.back()) > 127))) {
+      doubt("where the mark before the number may be a sign");
+      return true;
+    }
+    const std::string_view label = clause_before(start);
+    const size_t last = label.find_last_not_of(" \t\"'*([");
+    const bool tied = follows_label_word_ || (last != std::string_view::npos &&
+                                              (label[last] == ':' || label[last] == '='));
+    const std::vector<std::string> words = tied ? words_before(start) : std::vector<std::string>();
+    // A sentence may end in a colon before its place.
+    if (words.empty() || (run.size() > 1 && words.size() > 2)) return false;
+    const std::string joined = fmt::format("{}", fmt::join(words, ""));
+    const auto is_zero = [](const LabelledNumber& number) {
+      return number.value.approximate().mantissa == 0;
+    };
+    // This is how Ultra Fractal says that the power is the usual one.
+    const bool is_usual_power =
+        joined == "ppower" && run.front().written == "2" && is_zero(run.back());
+    if (has_stem(harmless_stems, joined) || is_usual_power) return true;
+    if (has_stem(moving_stems, joined) || std::ranges::any_of(words, [](const std::string& word) {
+          return label_of(word).has_value();
+        })) {
+      if (!std::ranges::all_of(run, is_zero)) doubt();
+      return true;
+    }
+    if (run.size() == 1) found_.unknown_label = quoted_clause();
+    return false;
+  }
+
   bool scan_unlabelled() {
     if (starts_zoom()) {
       keep(Label::zoom, *take(NumberKind::magnitude, "the zoom"));
       rest_.remove_prefix(1);
       return true;
     }
+    const std::string_view start = rest_;
     std::vector<LabelledNumber> run = take_run("the number");
     if (run.empty()) return false;
+    if (is_set_aside(run, start)) return true;
     skip_any(" ");
     if (run.size() == 1 && lower_case(rest_.substr(0, 10)) == "iterations" &&
         !is_one_of(rest_.find_first_not_of(' ', 10), "=:0123456789")) {
@@ -236,24 +340,64 @@ class LabelScanner {
     }
     keep(first, run[0]);
     keep(second, run[1]);
+    end_clause();
   }
 
-  void scan_value(Label label, const std::string& word) {
+  /// Takes a unit that we know. Returns false when another word may be one.
+  bool read_unit(Label label, LabelledNumber& number, bool has_sign) {
+    const std::string_view before = rest_;
+    if (is_one_of(rest_.find_first_not_of(' '), "%") ||
+        (!rest_.empty() && static_cast<uint8_t>(rest_.front()) > 127))
+      return false;
+    skip_any(" (");
+    const std::string unit = take_word();
+    const bool is_label = is_one_of(rest_.find_first_not_of(' '), "=:0123456789");
+    const std::string_view line = rest_.substr(0, rest_.find('\n'));
+    if (label == Label::rotation && !is_label &&
+        lists("deg degree degrees rad radian radians", unit)) {
+      if (unit.starts_with("rad"))
+        number.value = Decimal::from(number.value.approximate() * (180 / std::numbers::pi));
+      return read_unit(label, number, has_sign);
+    }
+    const bool in_brackets =
+        before.substr(0, before.size() - rest_.size()).find('(') != std::string_view::npos;
+    rest_ = before;
+    if (unit == "e") return false;
+    if (unit.empty() || is_label || is_letter(0)) return true;
+    const bool ends_labelled_line =
+        has_sign && !in_brackets && line.find_first_not_of(" .") == std::string_view::npos;
+    return !lists(unread_units, unit) && !unit.ends_with("illion") &&
+           !(ends_labelled_line && label > Label::centre && !lists(neutral_words, unit));
+  }
+
+  void scan_value(Label label, const std::string& word, bool has_sign) {
     const bool large = label == Label::zoom || label == Label::iterations;
-    const std::optional<LabelledNumber> number =
+    std::optional<LabelledNumber> number =
         take(large ? NumberKind::magnitude : NumberKind::coordinate, word);
-    if (!number) return;
+    if (!number) {
+      if (has_sign &&
+          (label == Label::zoom || label == Label::radius || label == Label::rotation) &&
+          !rest_.starts_with("null"))
+        doubt();
+      return;
+    }
     // A height or a width this large counts pixels.
     if ((label == Label::height || label == Label::width) && number->value.approximate() > 16.0)
-      return;
+      return end_clause();
     take_unit(label == Label::zoom ? "xX*" : "ijI");
+    // N is a limit to some and a power to others, and a limit is never this small.
+    if (!read_unit(label, *number, has_sign) ||
+        (lower_case(word) == "n" && number->value.approximate() <= 16.0)) {
+      doubt();
+      return end_clause();
+    }
     const size_t next = rest_.find_first_not_of(" \t\n");
     const size_t end = std::min(rest_.find_first_of(" \t\n", next), rest_.size());
     const bool stray_line = is_digit(next) &&
                             rest_.substr(0, next).find('\n') != std::string_view::npos &&
                             !is_letter(rest_.find_first_not_of(' ', end));
     const bool lost_power =
-        is_one_of(next, "xX*") && is_digit(rest_.find_first_not_of(' ', next + 1));
+        is_one_of(next, "xX*:/^") && is_digit(rest_.find_first_not_of(' ', next + 1));
     if (stray_line || lost_power || is_one_of(0, "^") || is_letter(0) ||
         (is_one_of(0, ".,:/") && is_digit(1)) || (is_digit(next) && label <= Label::im)) {
       throw InputError(
@@ -263,6 +407,7 @@ class LabelScanner {
                                      : "Write the number as, say, 0.25, 2e5 or 2×10^5"));
     }
     keep(label, *number);
+    end_clause();
   }
 
   /// A quoted text, or one word.
@@ -300,15 +445,21 @@ class LabelScanner {
     if (!name.empty() && !formula_called(name)->is_quadratic()) found_.formula = name;
 
     const std::string key = take_word();
-    const std::string word(start.substr(0, start.size() - rest_.size()));
     const bool is_option = start.data() != begin_ && start.data()[-1] == '-';
-    if (key == "formula" || key == "fractal") {
+    const std::string word =
+        (is_option ? "--" : "") + std::string(start.substr(0, start.size() - rest_.size()));
+    // Ultra Fractal's first `entry` is its formula, and the others are its colourings.
+    const bool is_first_entry =
+        key == "entry" && rest_.starts_with("=\"") && !std::exchange(has_entry_, true);
+    if (key == "formula" || key == "fractal" || is_first_entry ||
+        (key == "type" && clause_before(start).empty() && rest_.starts_with(':'))) {
       if (key == "fractal" && rest_.starts_with("\":")) rest_.remove_prefix(1);
       if (!is_option && !is_one_of(rest_.find_first_not_of(' '), "=:")) return;
       skip_any(" \t=:");
       found_.formula = formula_name_here();
       if (found_.formula.empty() || is_option) found_.formula = take_value();
-      return;
+      if (is_first_entry && found_.formula == "FastMandel") found_.formula.clear();
+      return end_clause();
     }
     const auto is_switched_off = [&] {
       const std::string_view before = rest_;
@@ -317,21 +468,29 @@ class LabelScanner {
       if (!off) rest_ = before;
       return off;
     };
+    if (lists("flip flipped", key) && is_one_of(0, "=:") && !is_switched_off()) doubt();
     if (lists("reflect reflected mirror mirrored", key) && (is_option || is_one_of(0, "=:\"")))
       found_.mirrored = !is_switched_off();
-    const std::optional<Label> label = label_of(key);
+    const std::vector<std::string> words =
+        is_option ? std::vector<std::string>() : words_before(start);
+    const std::string previous = words.empty() ? "" : words.back();
+    const std::optional<Label> joined =
+        previous.empty() || !label_of(key) ? std::nullopt : label_of(previous + key);
+    const std::optional<Label> label = joined ? joined : label_of(key);
     if (!label) {
       skip_any("0123456789.");
       return;
     }
-    if (label == Label::julia && is_switched_off()) return;
+    if (label == Label::julia && is_switched_off()) return end_clause();
     found_.mentions_julia |= label == Label::julia;
 
     // A word of one or two letters is a label only when a sign or a space ties it to its number.
     bool tied = is_option || key.size() > 2 || lists("re im", key);
-    for (int fillers = 0; fillers < 4; ++fillers) {
+    bool has_sign = false;
+    for (int fillers = 0; fillers < 6; ++fillers) {
       while (is_one_of(0, " \t\"'()[]=:~*") || (is_one_of(0, "\n") && tied && fillers == 0)) {
-        tied |= is_one_of(0, "=:~");
+        has_sign |= is_one_of(0, "=:~");
+        tied |= has_sign;
         rest_.remove_prefix(1);
       }
       const std::string_view before = rest_;
@@ -342,14 +501,23 @@ class LabelScanner {
       break;
     }
     if (!tied && (!lists("x y r", key) || start.data() + 1 == rest_.data())) return;
-    if (label == Label::centre || (key == "z" && starts_pair())) {
+    // Only a whole label counts. A sentence may run up to a coordinate's, or to one with no sign.
+    const bool is_qualified = !previous.empty() && !joined && !lists(neutral_words, previous) &&
+                              !formula_called(previous) &&
+                              !(label == Label::iterations && previous.starts_with("max"));
+    const bool may_end_sentence =
+        (!has_sign && !label_of(previous)) || label <= Label::centre || label == Label::julia;
+    if (is_qualified && (!may_end_sentence || lists(changing_words, previous) ||
+                         has_stem(harmless_stems, previous))) {
+      follows_label_word_ = true;
+    } else if (label == Label::centre || (key == "z" && starts_pair())) {
       scan_pair(Label::re, Label::im, word);
     } else if (label == Label::julia) {
       scan_pair(Label::julia_re, Label::julia_im, word);
     } else if (label == Label::stretch) {
       scan_pair(Label::stretch, Label::stretch_angle, word);
     } else {
-      scan_value(*label, word);
+      scan_value(*label, word, has_sign);
     }
   }
 
@@ -362,6 +530,9 @@ class LabelScanner {
 
   std::string_view rest_;
   const char* begin_ = rest_.data();
+  std::string_view clause_ = rest_;  ///< From its start to the end of the text.
+  bool follows_label_word_ = false;
+  bool has_entry_ = false;
   std::string_view source_;
   PlaceLabels found_;
 };
@@ -380,7 +551,7 @@ std::vector<LabelledNumber> split_at_comma(const LabelledNumber& number) {
 
 PlaceLabels find_place_labels(std::string_view plain_text, std::string_view source) {
   const std::string text = with_headings_beside_values(
-      with_ascii_signs(without_address_syntax(std::string(plain_text))));
+      with_ascii_signs(without_tags(without_address_syntax(std::string(plain_text)))));
   return LabelScanner(text, source).scan();
 }
 

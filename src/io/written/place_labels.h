@@ -50,6 +50,9 @@ struct PlaceLabels {
   std::string formula;  ///< Empty unless the text names one.
   bool mirrored = false;
   bool mentions_julia = false;
+  /// Each quotes something that may change the place and was not read, to follow the text's name.
+  std::vector<std::string> doubts;
+  std::string unknown_label;  ///< Quotes a number whose label has no word that we know.
 };
 
 /// Reads "-1,0" as two whole numbers, where a pair is needed. Any other number comes back alone.

@@ -53,6 +53,8 @@ class PlaceInterpreter {
     if (has(Label::rotation)) view_.rotation = number(Label::rotation);
     if (has(Label::stretch)) view_.stretch = {number(Label::stretch), number(Label::stretch_angle)};
     view_.reflected = labels_.mirrored;
+    if (!labels_.doubts.empty())
+      throw UnclearPlace(fmt::format("{} {}", source_, labels_.doubts.front()), view_);
     return {.location = {view_}, .notes = notes_};
   }
 
@@ -70,7 +72,9 @@ class PlaceInterpreter {
     labels_.numbers.erase(from);
   }
   [[noreturn]] void refuse(std::string_view cause) const {
-    throw InputError(fmt::format("{} {}", source_, cause));
+    // What is missing is most likely in the part that was not read.
+    throw InputError(
+        fmt::format("{} {}", source_, labels_.doubts.empty() ? cause : labels_.doubts.front()));
   }
 
   void read_formula() {
@@ -160,10 +164,20 @@ class PlaceInterpreter {
                       in_quotes(zoom.written)));
     }
     view_.radius = radius_from_zoom(zoom.value, describe(zoom));
+    if (zoom.value.approximate() < 1.0 && !zoom.word.starts_with("--")) {
+      labels_.doubts.push_back(
+          fmt::format("gives the zoom {}, by which some programs mean the picture's size. Write "
+                      "Radius, or --zoom",
+                      in_quotes(zoom.written)));
+    }
   }
 
   void read_size() {
     if (has(Label::radius)) {
+      if (has(Label::zoom)) read_zoom();
+      const FloatExp ratio = value(Label::radius).approximate() / view_.radius.approximate();
+      if (has(Label::zoom) && (ratio > 1.1 || ratio < 0.9))
+        labels_.doubts.emplace_back("gives a zoom and a radius that disagree; keep one of them");
       view_.radius = value(Label::radius);
     } else if (has(Label::zoom)) {
       read_zoom();
@@ -179,6 +193,9 @@ class PlaceInterpreter {
                       "Radius in place of {0}",
                       in_quotes(labels_.numbers.at(Label::unclear).word)));
     } else if (has(Label::re)) {
+      if (!labels_.unknown_label.empty())
+        labels_.doubts.push_back(
+            fmt::format("has {}, which may be its zoom", labels_.unknown_label));
       // People give about the digits that their picture needs, the last being a fraction of a
       // pixel.
       const int64_t places = std::max(decimal_places(view_.re), decimal_places(view_.im));

@@ -7,6 +7,15 @@
 
 namespace mscope {
 
+/// The text gives a place, but a part that was not read may change it.
+class UnclearPlace : public InputError {
+ public:
+  UnclearPlace(const std::string& message, const View& view)
+      : InputError(message), understood(std::make_shared<View>(view)) {}
+
+  std::shared_ptr<const View> understood;  ///< Shared, since copying an exception must not throw.
+};
+
 bool is_written_place(const TextFile& file);
 std::vector<FileEntry> read_written_place(const TextFile& file);
 
