@@ -162,7 +162,8 @@ void PictureOptions::add_shader_options(std::vector<Option>& options) {
 
 void PictureOptions::apply_options(LoadedLocation& loaded) const {
   auto& [view, colouring] = loaded.location;
-  view = view_.applied_to(view);
+  const View place = std::exchange(view, view_.applied_to(view));
+  if (!gives_a_limit() && !same_place(view, place)) view.iterations.reset();
   view.reflected ^= reflects_;
   validate(view);
 

@@ -51,10 +51,10 @@ PictureJob picture_job(const RenderOptions& options, const LoadedLocation& loade
 
 /// Says why a picture is black where it may not be inside the set.
 std::optional<std::string> note_on_black(const StillPlan& plan) {
-  if (plan.undecided_share >= notable_undecided_share) {
+  if (plan.undecided_share > 0) {
     return fmt::format(
-        "{:.0f}% of the picture is black because it had not escaped at the automatic limit, "
-        "{}. It is not known to be inside the set; a higher --iterations may fill it",
+        "{:.1f}% of the picture is undecided, and is grey: the automatic limit gave up at {}. A "
+        "higher --iterations may decide it",
         100 * plan.undecided_share, plan.limit);
   }
   if (plan.content == PictureContent::inside)

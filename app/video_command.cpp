@@ -53,10 +53,7 @@ Film film_of(const VideoOptions& options) {
   print_notes(loaded.notes);
   film.colouring = loaded.location.colouring;
   if (!options.film_file) film.stops.back().view = loaded.location.view;
-  for (FilmStop& stop : film.stops) {
-    if (stop.view && options.picture.gives_a_limit())
-      stop.view->iterations = loaded.location.view.iterations;
-  }
+  if (options.picture.gives_a_limit()) film.limit = loaded.location.view.iterations;
   if (options.from)
     film.stops.front().view = PlaceFinder().find(*options.from, "--from").location.view;
   if (options.zoom_out) film = film.reversed();

@@ -96,7 +96,7 @@ void choose_location(const PictureOptions& picture, WindowPlan& plan) {
   plan.offered_shader = loaded.offered_shader;
   plan.initial.location = loaded.location;
   plan.previous = stored.location;
-  plan.limit_is_users = picture.gives_a_limit() || !picture.names_a_place();
+  plan.limit_is_users = picture.gives_a_limit();
   plan.notes = loaded.notes;
   print_notes(plan.notes);
   if (picture.file_to_list() != "-" && !plan.screenshot && !plan.hide_panel)

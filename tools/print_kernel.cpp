@@ -1,6 +1,6 @@
 // print-kernel FORMULA [WORD...]
 // Prints the OpenCL program that a GPU is given for a formula, for tools/kernel-registers. The
-// words are any of: doubles paired traced observes no-fma.
+// words are any of: doubles paired traced observes no-fma mesa.
 #include <cstdio>
 #include <set>
 
@@ -11,7 +11,10 @@ int main(int argc, char** argv) try {
   const mscope::Variant variant{mscope::Formula::parse(argc > 1 ? argv[1] : ""),
                                 words.contains("doubles"), words.contains("paired"),
                                 words.contains("traced"), words.contains("observes")};
-  std::fputs(program_source(variant, {.float_fma = !words.contains("no-fma")}).c_str(), stdout);
+  std::fputs(program_source(
+                 variant, {.float_fma = !words.contains("no-fma"), .mesa = words.contains("mesa")})
+                 .c_str(),
+             stdout);
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -84,6 +84,7 @@ typedef struct {
 typedef struct {
   i64 low;  // A count's distance is (count - low + fraction - low_fraction) * inverse_spread.
   i64 limit;
+  i64 undecided;  // COUNT_AT_LIMIT if such pixels must not pass for the inside, and otherwise 0.
   float low_fraction;
   float inverse_spread;
   // The position in the palette is a weighted sum of the three mappings.
@@ -201,11 +202,14 @@ MS_FUNCTION bool is_interior(const ShadeParameters* p, i64 count) {
   return (u64)count > (u64)p->limit;
 }
 
+#define UNDECIDED_GREY 0.5f
+
 MS_FUNCTION Colour or_interior(const ShadeParameters* p, Colour colour, i64 count) {
   const bool inside = is_interior(p, count);
-  const Colour result = {either(inside, p->interior.r, colour.r),
-                         either(inside, p->interior.g, colour.g),
-                         either(inside, p->interior.b, colour.b)};
+  const bool grey = count == p->undecided;
+  const Colour result = {either(inside, either(grey, UNDECIDED_GREY, p->interior.r), colour.r),
+                         either(inside, either(grey, UNDECIDED_GREY, p->interior.g), colour.g),
+                         either(inside, either(grey, UNDECIDED_GREY, p->interior.b), colour.b)};
   return result;
 }
 

@@ -133,7 +133,7 @@ MS_FUNCTION void store_or_pause(LAUNCH_PARAMETERS, __global Paused* paused, int 
   paused[paused_slot(&launch, unfinished, slot)] = pixel;
 }
 
-__kernel void direct(LAUNCH_COUNTER, LAUNCH_PARAMETERS, __global Paused* paused) {
+KERNEL_FOR_GROUPS void direct(LAUNCH_COUNTER, LAUNCH_PARAMETERS, __global Paused* paused) {
   COUNT_LAUNCH;
   const int column = get_global_id(0);
   const int row = get_global_id(1);
@@ -162,7 +162,7 @@ __kernel void direct_resumed(LAUNCH_COUNTER, LAUNCH_PARAMETERS, __global Paused*
 
 #if !PAIRED
 // The loop of most samples and tutorials, for benchmarks to compare with.
-__kernel void textbook(LAUNCH_COUNTER, LAUNCH_PARAMETERS) {
+KERNEL_FOR_GROUPS void textbook(LAUNCH_COUNTER, LAUNCH_PARAMETERS) {
   COUNT_LAUNCH;
   const int column = get_global_id(0);
   const int row = get_global_id(1);

@@ -33,6 +33,7 @@ typedef struct {
   Wide saved;
   uint checkpoints;
   int x, y;
+  int padding;  // Mesa keeps a struct with unnamed padding in memory.
   IF_TRACED(Trace trace;)
 } Pixel;
 CHECK_SIZE(Pixel, sizeof(Pixel) <= STATE_BYTES);
@@ -330,7 +331,7 @@ MS_FUNCTION void perturb(bool extended, PERTURB_PARAMETERS) {
   if (first ? column >= launch.columns || row >= launch.rows : slot >= resumed_count) return;
   const int2 place = pixel_of(&launch, column, row);
   const Wide zero = normalised(extended, COMPLEX_ZERO, 0);
-  Pixel pixel = {0, zero, launch.map.period != 0 ? RETURNING : launch.first_node, 0, 0, -1, zero, 0, place.x, place.y};
+  Pixel pixel = {0, zero, launch.map.period != 0 ? RETURNING : launch.first_node, 0, 0, -1, zero, 0, place.x, place.y, 0};
   IF_TRACED(pixel.trace = first_trace(extended, &launch);)
   if (!first) pixel = resumed[slot];
 
@@ -394,12 +395,12 @@ MS_FUNCTION void perturb(bool extended, PERTURB_PARAMETERS) {
 }
 
 // The launch is counted last, because counting it first makes the loop 8% slower on NVIDIA's GPUs.
-__kernel void perturbed(LAUNCH_COUNTER, PERTURB_PARAMETERS) {
+KERNEL_FOR_GROUPS void perturbed(LAUNCH_COUNTER, PERTURB_PARAMETERS) {
   perturb(false, PERTURB_ARGUMENTS);
   COUNT_LAUNCH;
 }
 
-__kernel void perturbed_extended(LAUNCH_COUNTER, PERTURB_PARAMETERS) {
+KERNEL_FOR_GROUPS void perturbed_extended(LAUNCH_COUNTER, PERTURB_PARAMETERS) {
   perturb(true, PERTURB_ARGUMENTS);
   COUNT_LAUNCH;
 }

@@ -23,6 +23,14 @@
 #define BLOCK_OF_STEPS UNROLLED_BLOCK
 #endif
 
+// Without a work-group's size, Mesa compiles a kernel for each width of Intel's vectors, and the
+// widest spills.
+#if MESA
+#define KERNEL_FOR_GROUPS __kernel __attribute__((reqd_work_group_size(GROUP_WIDTH, GROUP_HEIGHT, 1)))
+#else
+#define KERNEL_FOR_GROUPS __kernel
+#endif
+
 // Every kernel counts its launches, so that the host can tell when a driver has dropped one.
 #define LAUNCH_COUNTER __global uint *launch_counter
 #define COUNT_LAUNCH \

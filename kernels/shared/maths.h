@@ -4,7 +4,13 @@
 
 #ifdef __OPENCL_VERSION__
 #define MS_GLOBAL __global
+// Mesa inlines every function itself. If LLVM has done so before, Mesa cannot split the structs,
+// and keeps them in memory.
+#if MESA
+#define MS_FUNCTION
+#else
 #define MS_FUNCTION __attribute__((always_inline))
+#endif
 #define MS_SQRT native_sqrt
 typedef long i64;
 typedef ulong u64;

@@ -30,7 +30,8 @@ CriticalOrbit critical_orbit_of(const View& view, Size size, int64_t limit) {
 /// Whether plain iteration in the number type gives the right counts.
 bool can_iterate_directly(const View& view, Size size, Arithmetic arithmetic) {
   // A pixel must be at least 256 units in the last place wide.
-  if (finest_detail(view, size).exponent < (arithmetic.doubles ? -43 : 9 - arithmetic.bits()))
+  if (finest_detail(view, size).exponent <
+      (arithmetic.doubles ? finest_direct_exponent : 9 - arithmetic.bits()))
     return false;
   // Rounding must also move a Julia set's counts by well under one.
   const double rounding = power_of_two(-arithmetic.bits());

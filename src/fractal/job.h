@@ -32,6 +32,10 @@ struct Arithmetic {
   bool operator==(const Arithmetic&) const = default;
 };
 
+/// Doubles iterate directly down to pixels of 2 to this power, which are 256 units in the last
+/// place.
+constexpr int finest_direct_exponent = -43;
+
 /// The cheapest method that is right for the view in floats, or in doubles. For a Julia set, a
 /// lower iteration limit may allow a cheaper one. If the result needs a reference, ask again with
 /// that: it may show that floats must be paired.

@@ -89,6 +89,10 @@ bool same_fractal(const View& a, const View& b) {
   return a.julia == b.julia && a.formula == b.formula;
 }
 
+bool same_place(const View& a, const View& b) {
+  return same_fractal(a, b) && a.re == b.re && a.im == b.im && a.radius == b.radius;
+}
+
 FloatExp pixel_size(const View& view, Size size) {
   return view.radius.approximate() * 2.0 / size.height;
 }

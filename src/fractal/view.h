@@ -54,6 +54,10 @@ void validate(const View& view);
 /// Whether the two views are of one set, so that a picture of one also shows a part of the other.
 bool same_fractal(const View& a, const View& b);
 
+/// Whether the two have one centre and radius in one set. A limit that came with a view is right
+/// only for the same place.
+bool same_place(const View& a, const View& b);
+
 /// The side of a square with a pixel's area. A stretch does not change it.
 FloatExp pixel_size(const View& view, Size size);
 

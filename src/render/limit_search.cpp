@@ -3,35 +3,48 @@
 #include <algorithm>
 #include <bit>
 
-#include "fractal/analysis/critical_orbit.h"
+#include "engine/engine.h"
 #include "fractal/orbit/reference.h"
 
 namespace mscope {
 
 namespace {
 
-/// The search stops here, where a view that is all inside has cost a few seconds.
-int64_t highest_automatic_limit(const Job& job, bool deep) {
+/// The share of a picture that is too little to see, and to be worth a higher limit.
+constexpr double hardly_any = 0.002;
+
+/// The search's budget. It stops here, where a view that is all inside has cost a few seconds.
+int64_t highest_limit(const Job& job, bool deep) {
   if (!deep || !job.reference) return int64_t{1} << 20;
-  // While the reference orbit still grows with the limit, the orbit's own cost sets the bound.
   const auto steps = static_cast<uint64_t>(job.reference->steps + 1);
-  if (static_cast<int64_t>(steps) > job.limit) return int64_t{1} << 26;
-  // Otherwise a pass along it takes a few skips however long it is, so 4096 passes are allowed.
-  return std::max(static_cast<int64_t>(std::bit_ceil(steps)) << 12, int64_t{1} << 20);
+  // A pass along a finished orbit takes a few skips however long it is, so 4096 are allowed.
+  if (static_cast<int64_t>(steps) <= job.limit)
+    return std::max(static_cast<int64_t>(std::bit_ceil(steps)) << 12, int64_t{1} << 20);
+  // While the orbit still grows with the limit, its time and memory set the bound. Other formulas'
+  // nodes are large, and beside a fold there is one for each step.
+  if (job.formula.is_quadratic()) return int64_t{1} << 26;
+  return static_cast<int64_t>(
+             std::bit_ceil(std::max<uint64_t>(steps / job.reference->tree.nodes.size(), 1)))
+         << 18;
 }
 
-/// How a survey's samples fare under a limit. Those that are known to be inside are left out.
+/// The shares of a survey's samples, by how they fare under a limit.
 struct Tally {
-  size_t early = 0;    ///< Escaped in the first quarter of the limit.
-  size_t late = 0;     ///< Escaped after that.
-  size_t unknown = 0;  ///< Had not escaped.
+  double early = 0;    ///< Escaped in the first quarter of the limit.
+  double late = 0;     ///< Escaped in the rest of it.
+  double beyond = 0;   ///< Escaped only under the survey's own, higher limit.
+  double unknown = 0;  ///< Neither escaped nor was shown to be inside.
 };
 
 Tally tally_of(const EscapeData& survey, int64_t limit) {
+  const double share = 1 / std::max(static_cast<double>(survey.counts.size()), 1.0);
   Tally tally;
   for (const int64_t count : survey.counts) {
     if (count == count_inside) continue;
-    ++(count < 0 || count > limit ? tally.unknown : count > limit / 4 ? tally.late : tally.early);
+    (count < 0           ? tally.unknown
+     : count > limit     ? tally.beyond
+     : count > limit / 4 ? tally.late
+                         : tally.early) += share;
   }
   return tally;
 }
@@ -48,51 +61,76 @@ void trim_to_limit(EscapeData& data, int64_t limit) {
   for (float& fraction : data.fractions) fraction -= std::floor(fraction);
 }
 
-void LimitSearch::start(const View& view, Size size, bool near) {
-  // Floats need a reference sooner than doubles, but must come to the same limit.
-  deep_ = !view.iterations && arithmetic_for(view, size, true).needs_reference();
+void LimitSearch::start(const View& view, Size size, bool near, int64_t guess) {
+  // Floats need a reference sooner than doubles do, but must come to the same limit.
+  deep_ = (pixel_size(view, size) / view.stretch.amount()).exponent < finest_direct_exponent;
   automatic_ = !view.iterations;
   settled_ = !automatic_ || (settled_ && near);
-  trial_limit_ = limit_ = view.iterations.value_or(near ? limit_ : least_limit);
+  const auto first =
+      static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::max(guess, least_limit))));
+  trial_limit_ = limit_ = view.iterations.value_or(near ? limit_ : first);
   undecided_share_ = 0;
-  if (julia_ != view.julia || formula_ != view.formula) critical_orbit_escapes_.reset();
-  julia_ = view.julia;
-  formula_ = view.formula;
-}
-
-bool LimitSearch::has_no_interior(const Job& job) {
-  if (!julia_ || job.shortcuts) return false;
-  if (!critical_orbit_escapes_) {
-    critical_orbit_escapes_ =
-        follow_critical_orbit(formula_, *julia_, CriticalOrbit::max_steps, 0).fate ==
-        CriticalOrbit::Fate::escapes;
-  }
-  return *critical_orbit_escapes_;
+  doubtful_samples_ = 0;
+  has_looked_further_ = false;
 }
 
 bool LimitSearch::accept(EscapeData& survey, const Job& job) {
-  const size_t total = survey.counts.size();
-  const size_t hardly_any = total / 500;
-  const int64_t highest = highest_automatic_limit(job, deep_);
+  const int64_t highest = std::max(highest_limit(job, deep_), trial_limit_);
   if (automatic_) limit_ = least_limit;
   for (; automatic_; limit_ *= 2) {
     if (limit_ > trial_limit_) {
       trial_limit_ = limit_ = std::min(4 * trial_limit_, highest);
       return settled_ = false;
     }
-    const auto [early, late, unknown] = tally_of(survey, limit_);
-    // Counts vary continuously, so if many escape early and few late, the rest are inside. That
-    // fails for a Julia set with no interior, whose pixels may all wait at one narrow gap.
-    const bool enough = late <= hardly_any &&
-                        (unknown <= hardly_any || (early > total / 50 && !has_no_interior(job)));
+    const auto [early, late, beyond, unknown] = tally_of(survey, limit_);
+    const double black = beyond + unknown;
+    // Counts mostly vary continuously, so if many escape early and few late, the rest are inside.
+    const bool enough =
+        late <= hardly_any && beyond <= 2 * hardly_any && (black <= hardly_any || early > 0.02);
     if (!enough && limit_ < highest) continue;
-    const bool rest_is_inside = enough && (!julia_ || job.shortcuts);
-    undecided_share_ =
-        rest_is_inside ? 0 : static_cast<double>(unknown) / static_cast<double>(total);
+    const double doubtful = black > 2 * hardly_any ? black : 0;
+    undecided_share_ = enough ? 0 : doubtful;
+    doubtful_samples_ = has_looked_further_
+                            ? 0
+                            : std::llround(doubtful * static_cast<double>(survey.counts.size()));
+    // A Julia set's gaps can be far narrower than a pixel, and so take the longest to pass.
+    const bool costs_an_orbit = deep_ && job.reference && job.reference->steps >= job.limit;
+    farthest_look_ = std::min(limit_ * (costs_an_orbit ? 16
+                                        : job.julia    ? 4096
+                                                       : 1024),
+                              deep_ ? highest : int64_t{1} << 24);
     break;
   }
   trim_to_limit(survey, limit_);
   return settled_ = true;
+}
+
+bool LimitSearch::look_further(ReferenceRequest request, ReferenceCache& references,
+                               const std::stop_token& stop) {
+  const double thinning = std::max(std::sqrt(static_cast<double>(doubtful_samples_) / 32), 1.0);
+  const auto step = static_cast<int>(std::ceil(survey_step(request.size) * thinning));
+  EscapeData sample;
+  if (farthest_look_ > trial_limit_) {
+    request.view.iterations = request.limit = farthest_look_;
+    const Arithmetic arithmetic =
+        deep_ ? arithmetic_for(request.view, request.size, true) : Arithmetic();
+    const Job job =
+        make_job(request.view, request.size, request.limit, arithmetic,
+                 arithmetic.needs_reference() ? references.get(request, {}, stop) : nullptr);
+    const std::unique_ptr<Engine> native = make_engine(native_device());
+    native->resize({divide_up(request.size.width, step), divide_up(request.size.height, step)});
+    native->compute(job.every(step), {Rect::whole(native->size())}, Layer::picture, stop);
+    native->read(Rect::whole(native->size()), 1, sample);
+  }
+  has_looked_further_ = true;
+  doubtful_samples_ = 0;
+  // Chaotic orbits let a few pixels go under any limit, but a gap lets many go at once.
+  const Tally tally = tally_of(sample, limit_);
+  if (tally.beyond <= std::max(2 * hardly_any, tally.unknown / 4)) return true;
+  trial_limit_ = limit_ =
+      4 *
+      static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::ranges::max(sample.counts))));
+  return settled_ = false;
 }
 
 }  // namespace mscope

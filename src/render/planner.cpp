@@ -56,7 +56,7 @@ void Planner::aim(const Goal& goal) {
   goal_ = goal;
   if (order_ == Order::bands) {
     picture_ = {};
-    limit_.start(goal.view, goal.size, false);
+    limit_.start(goal.view, goal.size, false, goal.limit_guess);
   }
   state_ = renderer_ ? State::placing : State::opening;
 }
@@ -182,14 +182,18 @@ bool Planner::try_pan(const View& old_view) {
   return true;
 }
 
-Planner::State Planner::prepare(const Progress& progress) {
+ReferenceRequest Planner::reference_request() const {
   ReferenceRequest request{goal_.view, goal_.size, limit_.trial_limit()};
   request.least_bits = goal_.least_orbit_bits;
   if (order_ == Order::progressive) request.focus = goal_.focus;
   // Bands are computed with the picture's own limit, since their counts are handed out.
   if (order_ == Order::bands) request.limit = limit_.limit();
+  return request;
+}
+
+Planner::State Planner::prepare(const Progress& progress) {
   const double start = now_();
-  renderer_->prepare(request, progress, stop_, goal_.traces());
+  renderer_->prepare(reference_request(), progress, stop_, goal_.traces());
   if (renderer_->job().reference) picture_.time.reference_ms += now_() - start;
 
   if (order_ == Order::progressive && backlog_.blank_area() == goal_.size.area()) warm_up();
@@ -229,12 +233,18 @@ Planner::State Planner::survey() {
   return State::preparing;
 }
 
+bool Planner::should_look_further() const {
+  return limit_.has_doubt() && (order_ == Order::bands || (!goal_.moving && backlog_.empty()));
+}
+
 bool Planner::accept_survey() {
-  if (limit_.accept(picture_.survey, renderer_->job())) {
+  if (limit_.accept(picture_.survey, renderer_->job()) &&
+      (!should_look_further() || limit_.look_further(reference_request(), references_, stop_))) {
     picture_.fit = fit_to(picture_.survey);
     return true;
   }
-  picture_.panned = false;
+  picture_.panned = picture_.finished = false;
+  picture_.samples = 0;
   backlog_.reset(goal_.size);
   return false;
 }
@@ -367,16 +377,19 @@ const Fit& Planner::fit() const {
 
 Shading Planner::shading() const {
   Shading result = Shading::of(goal_.colouring, fit(), limit_.limit(), goal_.size);
+  if (limit_.undecided_share() > 0) result.parameters.undecided = count_at_limit;
   result.parameters.first_row = picture_.first_row - picture_.new_rows.y;
   return result;
 }
 
 Planner::State Planner::publish() {
-  const double start = now_();
-  if (order_ == Order::progressive && !picture_.finished) {
+  if (order_ == Order::progressive && (!picture_.finished || should_look_further())) {
+    const double reading_start = now_();
     engine().read(Rect::whole(goal_.size), survey_step(goal_.size), picture_.survey);
+    picture_.time.frame_ms += now_() - reading_start;
     if (!accept_survey()) return State::preparing;
   }
+  const double start = now_();
   if (order_ == Order::progressive) {
     device_.fade.advance(goal_.colouring, picture_.fit, start, device_.pace.painting_time());
   }

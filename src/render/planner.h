@@ -24,6 +24,9 @@ struct Goal {
   bool want_escape_data = false;
   bool want_light = false;       ///< Hands the pixels out as linear floats, in place of bytes.
   int64_t least_orbit_bits = 0;  ///< As in ReferenceRequest.
+  int64_t limit_guess = 0;       ///< As in LimitSearch::start().
+  /// For escape data that is coloured elsewhere: an undecided pixel gets the limit as its count.
+  bool undecided_escape = false;
 
   // Only for a progressive picture.
   Point focus;  ///< Detail arrives from here outward, and a new reference orbit starts here.
@@ -144,9 +147,12 @@ class Planner {
   State recover(const DeviceError& error);
   void close();
   bool try_pan(const View& old_view);
+  ReferenceRequest reference_request() const;
   void warm_up();
   /// Returns false if the survey shows the limit to be too low, so that the picture starts over.
   bool accept_survey();
+  /// Whether it is time for LimitSearch::look_further(), which a moving or coarse picture puts off.
+  bool should_look_further() const;
   void compute(Backlog::Part& part, int stride, int64_t limit);
   void compute_frame(Layer layer, Point offset);
   void accumulate(Layer layer, Point offset);

@@ -98,7 +98,11 @@ void StillRenderer::publish() {
   Band band{{}, planner_.picture().first_row, rows.height};
   if (goal.want_escape_data) {
     engine_->read(rows, 1, data_);
-    for (int64_t& count : data_.counts) count = count < 0 ? -1 : count;
+    const LimitSearch& limit = planner_.limit();
+    const int64_t at_limit =
+        goal.undecided_escape && limit.undecided_share() > 0 ? limit.limit() : -1;
+    for (int64_t& count : data_.counts)
+      count = count == count_at_limit ? at_limit : count < 0 ? -1 : count;
     band.traces = data_.traces;
     for_each_channel([](auto& span, const auto& values) { span = values; }, band, data_);
   }

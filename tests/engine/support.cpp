@@ -28,6 +28,7 @@ const std::vector<DeviceFacts>& opencl_devices() {
           .platform_index = p,
           .device_index = 0,
           .fp64 = device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_fp64") != std::string::npos};
+      facts.driver = cl::Platform(platforms.at(p)).getInfo<CL_PLATFORM_NAME>();
       facts.truncates_loops = truncates_loops(OpenClEngine(ClSession(facts)).launcher());
       found.push_back(facts);
       facts.type = DeviceType::gpu;
@@ -90,18 +91,18 @@ View on_the_edge(const Formula& formula, double radius) {
     Job job = job_for(view, size, true);
     job.traces.distance = true;
     const EscapeData data = compute_all(*engines().front(), job, size);
-    // Of the pixels that are nearest to the edge, the one that escapes first leads to a tip.
+    // Of the pixels beside the edge, the one that escapes first leads to a tip.
     const auto cost = [&](int i) {
       const double distance = std::hypot(data.distances_x[i], data.distances_y[i]);
-      return data.counts[i] < 0
-                 ? INFINITY
-                 : static_cast<double>(data.counts[i]) + 100 * std::max(distance, 0.5);
+      const int beside = i % size.width == 0 ? i + 1 : i - 1;
+      if (data.counts[i] < 0 || data.counts[i] <= data.counts[beside] + 1) return HUGE_VAL;
+      return static_cast<double>(data.counts[i]) + 200 * std::max(distance, 0.25);
     };
     int best = 0;
     for (int i = 1; i < static_cast<int>(size.area()); ++i) best = cost(i) < cost(best) ? i : best;
     const auto [row, column] = std::div(best, size.width);
     view = moved(view, offset_of(view, size, {column + 0.5, row + 0.5}));
-    view.radius = Decimal::from(view.radius.approximate() / 5.0);
+    view.radius = Decimal::from(view.radius.approximate() / 4.0);
     view.iterations = data.counts[best] + 100;
   }
   return view;

@@ -243,5 +243,30 @@ TEST(FileNames, GetAnEndingOnlyWhenTheyHaveNone) {
   EXPECT_THROW(with_ending("dive.jpg", {".png", ".exr"}), InputError);
 }
 
+TEST(Limits, OfAPlaceEndWhenTheViewMovesAndTheUsersStay) {
+  const Size size{100, 100};
+  Navigation navigation({});
+  navigation.open({View{.iterations = 1500}});
+  View turned = navigation.view();
+  turned.rotation = 10;
+  navigation.go_to(turned);
+  EXPECT_EQ(navigation.view().iterations, 1500);
+  navigation.go_to(zoomed(navigation.view(), size, {50, 50}, 2));
+  EXPECT_FALSE(navigation.view().iterations.has_value());
+
+  // Neither an undo nor a flight to a minibrot may leave the place's limit fixed.
+  navigation.back();
+  EXPECT_EQ(navigation.view().iterations, 1500);
+  View minibrot = zoomed(navigation.view(), size, {20, 20}, 100);
+  minibrot.iterations = 9000;
+  navigation.fly_to(minibrot);
+  while (navigation.has_pending_motion()) navigation.advance(size, 0.1, false);
+  EXPECT_FALSE(navigation.view().iterations.has_value());
+
+  navigation.set_limit(700);
+  navigation.adjust(zoomed(navigation.view(), size, {50, 50}, 1e6));
+  EXPECT_EQ(navigation.view().iterations, 700);
+}
+
 }  // namespace
 }  // namespace mscope

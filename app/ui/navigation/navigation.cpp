@@ -38,28 +38,25 @@ void Navigation::go_to(const Location& location) {
   stop();
   commit();
   location_ = location;
-  release_opened_limit();
   commit();
 }
 
 void Navigation::open(const Location& location) {
   validate(location.view);
-  opened_ = location.view;
+  users_limit_.reset();
   go_to(location);
 }
 
-void Navigation::release_opened_limit() {
-  if (opened_ && view().iterations == opened_->iterations &&
-      view().radius.approximate() * 3.0 < opened_->radius.approximate()) {
-    location_.view.iterations.reset();
-  }
+View Navigation::with_right_limit(View view) const {
+  if (view.iterations != users_limit_ && !same_place(view, location_.view)) view.iterations.reset();
+  return view;
 }
 
 void Navigation::fly_to(const View& view) {
   validate(view);
   stop();
   commit();
-  motion_.fly(location_.view, view);
+  motion_.fly(location_.view, with_right_limit(view));
 }
 
 void Navigation::recolour(const Colouring& colouring) {
@@ -84,8 +81,7 @@ void Navigation::set_limit(std::optional<int64_t> limit) {
   // A flight would put its own limit back. The autopilot does not, so it may go on.
   motion_.stop();
   commit();
-  opened_.reset();
-  location_.view.iterations = limit;
+  location_.view.iterations = users_limit_ = limit;
   commit();
 }
 
@@ -140,8 +136,7 @@ void Navigation::stop() {
 void Navigation::advance(Size size, double seconds, bool dragging) {
   if (autopilot_) autopilot_->steer(motion_, view(), size, seconds);
   if (motion_.active()) {
-    location_.view = motion_.advance(view(), size, seconds);
-    release_opened_limit();
+    adjust(motion_.advance(view(), size, seconds));
   }
   moving_ = dragging || autopilot_ || motion_.active() || (preview && preview->moving);
 }

@@ -23,7 +23,7 @@ class Navigation {
   Location shown() const;
 
   /// Immediate changes that are part of a drag or a slider's movement.
-  void adjust(const View& view) { location_.view = view; }
+  void adjust(const View& view) { location_.view = with_right_limit(view); }
   void adjust(const Colouring& colouring) { location_.colouring = colouring; }
 
   /// Eased movements. Each takes over from the autopilot or a flight.
@@ -33,9 +33,9 @@ class Navigation {
 
   /// Each of these is one undo step. An invalid view throws InputError and changes nothing.
   void go_to(const Location& location);
-  void go_to(const View& view) { go_to({view, colouring()}); }
-  /// As go_to(), for a place from a file or the gallery. Its limit suits only its own depth, so the
-  /// limit becomes automatic once the user zooms further in.
+  void go_to(const View& view) { go_to({with_right_limit(view), colouring()}); }
+  /// As go_to(), for a place from a file or the gallery. Its limit takes over from the user's,
+  /// until the view moves.
   void open(const Location& location);
   void fly_to(const View& view);
   void recolour(const Colouring& colouring);
@@ -99,10 +99,11 @@ class Navigation {
 
  private:
   void step(std::deque<Location>& from, std::deque<Location>& to);
-  void release_opened_limit();
+  /// Away from the present place, any limit but the user's own becomes automatic.
+  View with_right_limit(View view) const;
 
   Location location_;
-  std::optional<View> opened_;
+  std::optional<int64_t> users_limit_;
   Location committed_;
   std::deque<Location> past_;
   std::deque<Location> future_;

@@ -78,12 +78,12 @@ bool draw_status_line(const Pane& pane, bool with_first_steps) {
   ui::text(work_text(pane), theme::dim);
   ui::tip(fmt::format("{} iterations, {}. The reference orbit took {}.", count_text(status.limit),
                       status.method, time_text(status.time.reference_ms)));
-  if (status.undecided_share >= notable_undecided_share && !pane.request().moving) {
+  if (status.undecided_share > 0 && !pane.request().moving) {
     dot();
-    ui::text(fmt::format("{:.0f}% undecided", 100 * status.undecided_share), theme::amber);
+    ui::text(fmt::format("{:.1f}% undecided", 100 * status.undecided_share), theme::amber);
     ui::tip(
-        "These pixels are black because they had not escaped at the automatic limit. They are "
-        "not known to be inside the set, so more iterations may fill them.");
+        "The grey pixels had not escaped when the automatic limit gave up, and are not known to be "
+        "inside the set. More iterations may decide them.");
   }
   if (with_first_steps) {
     dot();

@@ -15,7 +15,9 @@ constexpr size_t megabyte = size_t{1} << 20;
 /// An eighth is left for the window's textures and the driver. Memory that the device shares with
 /// the desktop is also what every other program runs in, so half of any large amount is left.
 size_t usable_bytes(const cl::Device& device) {
-  const size_t all = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
+  // For AMD's integrated GPUs, some versions of Mesa count only the firmware's small share.
+  const size_t all = std::max(device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
+                              device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>());
   // OpenCL 2.0 deprecated the question, so a driver that does not answer is taken to share.
   cl_bool shared = CL_TRUE;
   clGetDeviceInfo(device(), CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof shared, &shared, nullptr);

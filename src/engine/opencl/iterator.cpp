@@ -91,10 +91,7 @@ double Iterator::launch(const Job& job, const Pass& pass, const DeviceFrame& fra
     launcher_.start(launcher_.programs.kernel(name, group, variant), items, launch, frame,
                     unfinished_, more...);
   };
-  // A GPU gets nearly square work-groups: pixels that are close together have similar counts, so
-  // fewer lanes idle.
-  const bool on_cpu = launcher_.session.facts.type == DeviceType::cpu;
-  const Size group = on_cpu ? Size{32, 1} : Size{8, 16};
+  const Size group = launcher_.programs.abilities().group;
   const bool is_last = pass.done + pass.budget >= job.limit;
 
   if (method == Method::textbook) {
@@ -121,7 +118,8 @@ double Iterator::launch(const Job& job, const Pass& pass, const DeviceFrame& fra
 }
 
 bool Iterator::packs_pixels(const Job& job) const {
-  return job.arithmetic.needs_reference() || job.traces.any() || launcher_.programs.lanes() == 1;
+  return job.arithmetic.needs_reference() || job.traces.any() ||
+         launcher_.programs.abilities().lanes == 1;
 }
 
 int Iterator::count_paused(const Job& job, const Pass& pass) {

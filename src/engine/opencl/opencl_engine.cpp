@@ -238,7 +238,8 @@ void OpenClEngine::paint(const Shading& shading, const RowSink& sink) {
     const cl::Buffer& pixels = pixels_.reserve(session_, bytes);
     prepare_to_paint(shading, shading.parameters.samples != 0);
     const kernel::ShadeParameters& p = shading.parameters;
-    if (launcher_.programs.lanes() > 1 && p.steps == 0 && p.samples == 0 && p.pattern == 0) {
+    if (launcher_.programs.abilities().lanes > 1 && p.steps == 0 && p.samples == 0 &&
+        p.pattern == 0) {
       const DeviceFrame from = frame_of(Layer::picture);
       launcher_.start(launcher_.programs.kernel("paint_flat_rows", {1, 1}), {1, size_.height},
                       pair(size_), from, p, tables_, pixels);

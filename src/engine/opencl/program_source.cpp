@@ -192,7 +192,10 @@ std::string program_source(const Variant& variant, const Abilities& abilities) {
   define_switch("HAS_FMA", variant.doubles || abilities.float_fma);
   define_switch("HAS_IMAGES", abilities.images);
   define_switch("HAS_ATOMICS", abilities.atomics);
+  define_switch("MESA", abilities.mesa);
   define("LANES", abilities.lanes);
+  define("GROUP_WIDTH", abilities.group.width);
+  define("GROUP_HEIGHT", abilities.group.height);
 
   kernel::with_structs_of(variant, [&]<class S>(S) {
     define("LAUNCH_BYTES", sizeof(typename S::Launch));

@@ -29,7 +29,11 @@ struct Abilities {
   bool float_fma = true;
   bool images = true;
   bool atomics = true;
-  int lanes = 1;  ///< How many pixels a work-item of the direct kernel takes.
+  bool mesa = false;  ///< Its compiler needs hints of its own.
+  int lanes = 1;      ///< How many pixels a work-item of the direct kernel takes.
+  /// The work-group of the iteration kernels. It is nearly square for a GPU: pixels that are close
+  /// together have similar counts, so fewer lanes idle.
+  Size group{8, 16};
 };
 
 /// How many steps the direct loop makes between tests: a whole number of the formula's cycles.

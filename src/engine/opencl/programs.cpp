@@ -14,9 +14,11 @@ Programs::Programs(const ClSession& session)
       .images = device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != 0,
       .atomics = device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_global_int32_base_atomics") !=
                  std::string::npos,
+      .mesa = session.facts.driver == "rusticl",
       // A CPU gets explicit vectors of 16 pixels, unless its driver prefers scalars: such a driver,
       // rusticl for example, vectorises across work-items itself.
       .lanes = on_cpu_ && device.getInfo<CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT>() > 1 ? 16 : 1};
+  if (on_cpu_) abilities_.group = {32, 1};
 }
 
 // Denormals are flushed only on CPUs, where they are slow. On NVIDIA's GPUs, flushing them would

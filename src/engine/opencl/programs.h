@@ -26,8 +26,7 @@ class Programs {
   /// `group` is the shape wanted; it is shrunk to the device's limits.
   ShapedKernel& kernel(const std::string& name, Size group, const Variant& variant = {});
 
-  /// How many pixels a work-item of the direct kernel takes.
-  int lanes() const { return abilities_.lanes; }
+  const Abilities& abilities() const { return abilities_; }
 
   /// Changes whenever the variant's compiled code could, so it can name what is cached about that.
   std::string identity(const Variant& variant) const;

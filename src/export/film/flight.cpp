@@ -36,12 +36,7 @@ Flight::Flight(const View& from, const View& to)
       deeper_(rise_ > 0 ? 0 : 1),
       length_(std::abs(rise_)),
       offset_(centre_offset(from, to)) {
-  std::optional<int64_t> limit = deeper_end().iterations;
-  if (from.iterations && to.iterations) limit = std::max(*from.iterations, *to.iterations);
-  for (View& end : ends_) {
-    end.iterations = limit;
-    end.rotation = deeper_end().rotation;
-  }
+  for (View& end : ends_) end.rotation = deeper_end().rotation;
   plan_crossing();
   plan_stretch();
 }
@@ -118,10 +113,16 @@ std::optional<Flight::Magnification> Flight::magnification_at(double distance) c
   return Magnification{end, std::max(rise_at(distance) - end * rise_, 0.0)};
 }
 
+// A limit belongs to its own view, unless both ends have been given the same.
+std::optional<int64_t> Flight::limit_on_the_way() const {
+  return ends_[0].iterations == ends_[1].iterations ? ends_[0].iterations : std::nullopt;
+}
+
 View Flight::view_of(Magnification magnification) const {
   View view = ends_.at(magnification.end);
   if (magnification.height != 0) {
     view.radius = Decimal::from(view.radius.approximate() * FloatExp::exp2(magnification.height));
+    view.iterations = limit_on_the_way();
   }
   return view;
 }
@@ -133,6 +134,7 @@ View Flight::view_at(double distance) const {
   const int end = share < 0.5 ? 0 : 1;
   View view = view_of({end, rise_at(distance) - end * rise_});
   view.stretch = stretch_at(distance);
+  view.iterations = limit_on_the_way();
   return moved(view, offset_ * FloatExp(share - end));
 }
 

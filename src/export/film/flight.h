@@ -31,6 +31,7 @@ class Flight {
   View view_of(Magnification magnification) const;
 
  private:
+  std::optional<int64_t> limit_on_the_way() const;
   void plan_crossing();
   void plan_stretch();
   /// The doublings of the first end's radius.

@@ -21,7 +21,9 @@ Goal goal_on_leg(const VideoJob& job, const Timeline::Leg& leg, const View& view
           .precision = job.precision,
           .least_orbit_bits = reference_bits(
               leg.flight.deeper_end(),
-              {2 * job.format.size.width * density, 2 * job.format.size.height * density})};
+              {2 * job.format.size.width * density, 2 * job.format.size.height * density}),
+          .limit_guess = leg.flight.deeper_end().iterations.value_or(0),
+          .undecided_escape = true};
 }
 
 }  // namespace

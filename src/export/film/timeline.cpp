@@ -27,10 +27,12 @@ View whole_set_around(View view, Size size) {
   const FloatExp radius = reach * std::max(1.0, static_cast<double>(size.height) / size.width);
   view.radius = Decimal::from(std::max(radius, view.radius.approximate() * 2.0));
   view.stretch = {};
+  view.iterations.reset();
   return view;
 }
 
-std::vector<View> views_of_stops(const std::vector<FilmStop>& stops, Size size) {
+std::vector<View> views_of_stops(const Film& film, Size size) {
+  const std::vector<FilmStop>& stops = film.stops;
   if (stops.size() < 2) throw InputError("a film needs at least two stops");
   std::vector<View> views;
   for (size_t i = 0; i < stops.size(); ++i) {
@@ -40,6 +42,7 @@ std::vector<View> views_of_stops(const std::vector<FilmStop>& stops, Size size) 
       throw InputError(fmt::format("stop {} needs a place, or a neighbour with one", i + 1));
     validate(*given);
     views.push_back(own ? *given : whole_set_around(*given, size));
+    if (film.limit) views.back().iterations = film.limit;
     if (!same_fractal(views.front(), views.back())) {
       throw InputError(fmt::format(
           "stop {} has another formula or Julia constant than the first; a film stays in one set",
@@ -66,7 +69,7 @@ double eased(const Timeline::Leg& leg, double time) {
 
 Timeline::Timeline(const Film& film, Size size)
     : cycle_(film.cycle), last_offset_(film.colouring.offset) {
-  const std::vector<View> views = views_of_stops(film.stops, size);
+  const std::vector<View> views = views_of_stops(film, size);
   for (size_t i = 1; i < views.size(); ++i) {
     legs_.push_back({.flight = {views[i - 1], views[i]}, .easing = film.stops[i].easing});
   }

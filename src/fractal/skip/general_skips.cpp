@@ -23,6 +23,17 @@ class GeneralRules {
 
   GeneralRules(const Orbit& orbit, int64_t /*first*/, int64_t /*end*/) : orbit_(orbit) {}
 
+  /// A leaf takes about 800 bytes while the tree is built.
+  static void require_room_for(size_t leaves) {
+    if (leaves <= 2'000'000) return;
+    throw std::runtime_error(
+        "the reference orbit needs more than the two million skips that a formula other than z^2 + "
+        "c may "
+        "have; it needs one for each step that lies on a fold. Lower the iteration limit, or move "
+        "the "
+        "centre off the fold");
+  }
+
   /// The leaf that starts at `start`. It ends where the orbit comes nearest to 0, or before a step
   /// that needs an extended exponent.
   Segment make_leaf(int32_t start, int64_t end) const {

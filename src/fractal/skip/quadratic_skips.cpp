@@ -26,6 +26,8 @@ struct QuadraticRules {
     orbit.values().read(first, values);
   }
 
+  /// These leaves grow along the orbit, so Orbit::max_steps is bound enough.
+  static void require_room_for(size_t /*leaves*/) {}
   Segment make_leaf(int32_t start, int64_t end) const;
   int best_length(int32_t start, int longest) const;
   Segment leaf_of_length(int32_t start, int length) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <list>
 #include <utility>
 
@@ -49,18 +50,18 @@ struct Segment {
 template <class Rules>
 auto make_leaves(const Orbit& orbit, int64_t steps, const std::stop_token& stop) {
   std::vector<std::vector<typename Rules::Segment>> pieces(divide_up(steps, piece_steps));
+  std::atomic<size_t> count = 0;
   parallel_for(pieces.size(), [&](size_t piece) {
     const int64_t first = static_cast<int64_t>(piece) * piece_steps;
     const int64_t end = std::min(first + piece_steps, steps);
     const Rules rules(orbit, first, end);
     for (int64_t start = first; start < end; start += pieces[piece].back().length) {
       throw_if_stopped(stop);
+      Rules::require_room_for(++count);
       pieces[piece].push_back(rules.make_leaf(static_cast<int32_t>(start), end));
     }
   });
   std::vector<typename Rules::Segment> leaves;
-  size_t count = 0;
-  for (const auto& piece : pieces) count += piece.size();
   leaves.reserve(2 * count);  // Their parents will follow them.
   for (auto& piece : pieces)
     std::ranges::copy(std::exchange(piece, {}), std::back_inserter(leaves));
@@ -121,7 +122,7 @@ inline int32_t limit_for(FloatExp gain, int product_exponent) {
 
 /// Appends a node and a skip for each segment that is worth keeping, and then the orbit's end.
 /// `Rules` is made for a range of steps. It has a type Segment, its skips' order, and the functions
-/// make_leaf(), join(), growth() and end_of_orbit().
+/// require_room_for(leaves), make_leaf(), join(), growth() and end_of_orbit().
 template <class Rules, class Skip>
 void append_tree(const Orbit& orbit, int64_t steps, int32_t first_step,
                  std::vector<SkipNode>& nodes, std::vector<Skip>& skips,

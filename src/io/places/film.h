@@ -53,7 +53,8 @@ struct Film {
   FrameRate fps;
   double cycle =
       0;  ///< Turns of the palette, at a steady rate. They end at the colouring's offset.
-  std::filesystem::path sound;               ///< May be empty.
+  std::optional<int64_t> limit;  ///< The user's, for every frame. It is not kept in the file.
+  std::filesystem::path sound;   ///< May be empty.
   std::optional<UserShader> offered_shader;  ///< As in LoadedLocation.
 
   /// From the whole set to the location.
