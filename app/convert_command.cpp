@@ -93,7 +93,7 @@ int convert(const ConvertOptions& options) {
 Command convert_command() {
   const auto options = std::make_shared<ConvertOptions>();
   options->picture.allows_shader = true;  // This command keeps a shader, and never runs it.
-  options->picture.draws = false;
+  options->picture.refuses_idle_colours = false;
   Command command{.name = "convert",
                   .summary = "Print a location, or save it for this or another program",
                   .examples =

@@ -14,7 +14,7 @@ namespace {
 /// `values` are in the order of `words`.
 template <class Value>
 Option value_choice(const char* name, const char* value_name, const char* help,
-                    const std::vector<std::string>& words, std::vector<Value> values,
+                    const std::vector<std::string>& words, const std::vector<Value>& values,
                     Value& target) {
   return choice_option(name, value_name, help, words,
                        [values, &target](size_t index) { target = values[index]; });
@@ -23,6 +23,10 @@ Option value_choice(const char* name, const char* value_name, const char* help,
 }  // namespace
 
 void DeviceOptions::add_to(std::vector<Option>& options) {
+  std::vector<std::optional<Route>> routes(all_routes.begin(), all_routes.end());
+  routes.emplace(routes.begin());
+  const auto route_names =
+      names_of(routes, [](std::optional<Route> route) { return route ? name_of(*route) : "auto"; });
   options.insert(
       options.end(),
       {{"--device", "D", "auto, cpu (the processor), cl:P.D, all, or a part of a name",
@@ -34,10 +38,7 @@ void DeviceOptions::add_to(std::vector<Option>& options) {
        value_choice("--precision", "P", "The device's numbers, where f32 uses no doubles",
                     {"auto", "f32", "f64"}, {Precision::automatic, Precision::f32, Precision::f64},
                     precision),
-       value_choice("--route", "R", "The way to the display",
-                    {"auto", "gl-sharing", "external-memory", "copy"},
-                    {std::nullopt, Route::gl_sharing, Route::external_memory, Route::copy},
-                    requested.route),
+       value_choice("--route", "R", "The way to the display", route_names, routes, requested.route),
        value_choice("--gl-api", "A", "How OpenGL is opened", {"auto", "glx", "egl"},
                     {GlApi::automatic, GlApi::glx, GlApi::egl}, gl_api),
        {"--threads", "N", "The most cores that Mandelscope's own threads use",

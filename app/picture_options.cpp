@@ -170,7 +170,7 @@ void PictureOptions::apply_options(LoadedLocation& loaded) const {
   if (look_ != nullptr) colouring = look_->colouring;
   if (palette_) take_palette(*palette_, loaded);
   const Colouring before = std::exchange(colouring, colour_.applied_to(colouring));
-  if (draws) colour_.refuse_idle_flags(before, colouring);
+  if (refuses_idle_colours) colour_.refuse_idle_flags(before, colouring);
   if (refits_) colouring.refit();
   loaded.has_colouring |= look_ != nullptr || refits_ || !colour_.empty();
 
@@ -179,7 +179,7 @@ void PictureOptions::apply_options(LoadedLocation& loaded) const {
     shader = shader_;
     loaded.offered_shader.reset();
   }
-  if (draws && shader && !shader->mentions("KF_Colour")) {
+  if (refuses_idle_colours && shader && !shader->mentions("KF_Colour")) {
     refuse_options_for({Part::colours}, "the shader does not call KF_Colour()");
     if (!shader->mentions("getPalette"))
       refuse_options_for({Part::palette}, "the shader calls neither getPalette() nor KF_Colour()");

@@ -44,7 +44,8 @@ class PictureOptions {
   /// The only FILE, unless --entry has chosen from it.
   std::optional<std::string> file_to_list() const;
 
-  bool draws = true;  ///< False for a command that only stores the colours, whatever their effect.
+  /// False for a command that only stores the colours, whatever their effect.
+  bool refuses_idle_colours = true;
   bool allows_shader = false;  ///< Whether a shader inside a file goes into the colouring.
   std::optional<Size> size;
   /// A command adds those of its flags that it has a use for, besides --supersample.

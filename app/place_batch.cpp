@@ -48,7 +48,7 @@ std::vector<std::filesystem::path> outputs_of(const std::vector<GivenPlace>& pla
 /// One of our own locations or pictures may be changed in place.
 bool may_replace_its_file(const GivenPlace& place, const std::filesystem::path& output) {
   if (!place.loaded.is_whole_text || place.loaded.offered_shader ||
-      !is_named_for(Purpose::opening, output))
+      extension_of(place.file) != extension_of(output))
     return false;
   return is_named_for(Purpose::picture, output) ||
          (is_named_for(Purpose::location, output) &&

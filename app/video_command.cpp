@@ -4,6 +4,7 @@
 #include "app/device_options.h"
 #include "app/picture_options.h"
 #include "base/error.h"
+#include "base/files.h"
 #include "export/film/video.h"
 #include "io/places/place_finder.h"
 #include "io/values.h"
@@ -113,6 +114,11 @@ int video(const VideoOptions& options) {
     join_video(job.output, console.progress(), console.stop());
   } else {
     job.film = film_of(options);
+    if (film_format(job.output).stores != Stores::colours) {
+      for (const std::string& input : options.picture.inputs())
+        refuse_to_replace(input, job.output);
+      if (options.film_file) refuse_to_replace(*options.film_file, job.output);
+    }
     // A still's size and supersampling, which FILE may hold, would be wrong for a video.
     job.format = options.picture.format({});
     job.precision = options.device.precision;

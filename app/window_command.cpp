@@ -122,6 +122,9 @@ int run(WindowArguments& arguments) {
   plan.stored = std::move(loaded.settings);
   if (loaded.problem) plan.warnings.push_back(*loaded.problem);
   print_notes(plan.warnings);  // Now, in case no window opens to say it.
+  // By the time of a driver's fault the user may have changed the colours that the options relied
+  // on.
+  arguments.picture.refuses_idle_colours = earlier_faults().empty();
   choose_location(arguments.picture, plan);
 
   Settings& initial = plan.initial;

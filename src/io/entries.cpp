@@ -38,9 +38,10 @@ TextFile without_fence(TextFile file) {
   std::vector<Line> fences = lines_of(file.text);
   std::erase_if(fences, [](const Line& line) { return !line.text.starts_with("```"); });
   if (fences.size() != 2 || file.toml) return file;
+  const size_t start = file.text.find('\n', fences[0].text.data() - file.text.data());
+  const size_t end = fences[1].text.data() - file.text.data();
   const std::string inside =
-      std::string(fences[0].number - 1, '\n') +
-      std::string(fences[0].text.data() + fences[0].text.size(), fences[1].text.data());
+      std::string(fences[0].number - 1, '\n') + file.text.substr(start, end - start);
   if (trimmed(inside).empty()) return file;
   TextFile quoted(inside, file.source, file.in_picture);
   // A place as people write it may go on outside the fence.

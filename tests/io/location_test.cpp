@@ -61,7 +61,7 @@ TEST(OwnFormat, KeepsAPaletteNamedInAnotherEncoding) {
 TEST(OwnFormat, KeepsANameWithOneAccent) {
   for (const std::string name : {"Café", "Müller", "Ångström", "海", "😀"}) {
     const std::string text =
-        own + "[colouring]\nstops = [[0, '#000000']]\npalette = '" + name + "'";
+        fmt::format("{}[colouring]\nstops = [[0, '#000000']]\npalette = '{}'", own, name);
     EXPECT_EQ(load(text).location.colouring.palette.name, name);
   }
 }

@@ -31,11 +31,12 @@ std::optional<std::string> option_control(const OptionFacts& option, const std::
   if (option.words.empty()) return option_slider(option, text);
   std::string word = text;
   const std::vector<std::string> words = names_of(option.words, std::identity());
+  const auto name = [](const std::string& one) { return one.c_str(); };
   // More buttons than this do not fit on a line.
   if (words.size() > 3) {
-    combo(label, word, words, std::identity(), option.help);
+    combo(label, word, words, name, option.help);
   } else {
-    choice(label, word, words, std::identity(), option.help);
+    choice(label, word, words, name, option.help);
   }
   return word == text ? std::nullopt : std::optional(word);
 }

@@ -104,7 +104,7 @@ std::vector<FileEntry> read_fraktaler(const TextFile& file) {
     const auto side = [&](const char* key, int otherwise) {
       return static_cast<int>(fields.integer(key, 1, max_picture_side).value_or(otherwise));
     };
-    loaded.picture = {
+    loaded.picture = PictureFormat{
         {side("image.width", default_size.width), side("image.height", default_size.height)}};
     validate_picture_size(loaded.picture->size, fields.describe("image"));
   }

@@ -28,12 +28,13 @@ Palette read_palette(const Fields& fields, const std::string& table) {
   for (size_t i = 0; i < count; ++i) {
     const std::string position = fmt::format("{}stops.{}.0", table, i);
     const std::string colour = fmt::format("{}stops.{}.1", table, i);
-    palette.stops.push_back(
-        {static_cast<float>(*fields.require(position).number(position, 0, 1)),
-         parse_colour(*fields.require(colour).text(colour), fields.describe(colour))});
+    const ColourStop stop{
+        static_cast<float>(*fields.require(position).number(position, 0, 1)),
+        parse_colour(*fields.require(colour).text(colour), fields.describe(colour))};
+    // Stops at one position keep their order, which makes a hard edge.
+    palette.stops.insert(
+        std::ranges::upper_bound(palette.stops, stop.position, {}, &ColourStop::position), stop);
   }
-  // Stops at one position keep their order, which makes a hard edge.
-  std::ranges::stable_sort(palette.stops, {}, &ColourStop::position);
   return palette;
 }
 

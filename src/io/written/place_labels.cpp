@@ -366,8 +366,9 @@ class LabelScanner {
     if (unit.empty() || is_label || is_letter(0)) return true;
     const bool ends_labelled_line =
         has_sign && !in_brackets && line.find_first_not_of(" .") == std::string_view::npos;
-    return !lists(unread_units, unit) && !unit.ends_with("illion") &&
-           !(ends_labelled_line && label > Label::centre && !lists(neutral_words, unit));
+    const bool may_be_unit =
+        ends_labelled_line && label > Label::centre && !lists(neutral_words, unit);
+    return !lists(unread_units, unit) && !unit.ends_with("illion") && !may_be_unit;
   }
 
   void scan_value(Label label, const std::string& word, bool has_sign) {
@@ -504,7 +505,7 @@ class LabelScanner {
     // Only a whole label counts. A sentence may run up to a coordinate's, or to one with no sign.
     const bool is_qualified = !previous.empty() && !joined && !lists(neutral_words, previous) &&
                               !formula_called(previous) &&
-                              !(label == Label::iterations && previous.starts_with("max"));
+                              (label != Label::iterations || !previous.starts_with("max"));
     const bool may_end_sentence =
         (!has_sign && !label_of(previous)) || label <= Label::centre || label == Label::julia;
     if (is_qualified && (!may_end_sentence || lists(changing_words, previous) ||
