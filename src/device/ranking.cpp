@@ -64,7 +64,7 @@ Tier tier_of(const DeviceFacts& device) {
 const char* reason_for(Tier tier) {
   switch (tier) {
     case Tier::gpu:
-      return "it is your fastest GPU (graphics card)";
+      return "it is the fastest GPU (graphics card) available";
     case Tier::native:
       return "no GPU (graphics card) can be used";
     case Tier::opencl_cpu:

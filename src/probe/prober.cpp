@@ -177,7 +177,7 @@ bool Prober::test(const std::vector<std::string>& ids) {
   for (size_t i = 0; i < probes.size(); ++i) {
     DeviceFacts& device = probes[i].device;
     // A driver that crashes or hangs on doubles may still be sound in floats.
-    if (answers[i].last_step.find("f64") != std::string::npos) {
+    if (answers[i].died_on_doubles) {
       device.fp64 = false;
       device.fp64_problem = answers[i].verdict.message;
       answers[i] = run_probe(probes[i], stop_);

@@ -34,16 +34,18 @@ ProbeResult run_probe(const ProbeRequest& probe, const std::stop_token& stop) {
                  .environment = environment_for(probe.drivers),
                  .linked = true});
   std::string step = "starting";
+  bool began_doubles = false;
   while (const auto message = child.receive(Clock::now() + max_silence, stop)) {
     const std::string contents(contents_of(*message));
     const MessageKind kind = kind_of(*message);
     if (kind == MessageKind::probe_step) step = contents;
+    began_doubles |= step.find("f64") != std::string::npos;
     if (ProbeResult answer; kind == MessageKind::finished && decode(contents, answer))
       return answer;
     if (kind == MessageKind::stall && unpack<DriverUse>(contents).stalled_ms >= probe.step_ms)
       break;
   }
-  ProbeResult answer{.last_step = step, .gl_failed = step == opening_gl_step};
+  ProbeResult answer{.died_on_doubles = began_doubles, .gl_failed = step == opening_gl_step};
   if (const std::optional<ProcessEnd> end = child.wait(Clock::now())) {
     answer.verdict = {Outcome::crash, fmt::format("it crashed while {} ({}){}", step,
                                                   end->describe(), last_printed_line(child))};

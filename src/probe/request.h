@@ -34,8 +34,8 @@ struct ProbeRequest {
 /// Each ProbeTask fills in only the fields that concern it.
 struct ProbeResult {
   Verdict verdict;
-  std::string last_step;   ///< What the child was doing, if it crashed or hung.
-  bool gl_failed = false;  ///< The failure came before any OpenCL call.
+  bool died_on_doubles = false;  ///< It crashed or hung after it had turned from f32 to f64.
+  bool gl_failed = false;        ///< The failure came before any OpenCL call.
   DisplayFacts display;
   std::vector<ListedPlatform> platforms;
   std::string load_error;  ///< Why a lone driver that gave no platform cannot be loaded.
