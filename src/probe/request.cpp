@@ -23,8 +23,8 @@ std::string last_printed_line(const Process& child) {
 }
 
 /// How long to wait for any message. A child reports its own stalls, so this runs out only if the
-/// whole child process is frozen.
-constexpr std::chrono::seconds max_silence(90);
+/// whole child process is frozen. It must be longer than DriverCall allows for compiling.
+constexpr std::chrono::minutes max_silence(4);
 
 }  // namespace
 

@@ -16,9 +16,9 @@ namespace {
 
 /// Stalls are counted in ticks and not by the clock, so a suspended process has not stalled.
 constexpr int tick_ms = 250;
-/// This is by the clock, since Apple's compiler runs in another process, for up to 35 s. It is
-/// limited because a compiler may loop for ever.
-constexpr double max_compiling_ms = 60'000;
+/// Apple's and Mesa's compilers can take half a minute on a fast machine. The allowance is by the
+/// clock, since Apple's runs in another process, and is limited since one may loop for ever.
+constexpr double max_compiling_ms = 180'000;
 
 struct OpenCalls {
   std::mutex mutex;

@@ -12,7 +12,7 @@ class DriverCall {
  public:
   enum class Activity {
     computing,
-    compiling,  ///< The first minute is no stall.
+    compiling,  ///< Its first minutes are no stall.
     sharing,    ///< The driver works with OpenGL's textures, in inner calls too.
   };
 
