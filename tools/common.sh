@@ -7,6 +7,7 @@ root=$PWD
 
 # Downloads and other projects' libraries are kept here, so that every checkout can use them.
 cache=${MANDELSCOPE_TOOLS_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/mandelscope-tools}
+mkdir -p "$cache"
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
 # CMake's options for a build that only checks something. The engines' loops are still optimised.

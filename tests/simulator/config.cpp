@@ -7,11 +7,14 @@
 
 namespace simulator {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(
-    DeviceConfig, name, board_name, imported_handles, linear_handles, vendor, type, extensions,
-    uuid, pci_bus, mesa_driver, fp64, describes_doubles, images, atomics, address_bits, memory_mb,
-    allocation_mb, available_mb, allocates_lazily, unified_memory, image_side, work_items,
-    draws_display, scrambles, clock_scale, slowdown, ns_per_item, paced_kernels, build_log)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DeviceConfig, name, board_name, imported_handles,
+                                                linear_handles, vendor, type, extensions, uuid,
+                                                pci_bus, mesa_driver, fp64, describes_doubles, fma,
+                                                images, atomics, address_bits, memory_mb,
+                                                allocation_mb, available_mb, allocates_lazily,
+                                                unified_memory, image_side, work_items,
+                                                draws_display, scrambles, clock_scale, slowdown,
+                                                ns_per_item, paced_kernels, build_log)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PlatformConfig, name, vendor, version,
                                                 driver_version, shares, shares_with_egl,
                                                 external_memory, no_match,

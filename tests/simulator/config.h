@@ -21,6 +21,7 @@ struct DeviceConfig {
   std::string mesa_driver;
   bool fp64 = true;
   bool describes_doubles = false;  ///< It has a CL_DEVICE_DOUBLE_FP_CONFIG even without `fp64`.
+  bool fma = true;  ///< Whether it claims CL_FP_FMA for floats, which rusticl never does.
   bool images = true;
   bool atomics = true;
   unsigned address_bits = 64;

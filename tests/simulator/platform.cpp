@@ -126,6 +126,9 @@ cl_int get_device_info(cl_device_id handle, cl_device_info name, size_t room, vo
       return reply(cl_bool{CL_FALSE});
     case CL_DEVICE_PCI_BUS_INFO_KHR:
       return reply(cl_device_pci_bus_info_khr{.pci_bus = device.pci_bus});
+    case CL_DEVICE_SINGLE_FP_CONFIG:
+      if (!device.fma) return reply(cl_device_fp_config{CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST});
+      break;
     case CL_DEVICE_DOUBLE_FP_CONFIG:
       if (!device.fp64 && !device.describes_doubles) return reply(cl_device_fp_config{0});
       break;
