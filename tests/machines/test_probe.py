@@ -85,9 +85,9 @@ def late_machine(simulate, call, effect):
 
 
 def test_a_slow_compiler_in_another_process_has_not_hung(simulate):
-    machine = late_machine(simulate, "clBuildProgram", "wait")
+    machine = late_machine(simulate, "clCreateKernel", "wait")
     assert "on cl:0.0" in machine.render()
-    assert machine.simulation.reports("fault") == ["clBuildProgram"]
+    assert machine.simulation.reports("fault") == ["clCreateKernel"]
 
 
 def test_a_driver_that_spins_while_it_waits_for_its_device_has_hung(simulate):
