@@ -46,8 +46,8 @@ def test_a_places_limit_belongs_to_that_view_alone(counts_of, mandelscope, tmp_p
     assert counts_of("--location=seahorse-1e4", "--rotation=5")[1] == 1500
     assert counts_of("--location=seahorse-1e4", "--zoom=1e13")[1] > 1500
     mandelscope("video", "--location=seahorse-1e4", "--zoom=1e13", "--size=64x36", "--seconds=1", "--fps=4",
-                "--device=cpu", "-o", "frames/%d.png")
-    frames = sorted((tmp_path / "frames").glob("*.png"))
+                "--device=cpu", "-o", "frame-%d.png")
+    frames = sorted(tmp_path.glob("frame-*.png"))
     assert len(frames) == 4
     for frame in frames[1:]:
         assert (np.asarray(Image.open(frame).convert("RGB")).max(axis=2) == 0).mean() < 0.1
