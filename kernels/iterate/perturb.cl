@@ -46,7 +46,6 @@ typedef struct {
   int budget;
   long count;  // COUNT_PENDING until the pixel is finished.
   float norm;
-  IF_TRACED(Complex escaped;)
 } Walk;
 
 MS_FUNCTION void checkpoint(bool extended, const Launch* launch, Pixel* pixel, Walk* walk, int index, Wide z) {
@@ -84,11 +83,11 @@ MS_FUNCTION void become_far(Pixel* pixel, __global const Node* node, int index, 
   pixel->end = node->orbit_end;
 }
 
-MS_FUNCTION bool has_escaped(const Pixel* pixel, Walk* walk, Complex whole) {
+MS_FUNCTION bool has_escaped(Pixel* pixel, Walk* walk, Complex whole) {
   if (NORM(RE(whole), IM(whole)) <= ESCAPE_NORM) return false;
   walk->count = pixel->steps;
   walk->norm = (float)SIZE(RE(whole), IM(whole));
-  IF_TRACED(walk->escaped = whole;)
+  IF_TRACED(pixel->z = as_wide(whole, 0);)  // For store_trace(). A place of its own makes Intel's compiler spill.
   return true;
 }
 
@@ -310,7 +309,7 @@ MS_FUNCTION void finish_directly(const Launch* launch, Pixel* pixel, Walk* walk,
   pixel->checkpoints += blocks;
   pixel->z = as_wide((Complex)(z.x, z.y), 0);
   pixel->saved = as_wide((Complex)(z.saved_x, z.saved_y), 0);
-  IF_TRACED(pixel->trace = z.trace; walk->escaped = mantissa_of(pixel->z);)
+  IF_TRACED(pixel->trace = z.trace;)
 }
 #endif
 
@@ -387,7 +386,7 @@ MS_FUNCTION void perturb(bool extended, PERTURB_PARAMETERS) {
       store(&launch CHANNEL_ARGUMENTS, (int2)(pixel.x, pixel.y), walk.count, walk.norm);
 #if TRACED
       narrow_tangents(extended, &pixel.trace);
-      store_trace(&launch CHANNEL_ARGUMENTS, (int2)(pixel.x, pixel.y), walk.count, walk.norm, &pixel.trace, walk.escaped);
+      store_trace(&launch CHANNEL_ARGUMENTS, (int2)(pixel.x, pixel.y), walk.count, walk.norm, &pixel.trace, mantissa_of(pixel.z));
 #endif
     }
     if (!HAS_ATOMICS) paused[slot].x = FINISHED;
