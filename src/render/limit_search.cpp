@@ -1,9 +1,12 @@
 #include "render/limit_search.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 
 #include "engine/engine.h"
+#include "fractal/analysis/critical_orbit.h"
 #include "fractal/orbit/reference.h"
 
 namespace mscope {
@@ -26,6 +29,21 @@ int64_t highest_limit(const Job& job, bool deep) {
   return static_cast<int64_t>(
              std::bit_ceil(std::max<uint64_t>(steps / job.reference->tree.nodes.size(), 1)))
          << 18;
+}
+
+/// All of a Julia set's pixels may wait at one gap, however much narrower than a pixel it is. The
+/// orbit of 0 then lingers there too, and so magnifies rounding.
+bool may_have_gap(const View& view) {
+  return view.julia &&
+         follow_critical_orbit(view.formula, *view.julia, 1 << 14, 0x1p-10).rounding_gain > 0x1p20;
+}
+
+/// A constant of five decimals, such as 1/4, is either on a cusp or a neck, or so far from it that
+/// its gap is passed within a million steps.
+bool is_round(const Julia& julia) {
+  return std::ranges::all_of(std::array{julia.re, julia.im}, [](const Decimal& part) {
+    return part == Decimal::parse(fmt::format("{:.5f}", part.approximate().to_double()));
+  });
 }
 
 /// The shares of a survey's samples, by how they fare under a limit.
@@ -93,12 +111,7 @@ bool LimitSearch::accept(EscapeData& survey, const Job& job) {
     doubtful_samples_ = has_looked_further_
                             ? 0
                             : std::llround(doubtful * static_cast<double>(survey.counts.size()));
-    // A Julia set's gaps can be far narrower than a pixel, and so take the longest to pass.
-    const bool costs_an_orbit = deep_ && job.reference && job.reference->steps >= job.limit;
-    farthest_look_ = std::min(limit_ * (costs_an_orbit ? 16
-                                        : job.julia    ? 4096
-                                                       : 1024),
-                              deep_ ? highest : int64_t{1} << 24);
+    highest_look_ = deep_ ? highest : int64_t{1} << 24;
     break;
   }
   trim_to_limit(survey, limit_);
@@ -109,9 +122,12 @@ bool LimitSearch::look_further(ReferenceRequest request, ReferenceCache& referen
                                const std::stop_token& stop) {
   const double thinning = std::max(std::sqrt(static_cast<double>(doubtful_samples_) / 32), 1.0);
   const auto step = static_cast<int>(std::ceil(survey_step(request.size) * thinning));
+  // One pixel's steps cannot be shared among lanes or cores, so millions are spent only on a gap.
+  const bool gap = may_have_gap(request.view);
+  const int64_t further = gap ? 4096 * limit_ : std::max<int64_t>(16 * limit_, deep_ ? 0 : 1 << 17);
+  request.view.iterations = request.limit = std::min(further, highest_look_);
   EscapeData sample;
-  if (farthest_look_ > trial_limit_) {
-    request.view.iterations = request.limit = farthest_look_;
+  if (request.limit > trial_limit_) {
     const Arithmetic arithmetic =
         deep_ ? arithmetic_for(request.view, request.size, true) : Arithmetic();
     const Job job =
@@ -126,7 +142,11 @@ bool LimitSearch::look_further(ReferenceRequest request, ReferenceCache& referen
   doubtful_samples_ = 0;
   // Chaotic orbits let a few pixels go under any limit, but a gap lets many go at once.
   const Tally tally = tally_of(sample, limit_);
-  if (tally.beyond <= std::max(2 * hardly_any, tally.unknown / 4)) return true;
+  if (tally.beyond <= std::max(2 * hardly_any, tally.unknown / 4)) {
+    if (gap && !is_round(*request.view.julia) && tally.unknown > 2 * hardly_any)
+      undecided_share_ = tally.unknown;
+    return true;
+  }
   trial_limit_ = limit_ =
       4 *
       static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::ranges::max(sample.counts))));

@@ -53,7 +53,7 @@ class LimitSearch {
   double undecided_share_ = 0;
   size_t doubtful_samples_ = 0;
   bool has_looked_further_ = false;
-  int64_t farthest_look_ = 0;
+  int64_t highest_look_ = 0;
 };
 
 }  // namespace mscope

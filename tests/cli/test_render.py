@@ -71,10 +71,10 @@ def test_the_automatic_limit_gets_past_a_julia_sets_gap(mandelscope, tmp_path, c
     assert np.mean(np.load(tmp_path / "a.npy") < 0) < 0.01 and "note" not in printed
 
 
-@pytest.mark.parametrize("constant, doubtful", [("0.25000000000001,0", True), ("-1,0", False)])
+@pytest.mark.parametrize("constant, doubtful", [("0.25000000000001,0", True), ("0.25,0", False), ("-1,0", False)])
 def test_black_that_may_be_false_is_mentioned(mandelscope, constant, doubtful):
     printed = mandelscope("render", *SMALL, "--julia", constant, "-q", "-o", "a.npy").stderr
-    assert ("not known to be inside" in printed) == doubtful
+    assert ("undecided" in printed) == doubtful
 
 
 @pytest.mark.parametrize("option", ["--radius=1000001", "--re=-1000000.5", "--radius=-0.12345678"])
@@ -85,8 +85,11 @@ def test_a_refused_number_is_quoted_as_given(mandelscope, option):
 def test_options_override_the_file(mandelscope, tmp_path):
     (tmp_path / "a.kfr").write_text("Re: 0.25\nIm: 0.5\nZoom: 1E1086\nIterations: 77\n")
     text = mandelscope("convert", "--im", "0.125", "a.kfr").stdout
-    for line in ['re = "0.25"', 'im = "0.125"', 'radius = "2e-1086"', "iterations = 77"]:
+    for line in ['re = "0.25"', 'im = "0.125"', 'radius = "2e-1086"']:
         assert line in text
+    # The file's limit is right only for the file's own place.
+    assert "iterations = 77" not in text
+    assert "iterations = 77" in mandelscope("convert", "--rotation", "5", "a.kfr").stdout
 
 
 def test_a_bookmark_is_a_location(mandelscope, environment):

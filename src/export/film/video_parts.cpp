@@ -50,8 +50,8 @@ VideoParts::VideoParts(const VideoJob& job)
   file.set("frames", frames_);
   file.set("frames_per_part", frames_per_part_);
   file.set("precision", std::string(name_of(job.precision)));
-  const std::string description =
-      film_to_text(job.film) + std::to_string(job.film.limit.value_or(0)) + file.text();
+  if (job.film.limit) file.set("iterations", *job.film.limit);
+  const std::string description = film_to_text(job.film) + file.text();
   if (job.restart) remove();
   std::error_code error;
   fs::create_directory(folder_, error);
