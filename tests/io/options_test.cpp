@@ -46,23 +46,6 @@ TEST(Options, EveryRowChangesItsTargetAndSurvivesAFile) {
   expect_every_row_to_be_stored(stop_options());
 }
 
-TEST(Options, AreInterpolatedAsTheirRowsSay) {
-  const Colouring from{.density = 1, .lighting = 0.25F, .stripes = 2};
-  const Colouring to{.density = 4,
-                     .lighting = 0.75F,
-                     .interior = {200, 100, 0},
-                     .pattern = Pattern::ring,
-                     .stripes = 8};
-  EXPECT_EQ(interpolated(colour_options(), from, to, 0.5),
-            (Colouring{.density = 2, .lighting = 0.5F, .interior = {100, 50, 0}, .stripes = 2}));
-
-  const View first{.julia = Julia{Decimal::parse("-0.75"), Decimal::parse("1e-40")}};
-  const View last{.julia = Julia{Decimal::parse("-0.75"), Decimal::parse("3e-40")}};
-  const Julia between = interpolated(view_options(), first, last, 0.5).julia.value();
-  EXPECT_EQ(between.re, first.julia->re);
-  EXPECT_LT(between.im.minus(Decimal::parse("2e-40")).abs(), FloatExp(1e-52));
-}
-
 TEST(Formats, EveryEndingThatIsOfferedHasItsWriter) {
   EXPECT_THAT(endings_for(Purpose::location), testing::ElementsAre(".toml", ".f3.toml", ".kfr"));
   EXPECT_FALSE(format_for(Purpose::location, "a.F3.toml").holds_whole_location);

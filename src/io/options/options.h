@@ -83,8 +83,6 @@ const OptionOf<Target>& find_option(const OptionTable<Target>& table, std::strin
 std::optional<std::string> stored_text(const OptionFacts& option, const Fields& fields,
                                        const std::string& prefix);
 TomlValue typed_value(const OptionFacts& option, const std::string& text);
-std::string text_between(const OptionFacts& option, const std::string& from, const std::string& to,
-                         double share);
 
 /// Reads the keys that start with `prefix`, such as "view.". Throws InputError.
 template <class Target>
@@ -108,19 +106,6 @@ void write_options(const OptionTable<Target>& table, const Target& target, TomlW
     if (text.empty() || (unused && text == option.get(defaults))) continue;
     file.set(option.key, typed_value(option, text));
   }
-}
-
-/// What lies `share` of the way from one value to the other. Whatever cannot be interpolated stays
-/// as it is in `from`.
-template <class Target>
-Target interpolated(const OptionTable<Target>& table, Target from, const Target& to, double share) {
-  for (const OptionOf<Target>& option : table) {
-    const std::string first = option.get(from);
-    const std::string last = option.get(to);
-    if (option.range.interpolation != Interpolation::none && !first.empty() && !last.empty())
-      option.set(from, text_between(option, first, last, share), option.key);
-  }
-  return from;
 }
 
 }  // namespace mscope
