@@ -2,7 +2,6 @@
 
 #include "app/ui/navigation/navigation.h"
 #include "app/ui/picture/thumbnails.h"
-#include "app/ui/window/frame_pacer.h"
 
 namespace mscope {
 
@@ -23,7 +22,7 @@ class LooksDialog {
   std::optional<View> pictured_;
   std::vector<std::unique_ptr<Texture>> thumbnails_;
   std::string problem_;
-  BackgroundJob job_{wake_window};
+  BackgroundJob job_;
 };
 
 }  // namespace mscope

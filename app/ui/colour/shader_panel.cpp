@@ -2,7 +2,6 @@
 
 #include <thread>
 
-#include "app/ui/window/frame_pacer.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "io/places/shader_text.h"
@@ -43,14 +42,6 @@ bool draw_uniform(const ShaderUniform& uniform, std::vector<double>& values) {
 }
 
 }  // namespace
-
-ShaderPanel::ShaderPanel(Navigation& navigation, Dialogs& dialogs, FileChooser& chooser,
-                         Notices& notices)
-    : navigation_(navigation),
-      dialogs_(dialogs),
-      chooser_(chooser),
-      notices_(notices),
-      watcher_(wake_window) {}
 
 void ShaderPanel::set_shader(std::optional<UserShader> shader) {
   Colouring colouring = navigation_.colouring();

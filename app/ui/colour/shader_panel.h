@@ -12,12 +12,12 @@ namespace mscope {
 /// whether to run one that came inside a file.
 class ShaderPanel {
  public:
-  ShaderPanel(Navigation& navigation, Dialogs& dialogs, FileChooser& chooser, Notices& notices);
+  ShaderPanel(Navigation& navigation, Dialogs& dialogs, FileChooser& chooser, Notices& notices)
+      : navigation_(navigation), dialogs_(dialogs), chooser_(chooser), notices_(notices) {}
 
   /// Call once a frame, before the panes get the colouring. A shader that does not compile is taken
   /// out of it, and then this returns false.
   bool update();
-  void shut_down() { watcher_.cancel(); }
 
   /// When the file does not compile, this shows the errors and the colours stay as they are.
   void open(const std::filesystem::path& path);

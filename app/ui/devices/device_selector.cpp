@@ -98,7 +98,7 @@ std::vector<DeviceSelection> default_panes(const std::vector<DeviceEntry>& devic
 }
 
 DeviceSelector::DeviceSelector(const Settings& settings, GlApi api, Notices& notices)
-    : selection(from_setting(settings.device)), notices_(notices), probe_(wake_window) {
+    : selection(from_setting(settings.device)), notices_(notices) {
   for (const DeviceSetting& pane : settings.panes) {
     if (side_by_side.size() < max_panes) side_by_side.push_back(from_setting(pane));
   }

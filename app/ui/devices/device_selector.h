@@ -56,7 +56,6 @@ class DeviceSelector {
   bool probing() const { return probe_.running(); }
   /// Takes the probe's result if it is ready. Returns true from the call that does so.
   bool finish_probe();
-  void cancel_probe() { probe_.cancel(); }
 
   /// Asks for a pane for each device, which update() grants once the probe has finished.
   void compare_all() { awaits_all_ = true; }

@@ -18,7 +18,7 @@ struct CurrentContext {
 }  // namespace
 
 DeviceTimer::DeviceTimer(GlContext& context, const DeviceSelector& devices, PaneGrid& panes)
-    : job(wake_window), window_context_(context), devices_(devices), panes_(panes) {}
+    : window_context_(context), devices_(devices), panes_(panes) {}
 
 void DeviceTimer::run_report(BenchPlan plan) {
   if (job.running() || devices_.probing()) return;

@@ -61,7 +61,7 @@ class ExportDialog {
   PictureFormat poster_{papers[1].pixels(usual_dpi), 2, 8, usual_dpi};  // A4.
   Size video_size_{1920, 1080};
 
-  BackgroundJob estimating_{wake_window};
+  BackgroundJob estimating_;
   std::optional<EstimateInputs> estimated_;
   std::string estimate_;
 };

@@ -64,7 +64,8 @@ void Exports::start(const std::filesystem::path& output, std::string description
   if (std::ranges::find(running_, output, &Export::output) != running_.end()) {
     throw InputError(output.string() + " is already being made");
   }
-  running_.emplace_back(output, std::move(description));
+  running_.emplace_back().output = output;
+  running_.back().description = std::move(description);
   remember_running();
   running_.back().job.start([&notices = notices_, save = std::move(save),
                              devices = devices_.export_choices(), name = output.string(),
@@ -127,10 +128,6 @@ void Exports::update() {
   for (Export& running : running_) notices_.attempt([&] { running.job.poll(); });
   const auto has_ended = [](const Export& running) { return !running.job.running(); };
   if (running_.remove_if(has_ended) > 0) remember_running();
-}
-
-void Exports::cancel_all() {
-  for (Export& running : running_) running.job.cancel();
 }
 
 void Exports::draw_cards(ui::CardColumn& cards) {

@@ -4,7 +4,6 @@
 
 #include "app/ui/picture/pane.h"
 #include "app/ui/widgets/widgets.h"
-#include "app/ui/window/frame_pacer.h"
 #include "export/film/video.h"
 #include "export/picture/picture.h"
 
@@ -23,7 +22,6 @@ class Exports {
   void save_pane(const Pane& pane, const std::filesystem::path& output);
 
   void update();
-  void cancel_all();
   size_t count() const { return running_.size(); }
 
   void draw_cards(ui::CardColumn& cards);
@@ -32,9 +30,6 @@ class Exports {
 
  private:
   struct Export {
-    Export(std::filesystem::path file, std::string job_text)
-        : output(std::move(file)), description(std::move(job_text)), job(wake_window) {}
-
     std::filesystem::path output;
     std::string description;  ///< The job as JSON, from which a restarted window resumes it.
     BackgroundJob job;

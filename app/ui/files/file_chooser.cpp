@@ -8,15 +8,11 @@
 
 #include "app/ui/files/system_file_dialog.h"
 #include "app/ui/widgets/fonts.h"
-#include "app/ui/window/frame_pacer.h"
 #include "base/text.h"
 
 namespace mscope {
 
 namespace fs = std::filesystem;
-
-FileChooser::FileChooser(Preferences& preferences)
-    : preferences_(preferences), system_dialog_(wake_window) {}
 
 fs::path FileChooser::folder() const {
   std::error_code error;

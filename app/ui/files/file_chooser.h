@@ -19,7 +19,7 @@ struct FileRequest {
 class FileChooser {
  public:
   /// It starts in the preferences' folder, and stores there the folder of each accepted file.
-  explicit FileChooser(Preferences& preferences);
+  explicit FileChooser(Preferences& preferences) : preferences_(preferences) {}
 
   void ask(FileRequest request);
   bool is_open() const { return request_.has_value(); }

@@ -44,11 +44,6 @@ bool FindPanel::cancel() {
   return julia_.close() || had_search;
 }
 
-void FindPanel::shut_down() {
-  cancel();
-  places_.thumbnails.job.cancel();
-}
-
 void FindPanel::update() {
   blank_hint_.update();
   notices_.attempt([&] { julia_.update(gestures_.pointer()); });

@@ -21,7 +21,6 @@ class FindPanel {
   bool take_click(Point point);
   /// Puts the tools away. Returns whether any was in use.
   bool cancel();
-  void shut_down();
 
   /// Call once a frame, after the panes' update.
   void update();

@@ -3,14 +3,10 @@
 #include <fmt/format.h>
 
 #include "app/ui/widgets/number_text.h"
-#include "app/ui/window/frame_pacer.h"
 #include "base/error.h"
 #include "fractal/analysis/point_orbit.h"
 
 namespace mscope {
-
-MinibrotFinder::MinibrotFinder(Navigation& navigation, const PaneGrid& panes, Notices& notices)
-    : job(wake_window), navigation_(navigation), panes_(panes), notices_(notices) {}
 
 void MinibrotFinder::search(Point point) {
   const View& view = navigation_.view();

@@ -10,7 +10,8 @@ namespace mscope {
 /// Looks in the background for the minibrot nearest to a point, marks it, and offers to fly there.
 class MinibrotFinder {
  public:
-  MinibrotFinder(Navigation& navigation, const PaneGrid& panes, Notices& notices);
+  MinibrotFinder(Navigation& navigation, const PaneGrid& panes, Notices& notices)
+      : navigation_(navigation), panes_(panes), notices_(notices) {}
 
   /// `point` is in the pane's pixels. Throws InputError in a Julia set.
   void search(Point point);

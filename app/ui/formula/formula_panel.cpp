@@ -1,19 +1,8 @@
 #include "app/ui/formula/formula_panel.h"
 
-#include "app/ui/window/frame_pacer.h"
 #include "fractal/analysis/newton.h"
 
 namespace mscope {
-
-FormulaPanel::FormulaPanel(Navigation& navigation, const PaneGrid& panes, Dialogs& dialogs,
-                           Notices& notices)
-    : navigation_(navigation),
-      panes_(panes),
-      dialogs_(dialogs),
-      notices_(notices),
-      fields_(navigation, notices),
-      formulas_(navigation, notices),
-      unskew_job_(wake_window) {}
 
 ShortcutGroup FormulaPanel::shortcuts() {
   return {"Formula",
@@ -42,11 +31,6 @@ void FormulaPanel::reset_stretch() {
   View view = navigation_.view();
   view.stretch = {};
   navigation_.go_to(view);
-}
-
-void FormulaPanel::shut_down() {
-  cancel();
-  formulas_.thumbnails.job.cancel();
 }
 
 void FormulaPanel::update() {

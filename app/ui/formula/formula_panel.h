@@ -11,12 +11,17 @@ namespace mscope {
 /// The Formula section and its keys: the way to the formula dialog, and the view's stretch.
 class FormulaPanel {
  public:
-  FormulaPanel(Navigation& navigation, const PaneGrid& panes, Dialogs& dialogs, Notices& notices);
+  FormulaPanel(Navigation& navigation, const PaneGrid& panes, Dialogs& dialogs, Notices& notices)
+      : navigation_(navigation),
+        panes_(panes),
+        dialogs_(dialogs),
+        notices_(notices),
+        fields_(navigation, notices),
+        formulas_(navigation, notices) {}
 
   ShortcutGroup shortcuts();
   /// Returns whether the view was being unskewed.
   bool cancel() { return unskew_job_.cancel(); }
-  void shut_down();
 
   /// Call once a frame.
   void update();

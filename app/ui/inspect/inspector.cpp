@@ -57,14 +57,6 @@ std::string describe_fate(const PointOrbit& orbit, int64_t limit) {
                      count_text(std::min(limit, PointOrbit::max_steps)));
 }
 
-Inspector::Inspector(const Navigation& navigation, const PaneGrid& panes,
-                     const MouseGestures& gestures, Preferences& preferences)
-    : navigation_(navigation),
-      panes_(panes),
-      gestures_(gestures),
-      preferences_(preferences),
-      job_(wake_window) {}
-
 ShortcutGroup Inspector::shortcuts() {
   return {
       "Inspect",

@@ -20,7 +20,8 @@ class Inspector {
   };
 
   Inspector(const Navigation& navigation, const PaneGrid& panes, const MouseGestures& gestures,
-            Preferences& preferences);
+            Preferences& preferences)
+      : navigation_(navigation), panes_(panes), gestures_(gestures), preferences_(preferences) {}
 
   ShortcutGroup shortcuts();
   void toggle() { open_ = !close(); }

@@ -1,7 +1,6 @@
 #include "app/ui/picture/thumbnails.h"
 
 #include "app/ui/widgets/widgets.h"
-#include "app/ui/window/frame_pacer.h"
 #include "base/error.h"
 #include "probe/machine.h"
 #include "render/still_renderer.h"
@@ -28,8 +27,6 @@ std::unique_ptr<Texture> to_texture(const Image& image) {
   texture->upload(0, image.size.height, image.pixels.data());
   return texture;
 }
-
-Thumbnails::Thumbnails() : job(wake_window) {}
 
 const Texture* Thumbnails::get(const std::string& key, std::function<Location()> make_location) {
   if (textures_.contains(key)) return textures_[key].get();

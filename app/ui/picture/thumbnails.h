@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "base/background_job.h"
+#include "app/ui/window/background_job.h"
 #include "io/location.h"
 #include "io/pictures/png_file.h"
 #include "present/texture.h"
@@ -17,8 +17,6 @@ std::unique_ptr<Texture> to_texture(const Image& image);
 /// Small pictures of locations, which the native engine renders one at a time in the background.
 class Thumbnails {
  public:
-  Thumbnails();
-
   /// Null until it is rendered, which the first call starts. `make_location` runs in the
   /// background.
   const Texture* get(const std::string& key, std::function<Location()> make_location);

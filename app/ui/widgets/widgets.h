@@ -10,7 +10,7 @@
 
 #include "app/ui/widgets/number_text.h"
 #include "app/ui/widgets/theme.h"
-#include "base/background_job.h"
+#include "app/ui/window/background_job.h"
 #include "base/geometry.h"
 #include "colour/palette.h"
 

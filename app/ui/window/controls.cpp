@@ -151,16 +151,8 @@ void Controls::update(double seconds) {
 
 void Controls::shut_down() {
   if (work_) notices_.attempt([&] { work_->save(); });
-  find_.shut_down();
-  inspector_.close();
   colour_.shut_down();
-  shader_.shut_down();
-  chooser_.close();
-  formula_.shut_down();
-  timer_.job.cancel();
-  exports_.cancel_all();
-  dialogs_.close();
-  files_.update();
+  find_.cancel();
 }
 
 Rect Controls::picture_area() const {

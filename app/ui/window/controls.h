@@ -48,7 +48,7 @@ class Controls {
   /// Asks first when an unfinished picture or video would be lost.
   void request_quit();
   bool quitting() const { return quitting_; }
-  /// Cancels all background work.
+  /// Saves the work and the edited palettes, and closes the Julia preview.
   void shut_down();
 
   const MouseGestures& gestures() const { return gestures_; }

@@ -286,7 +286,7 @@ void MainWindow::close() {
   settings_saver_.reset();
   status_file_.reset();
   controls_.shut_down();
-  devices_.cancel_probe();
+  BackgroundJob::cancel_all();
   panes_.shut_down();
 }
 

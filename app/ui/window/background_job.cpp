@@ -1,9 +1,10 @@
-#include "base/background_job.h"
+#include "app/ui/window/background_job.h"
 
 #include <atomic>
 #include <mutex>
 #include <utility>
 
+#include "app/ui/window/frame_pacer.h"
 #include "base/error.h"
 #include "base/system.h"
 
@@ -12,6 +13,8 @@ namespace mscope {
 namespace {
 
 constexpr double milliseconds_between_wakes = 100;
+
+std::stop_source all_jobs;
 
 }  // namespace
 
@@ -34,6 +37,8 @@ struct BackgroundJob::State {
   }
 
   std::stop_source stop;
+  std::stop_callback<std::function<void()>> stop_with_all{all_jobs.get_token(),
+                                                          [this] { stop.request_stop(); }};
   std::mutex mutex;
   Report report;
   Clock::time_point stage_began = Clock::now();
@@ -49,11 +54,11 @@ void BackgroundJob::start(Work work) {
   std::erase_if(threads_, [](const std::future<void>& thread) {
     return thread.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
   });
-  threads_.push_back(std::async(
-      std::launch::async, [state = state_, work = std::move(work), wake = wake_]() mutable {
+  threads_.push_back(
+      std::async(std::launch::async, [state = state_, work = std::move(work)]() mutable {
         lower_thread_priority();
         const Progress progress = [&](std::string_view stage, double done) {
-          if (state->note(stage, done)) wake();
+          if (state->note(stage, done)) wake_window();
         };
         try {
           state->finish = work(progress, state->stop.get_token());
@@ -65,11 +70,13 @@ void BackgroundJob::start(Work work) {
         work = nullptr;
         state->ended = true;
         state.reset();
-        wake();
+        wake_window();
       }));
 }
 
 bool BackgroundJob::cancel() { return state_ && state_->stop.request_stop(); }
+
+void BackgroundJob::cancel_all() { all_jobs.request_stop(); }
 
 bool BackgroundJob::cancelled() const { return state_ && state_->stop.stop_requested(); }
 

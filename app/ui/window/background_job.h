@@ -11,9 +11,9 @@
 
 namespace mscope {
 
-/// Runs work on a low-priority thread of its own. Only the destructor waits for that thread.
-/// Cancelled work may still be running when new work starts, so each Work must own all the data
-/// that it touches.
+/// Runs work on a low-priority thread of its own, and wakes the window for its progress and its
+/// end. Only the destructor waits for that thread. Cancelled work may still be running when new
+/// work starts, so each Work must own all the data that it touches.
 class BackgroundJob {
  public:
   /// Runs on the main thread, in poll(), once the work has ended.
@@ -26,8 +26,7 @@ class BackgroundJob {
     double remaining_ms = 0;  ///< The time left in the stage; 0 until it can be estimated.
   };
 
-  /// `wake` is called from the thread when there is progress to show, and at the end.
-  explicit BackgroundJob(std::function<void()> wake) : wake_(std::move(wake)) {}
+  BackgroundJob() = default;
   BackgroundJob(const BackgroundJob&) = delete;
   BackgroundJob& operator=(const BackgroundJob&) = delete;
   ~BackgroundJob() { cancel(); }
@@ -36,6 +35,8 @@ class BackgroundJob {
   void start(Work work);
   /// Returns whether there was running work that had not been cancelled yet.
   bool cancel();
+  /// For when the window closes: cancels the work of every job, including any that starts later.
+  static void cancel_all();
 
   /// True from start() until poll() finds that the work has ended.
   bool running() const { return state_ != nullptr; }
@@ -47,7 +48,6 @@ class BackgroundJob {
 
  private:
   struct State;
-  std::function<void()> wake_;
   std::shared_ptr<State> state_;
   std::vector<std::future<void>> threads_;
 };
