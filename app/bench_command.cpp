@@ -82,26 +82,23 @@ void add_plan_options(BenchPlan& plan, std::vector<Option>& options) {
        [&plan](const std::string& name) { plan.colouring = find_look(name).colouring; }});
   options.push_back(switch_option("--distance", "Compute analytic distance, whatever the look",
                                   plan.extra_traces.distance));
-  options.push_back({"--no-shortcuts", "",
-                     "Iterate every pixel in full, and report the share of the fma peak",
-                     [&plan](const std::string&) { plan.shortcuts = false; }});
+  options.push_back(switch_option(
+      "--no-shortcuts", "Iterate every pixel in full, and report the share of the fma peak",
+      plan.shortcuts, false));
   options.push_back(switch_option("--baseline", "Add the textbook kernel's rows, on OpenCL devices",
                                   plan.baseline));
-  options.push_back({"--no-transfers", "", "Leave out the transfer rates",
-                     [&plan](const std::string&) { plan.transfers = false; }});
-  options.push_back({"--long", "", "Give each row 2 s instead of 0.5 s, for steadier figures",
-                     [&plan](const std::string&) { plan.row_budget_ms = 2000; }});
+  options.push_back(
+      switch_option("--no-transfers", "Leave out the transfer rates", plan.transfers, false));
+  options.push_back(switch_option("--long",
+                                  "Give each row 2 s instead of 0.5 s, for steadier figures",
+                                  plan.row_budget_ms, 2000));
 }
 
 void add_output_options(BenchOptions& state, std::vector<Option>& options) {
-  const auto add_format = [&](const char* name, const char* help,
-                              std::string (*format)(const BenchReport&)) {
-    options.push_back(
-        {name, "", help, [&state, format](const std::string&) { state.format = format; }});
-  };
-  add_format("--json", "Print the report as JSON", to_json);
-  add_format("--csv", "Print the frame times as CSV", to_csv);
-  add_format("--markdown", "Print the report as Markdown", to_markdown);
+  options.push_back(switch_option("--json", "Print the report as JSON", state.format, to_json));
+  options.push_back(switch_option("--csv", "Print the frame times as CSV", state.format, to_csv));
+  options.push_back(
+      switch_option("--markdown", "Print the report as Markdown", state.format, to_markdown));
   options.push_back({"--compare", "OLD.json",
                      "Show how each row changed since an earlier --json report",
                      [&state](const std::string& path) {

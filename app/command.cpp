@@ -58,8 +58,7 @@ void refuse_unknown_command(const std::vector<Command>& commands,
       std::filesystem::exists(word, ignored)) {
     return;
   }
-  std::vector<std::string> names;
-  for (const Command& command : std::span(commands).subspan(1)) names.push_back(command.name);
+  const auto names = names_of(std::span(commands).subspan(1), &Command::name);
   throw InputError(fmt::format("\"{}\" is neither a file nor a command ({}).{}", word,
                                fmt::join(names, ", "), suggestion(word, names)));
 }
@@ -92,6 +91,16 @@ Option choice_option(const std::string& name, std::string value_name, const std:
           [=](const std::string& text) { set(index_among(words, text, name)); },
           false,
           [=] { return words; }};
+}
+
+void watch_options(std::vector<Option>& options, size_t first,
+                   const std::function<void(const std::string& names)>& note) {
+  for (Option& option : std::span(options).subspan(first)) {
+    option.set = [note, names = option.names, set = option.set](const std::string& text) {
+      note(names);
+      set(text);
+    };
+  }
 }
 
 std::vector<std::string> option_names(const Command& command) {

@@ -16,9 +16,12 @@ struct Option {
   std::function<std::vector<std::string>()> words;
 };
 
-/// A switch that sets `value`.
-inline Option switch_option(std::string names, std::string help, bool& value) {
-  return {std::move(names), "", std::move(help), [&value](const std::string&) { value = true; }};
+/// A switch that gives `target` this value.
+template <class Value>
+Option switch_option(std::string names, std::string help, Value& target,
+                     std::type_identity_t<Value> value = true) {
+  return {std::move(names), "", std::move(help),
+          [&target, value](const std::string&) { target = value; }};
 }
 
 /// An option that keeps its text in `value`.
@@ -31,6 +34,10 @@ Option text_option(std::string names, std::string value_name, std::string help, 
 /// An option that takes one of `words`, and passes its index to `set`. The help lists them.
 Option choice_option(const std::string& name, std::string value_name, const std::string& help,
                      const std::vector<std::string>& words, const std::function<void(size_t)>& set);
+
+/// Has each option from number `first` on pass its names to `note` when it is given.
+void watch_options(std::vector<Option>& options, size_t first,
+                   const std::function<void(const std::string& names)>& note);
 
 /// A subcommand. Its options' setters and `run` share their state through what they capture.
 struct Command {

@@ -27,9 +27,8 @@ std::map<std::string, std::string> words_by_option(const std::vector<Command>& c
 }
 
 std::string command_names(const std::vector<Command>& commands) {
-  std::string names;
-  for (const Command& command : commands) names += command.name + " ";
-  return std::string(trimmed(names));
+  return fmt::format("{}",
+                     fmt::join(names_of(std::span(commands).subspan(1), &Command::name), " "));
 }
 
 std::string bash_completion(const std::vector<Command>& commands) {

@@ -21,11 +21,8 @@ struct Inquiry {
 Command inquiry_command(Command command, const std::shared_ptr<Inquiry>& inquiry, bool details) {
   std::vector<Option> device_options;
   inquiry->device.add_to(device_options);
-  for (const Option& option : device_options) {
-    if (option.names == "--gl-api") command.options.push_back(option);
-  }
-  command.options.push_back({"--json", "", "Print JSON in place of text",
-                             [inquiry](const std::string&) { inquiry->json = true; }});
+  command.options.push_back(*std::ranges::find(device_options, "--gl-api", &Option::names));
+  command.options.push_back(switch_option("--json", "Print JSON in place of text", inquiry->json));
   command.run = [inquiry, details] {
     const Machine machine = Machine::probe(inquiry->device.gl_api, {}, inquiry->retest);
     if (inquiry->json) {
@@ -54,8 +51,8 @@ Command doctor_command() {
       {.name = "doctor",
        .summary = "Test each device and route, and say how to mend what fails",
        .examples = "mandelscope doctor > report.txt\nmandelscope doctor --gl-api egl",
-       .options = {{"--retry", "", "Also try again whatever hung before",
-                    [inquiry](const std::string&) { inquiry->retest = Retest::everything; }}}},
+       .options = {switch_option("--retry", "Also try again whatever hung before", inquiry->retest,
+                                 Retest::everything)}},
       inquiry, true);
 }
 

@@ -82,17 +82,10 @@ void PictureOptions::add_to(std::vector<Option>& options) {
   const auto add_for = [&](Part usual, const auto& add) {
     const size_t first = options.size();
     add();
-    for (Option& option : std::span(options).subspan(first)) {
-      const std::string& name = option.names;
-      const Part part = name == "--iterations" ? Part::limit
-                        : name == "--look" || name == "--palette" || name == "--offset"
-                            ? Part::palette
-                            : usual;
-      option.set = [this, part, name, set = option.set](const std::string& text) {
-        given_[part] = name;
-        set(text);
-      };
-    }
+    watch_options(options, first, [this, usual](const std::string& name) {
+      const bool of_palette = name == "--look" || name == "--palette" || name == "--offset";
+      given_[name == "--iterations" ? Part::limit : of_palette ? Part::palette : usual] = name;
+    });
   };
   add_for(Part::view, [&] { add_view_options(options); });
   add_for(Part::colours, [&] { add_colour_options(options); });

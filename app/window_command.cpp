@@ -28,19 +28,6 @@ struct WindowArguments {
   WindowPlan plan;
 };
 
-/// Any of these sets the stored device aside, even when it says "auto".
-void add_device_options(WindowArguments& arguments, std::vector<Option>& options) {
-  const size_t first = options.size();
-  arguments.device.add_to(options);
-  for (size_t i = first; i < options.size(); ++i) {
-    if (options[i].names == "--gl-api") continue;
-    options[i].set = [&arguments, set = options[i].set](const std::string& text) {
-      arguments.names_a_device = true;
-      set(text);
-    };
-  }
-}
-
 void add_window_options(WindowArguments& arguments, std::vector<Option>& options) {
   WindowPlan& plan = arguments.plan;
   options.push_back({"--side-by-side", "LIST",
@@ -58,26 +45,14 @@ void add_window_options(WindowArguments& arguments, std::vector<Option>& options
        [&](const std::string& text) { arguments.scale = parse_number(text, "--scale", 0.5, 4); }});
   options.push_back(switch_option("--hide-panel", "Show the picture alone, until Tab is pressed",
                                   plan.hide_panel));
-  options.push_back({"--status-file", "F", "Keep the window's state in this file, as JSON",
-                     [&](const std::string& text) {
-                       check_destination(text);
-                       plan.status_file = text;
-                     }});
-  options.push_back({"--picture-log", "F",
-                     "Write a few pixels of every picture shown to this file, for checking",
-                     [&](const std::string& text) {
-                       check_destination(text);
-                       plan.picture_log = text;
-                     }});
-  options.push_back(
-      {"--screenshot", "F.png", "Save the window, with its panel, once the picture is finished",
-       [&](const std::string& text) {
-         if (extension_of(text) != ".png") {
-           throw InputError(fmt::format("--screenshot {} must end in .png", in_quotes(text)));
-         }
-         check_destination(text);
-         plan.screenshot = text;
-       }});
+  options.push_back(text_option("--status-file", "F",
+                                "Keep the window's state in this file, as JSON", plan.status_file));
+  options.push_back(text_option(
+      "--picture-log", "F", "Write a few pixels of every picture shown to this file, for checking",
+      plan.picture_log));
+  options.push_back(text_option("--screenshot", "F.png",
+                                "Save the window, with its panel, once the picture is finished",
+                                plan.screenshot));
   options.push_back(switch_option("--exit-when-done",
                                   "Quit once the picture is finished, and save no settings",
                                   plan.exit_when_done));
@@ -95,7 +70,6 @@ void choose_location(const PictureOptions& picture, WindowPlan& plan) {
       picture.resolve({picture.names_a_place() ? Location{} : stored.location});
   plan.offered_shader = loaded.offered_shader;
   plan.initial.location = loaded.location;
-  plan.previous = stored.location;
   plan.limit_is_users = picture.gives_a_limit();
   plan.notes = loaded.notes;
   print_notes(plan.notes);
@@ -113,10 +87,14 @@ int run(WindowArguments& arguments) {
   if (plan.show_difference && !plan.compare_all && arguments.panes.empty()) {
     throw InputError("--difference needs --side-by-side");
   }
-  for (const std::string& input : arguments.picture.inputs()) {
-    for (const auto& output : {plan.screenshot, plan.status_file, plan.picture_log}) {
-      if (output) refuse_to_replace(input, *output);
-    }
+  if (plan.screenshot && extension_of(*plan.screenshot) != ".png") {
+    throw InputError(
+        fmt::format("--screenshot {} must end in .png", in_quotes(plan.screenshot->string())));
+  }
+  for (const auto& output : {plan.screenshot, plan.status_file, plan.picture_log}) {
+    if (!output) continue;
+    check_destination(*output);
+    for (const std::string& input : arguments.picture.inputs()) refuse_to_replace(input, *output);
   }
   LoadedSettings loaded = load_settings(settings_path());
   plan.stored = std::move(loaded.settings);
@@ -167,7 +145,12 @@ Command window_command() {
                   .run = [arguments] { return run(*arguments); },
                   .uses_drivers = [] { return true; }};
   arguments->picture.add_to(command.options);
-  add_device_options(*arguments, command.options);
+  const size_t first = command.options.size();
+  arguments->device.add_to(command.options);
+  // Any of these sets the stored device aside, even when it says "auto".
+  watch_options(command.options, first, [arguments](const std::string& name) {
+    arguments->names_a_device |= name != "--gl-api";
+  });
   add_window_options(*arguments, command.options);
   return command;
 }

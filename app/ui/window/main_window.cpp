@@ -58,7 +58,7 @@ class MainWindow {
   DesktopWindow desktop_{window_, plan_.size};
   Preferences preferences_ = plan_.initial.preferences;
   Notices notices_;
-  Navigation navigation_{plan_.previous.value_or(plan_.initial.location)};
+  Navigation navigation_{plan_.stored.location};
   DeviceSelector devices_{plan_.initial, plan_.gl_api, notices_};
   PaneGrid panes_{renderers_, devices_, notices_};
   Controls controls_;

@@ -16,10 +16,9 @@ constexpr const char* window_state_name = "window";
 
 struct WindowPlan {
   Clock::time_point launched = Clock::now();
-  Settings stored;                   ///< As read from the settings file.
-  Settings initial;                  ///< With the command line's options applied.
-  std::optional<Location> previous;  ///< Where Back leads at first.
-  std::optional<Location> avoided;   ///< The stored view, if it never finished and is skipped.
+  Settings stored;                  ///< From the settings file. Back leads to its location.
+  Settings initial;                 ///< With the command line's options applied.
+  std::optional<Location> avoided;  ///< The stored view, if it never finished and is skipped.
   std::vector<std::string> warnings;
   std::optional<UserShader> offered_shader;   ///< As in LoadedLocation.
   std::vector<std::string> notes;             ///< On how the place was read.
