@@ -24,7 +24,6 @@ struct VideoOptions {
   TableFlags<FilmStop> last_stop{stop_options()};
   std::optional<std::filesystem::path> sound;
   bool zoom_out = false;
-  std::optional<Shard> shard;
   bool join = false;
   bool quiet = false;
 };
@@ -82,27 +81,12 @@ void add_film_options(std::vector<Option>& list, VideoOptions& options) {
   options.picture.format_flags.add_to(list, {"depth"});
 }
 
-void make_frames(StillRenderer& renderer, const VideoOptions& options, const VideoJob& job,
-                 ConsoleJob& console) {
-  try {
-    if (options.shard) {
-      save_video_shard(renderer, job, *options.shard, console.progress(), console.stop());
-    } else {
-      save_video(renderer, job, console.progress(), console.stop());
-    }
-  } catch (const Cancelled&) {
-    if (job.output != "-")
-      console.say("note: any finished parts are kept; the same command resumes");
-    throw;
-  }
-}
-
 int video(const VideoOptions& options) {
   const Clock::time_point start = Clock::now();
   VideoJob job = options.job;
   if (job.output.empty())
     throw InputError("video needs -o OUT, which is - or ends in " + endings_text(Purpose::film));
-  if (options.shard && (options.join || job.restart || job.output == "-")) {
+  if (job.shard && (options.join || job.restart || job.output == "-")) {
     throw InputError("--shard goes with none of --join, --restart and -o -");
   }
   // A worker that was restarted after a fault must keep the parts that this run has already made.
@@ -125,10 +109,16 @@ int video(const VideoOptions& options) {
     validate(job);
     prepare_for_shader(job.film.colouring, painter);
     renderer.emplace(options.device.choices_without_display(), console.on_fallback());
-    make_frames(*renderer, options, job, console);
+    try {
+      save_video(*renderer, job, console.progress(), console.stop());
+    } catch (const Cancelled&) {
+      if (job.output != "-")
+        console.say("note: any finished parts are kept; the same command resumes");
+      throw;
+    }
   }
   if (!options.quiet) {
-    const auto& shard = options.shard;
+    const auto& shard = job.shard;
     console.say(fmt::format("wrote {}{} in {}",
                             shard ? fmt::format("shard {}/{} of ", shard->index, shard->count) : "",
                             job.output == "-" ? "the frames" : job.output.string(),
@@ -161,7 +151,7 @@ Command video_command() {
                        "Keep the counts here, so that other colours or timings need no iteration",
                        options->job.keyframes),
            {"--shard", "K/N", "Make only share K, from 1 to N, and leave it in OUT.parts",
-            [options](const std::string& text) { options->shard = parse_shard(text); }},
+            [options](const std::string& text) { options->job.shard = parse_shard(text); }},
            switch_option("--join", "Join the parts that all shards left. Needs only -o",
                          options->join),
            switch_option("--restart", "Discard the parts of an earlier job instead of resuming",

@@ -1,8 +1,7 @@
 #include "app/ui/navigation/motion.h"
 
-#include <numbers>
-
 #include "app/ui/picture/placement.h"
+#include "export/film/flight.h"
 
 namespace mscope {
 
@@ -29,18 +28,6 @@ double take_whole(double& remaining, double share) {
   return part;
 }
 
-/// A stretch's logarithm, as a vector. Its angle is doubled because a half turn changes nothing.
-std::complex<double> logarithm_of(const Stretch& stretch) {
-  return std::log(stretch.factor) * std::polar(1.0, stretch.angle * std::numbers::pi / 90);
-}
-
-Stretch between(const Stretch& from, const Stretch& to, double t) {
-  if (from == to) return to;
-  const std::complex<double> mixed = (1 - t) * logarithm_of(from) + t * logarithm_of(to);
-  return {std::min(std::exp(std::abs(mixed)), Stretch::max_factor),
-          std::arg(mixed) * 90 / std::numbers::pi};
-}
-
 }  // namespace
 
 View between(const View& from, const View& to, double t) {
@@ -57,7 +44,7 @@ View between(const View& from, const View& to, double t) {
   view.im = deep.im;
   view.radius = Decimal::from(radius);
   view.rotation = from.rotation + t * std::remainder(to.rotation - from.rotation, 360);
-  view.stretch = between(from.stretch, to.stretch, t);
+  view.stretch = stretch_between(from.stretch, to.stretch, t);
   const FloatExp scale = radius / shallow.radius.approximate();
   // `scale` alone would keep the deep view's centre at one place on the screen. The other factors
   // move it gradually to the middle.

@@ -23,12 +23,20 @@ double inverse_sinh(FloatExp x) {
   return std::copysign((x.abs().log2() + 1) * ln2, x.mantissa);
 }
 
-/// A stretch as a point of the plane, so that stretches in different directions can be blended.
+/// A stretch as a point of the plane, so that stretches in different directions can be blended. Its
+/// angle is doubled because a half turn changes nothing.
 std::complex<double> as_point(const Stretch& stretch) {
   return std::log(stretch.factor) * std::polar(1.0, stretch.angle * std::numbers::pi / 90);
 }
 
 }  // namespace
+
+Stretch stretch_between(const Stretch& from, const Stretch& to, double t) {
+  if (from == to) return to;
+  const std::complex<double> point = as_point(from) + (as_point(to) - as_point(from)) * t;
+  return {std::min(std::exp(std::abs(point)), Stretch::max_factor),
+          std::arg(point) * 90 / std::numbers::pi};
+}
 
 Flight::Flight(const View& from, const View& to)
     : ends_{from, to},
@@ -97,10 +105,7 @@ Stretch Flight::stretch_at(double distance) const {
   const auto [begin, end] = *stretching_;
   if (distance <= begin || distance >= end) return ends_.at(distance <= begin ? 0 : 1).stretch;
   const double t = (distance - begin) / (end - begin);
-  const std::complex<double> first = as_point(ends_[0].stretch);
-  const std::complex<double> point =
-      first + (as_point(ends_[1].stretch) - first) * (t * t * (3 - 2 * t));
-  return {std::exp(std::abs(point)), std::arg(point) * 90 / std::numbers::pi};
+  return stretch_between(ends_[0].stretch, ends_[1].stretch, t * t * (3 - 2 * t));
 }
 
 std::optional<Flight::Magnification> Flight::magnification_at(double distance) const {

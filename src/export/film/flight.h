@@ -6,6 +6,9 @@
 
 namespace mscope {
 
+/// The stretch that is `t` of the way from one to another, from 0 to 1.
+Stretch stretch_between(const Stretch& from, const Stretch& to, double t);
+
 /// The way from one view of a set to another. It zooms out as far as it must, crosses over, and
 /// zooms in. Distances along it are in doublings of the radius, or what looks as far.
 ///

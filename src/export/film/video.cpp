@@ -79,8 +79,10 @@ void save_numbered_picture(const VideoJob& job, int frame, std::span<const Light
   writer->commit();
 }
 
-void make_parts(StillRenderer& renderer, const VideoJob& job, const VideoParts& parts, Shard shard,
+void make_parts(StillRenderer& renderer, const VideoJob& job, const VideoParts& parts,
                 const Progress& progress, const std::stop_token& stop) {
+  const Shard shard = job.shard.value_or(Shard());
+  if (shard.index < 1 || shard.index > shard.count) throw InputError("there is no such shard");
   std::vector<int> missing;
   std::vector<int> wanted;
   int total = 0;
@@ -171,20 +173,12 @@ void save_video(StillRenderer& renderer, const VideoJob& job, const Progress& pr
   deal_with_later_pictures(job);
   const VideoParts parts(job);
   try {
-    make_parts(renderer, job, parts, {}, progress, stop);
+    make_parts(renderer, job, parts, progress, stop);
   } catch (...) {
-    parts.remove_if_empty();
+    if (!job.shard) parts.remove_if_empty();
     throw;
   }
-  parts.join(progress, stop);
-}
-
-void save_video_shard(StillRenderer& renderer, const VideoJob& job, Shard shard,
-                      const Progress& progress, const std::stop_token& stop) {
-  validate(job);
-  if (shard.index < 1 || shard.index > shard.count) throw InputError("there is no such shard");
-  deal_with_later_pictures(job);
-  make_parts(renderer, job, VideoParts(job), shard, progress, stop);
+  if (!job.shard) parts.join(progress, stop);
 }
 
 void join_video(const std::filesystem::path& output, const Progress& progress,

@@ -28,6 +28,9 @@ struct VideoJob {
   bool restart = false;  ///< Discards the parts that an earlier job left, instead of resuming.
   /// A folder that keeps the keyframes, so that other colours need no iteration. May be empty.
   std::filesystem::path keyframes;
+  /// Makes only these parts, and leaves them. Shards may run at once, on hosts that share the
+  /// folder.
+  std::optional<Shard> shard;
 };
 
 /// The format that the output's name asks for. Throws InputError.
@@ -41,10 +44,6 @@ void validate(const VideoJob& job);
 /// After Cancelled or any failure the finished parts stay, and the same job resumes from them.
 void save_video(StillRenderer& renderer, const VideoJob& job, const Progress& progress = {},
                 const std::stop_token& stop = {});
-
-/// Makes only one shard's parts. Shards may run at the same time, on hosts that share the folder.
-void save_video_shard(StillRenderer& renderer, const VideoJob& job, Shard shard,
-                      const Progress& progress = {}, const std::stop_token& stop = {});
 
 /// The last step after all shards. Throws std::runtime_error, naming any parts that are missing.
 void join_video(const std::filesystem::path& output, const Progress& progress = {},
