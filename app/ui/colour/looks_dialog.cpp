@@ -3,6 +3,7 @@
 #include "app/ui/widgets/widgets.h"
 #include "colour/looks.h"
 #include "engine/cpu/paint.h"
+#include "export/film/keyframe.h"
 #include "probe/machine.h"
 #include "render/still_renderer.h"
 
@@ -11,16 +12,11 @@ namespace mscope {
 namespace {
 
 EscapeData compute(StillRenderer& renderer, const Goal& goal, const std::stop_token& stop) {
-  EscapeData data;
-  data.resize(goal.size, goal.traces());
-  const auto keep = [&](const Band& band) {
-    const auto copy = [&](auto rows, auto& all) {
-      std::ranges::copy(rows, &all[Size{goal.size.width, band.first_row}.area()]);
-    };
-    for_each_channel(copy, band, data);
-  };
+  Keyframe frame;
+  frame.resize(goal.size, goal.traces(), false);
+  const auto keep = [&](const Band& band) { frame.set_rows(band.first_row, band); };
   renderer.render(goal, {.band = keep}, {}, stop);
-  return data;
+  return frame.channels;
 }
 
 /// A frame holds one pattern, so the view is computed once for each that the looks use.

@@ -59,13 +59,15 @@ void Exports::resume_remembered() {
   }
 }
 
-void Exports::start(const std::filesystem::path& output, std::string description, Save save,
-                    const char* after_cancel) {
+template <class Job>
+void Exports::start(const Job& job, const char* after_cancel, Save save) {
+  validate(job);
+  const std::filesystem::path& output = job.output;
   if (std::ranges::find(running_, output, &Export::output) != running_.end()) {
     throw InputError(output.string() + " is already being made");
   }
   running_.emplace_back().output = output;
-  running_.back().description = std::move(description);
+  running_.back().description = describe_export(job);
   remember_running();
   running_.back().job.start([&notices = notices_, save = std::move(save),
                              devices = devices_.export_choices(), name = output.string(),
@@ -87,19 +89,13 @@ void Exports::start(const std::filesystem::path& output, std::string description
 }
 
 void Exports::start(const PictureJob& job) {
-  validate(job);
-  start(
-      job.output, describe_export(job),
-      [job](auto& renderer, auto&... watch) { save_picture(renderer, job, watch...); },
-      " Making the same picture again resumes it.");
+  start(job, " Making the same picture again resumes it.",
+        [job](auto& renderer, auto&... watch) { save_picture(renderer, job, watch...); });
 }
 
 void Exports::start(const VideoJob& job) {
-  validate(job);
-  start(
-      job.output, describe_export(job),
-      [job](auto& renderer, auto&... watch) { save_video(renderer, job, watch...); },
-      " Making the same video again resumes it.");
+  start(job, " Making the same video again resumes it.",
+        [job](auto& renderer, auto&... watch) { save_video(renderer, job, watch...); });
 }
 
 void Exports::save_pane(const Pane& pane, const std::filesystem::path& output) {
@@ -112,15 +108,11 @@ void Exports::save_pane(const Pane& pane, const std::filesystem::path& output) {
     start(job);
     return;
   }
-  validate(job);
   const Texture& texture = *pane.picture().texture;
-  start(
-      output, describe_export(job),
-      [job, size = texture.size(), pixels = texture.download()](auto&...) {
-        save_pixels(job.output, size, pixels,
-                    location_to_text(job.location, {{size, job.format.supersample}}));
-      },
-      "");
+  start(job, "", [job, size = texture.size(), pixels = texture.download()](auto&...) {
+    save_pixels(job.output, size, pixels,
+                location_to_text(job.location, {{size, job.format.supersample}}));
+  });
 }
 
 void Exports::update() {

@@ -36,8 +36,8 @@ class Exports {
   };
 
   using Save = std::function<void(StillRenderer&, const Progress&, const std::stop_token&)>;
-  void start(const std::filesystem::path& output, std::string description, Save save,
-             const char* after_cancel);
+  template <class Job>
+  void start(const Job& job, const char* after_cancel, Save save);
   void remember_running() const;
   void resume_remembered();
 

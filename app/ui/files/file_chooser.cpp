@@ -6,7 +6,6 @@
 
 #include <utility>
 
-#include "app/ui/files/system_file_dialog.h"
 #include "app/ui/widgets/fonts.h"
 #include "base/text.h"
 
@@ -23,20 +22,20 @@ fs::path FileChooser::folder() const {
 void FileChooser::ask(FileRequest request) {
   request_ = std::move(request);
   type(request_->name);
-  system_dialog_.start([this, asked = SystemDialogRequest{request_->title, request_->endings,
-                                                          folder(), request_->name}](
-                           const Progress&, const std::stop_token& stop) {
-    return [this, answer = ask_system_for_file(asked, stop)] {
-      if (!answer || !request_) return;
-      type(answer->string());
-      if (answer->empty()) {
-        close();
-      } else {
-        // The system has asked about the name as it was given, and not about one with our ending.
-        accept(has_ending(answer->filename().string(), request_->endings));
-      }
-    };
-  });
+  system_dialog_.start(
+      [this, asked = *request_, in = folder()](const Progress&, const std::stop_token& stop) {
+        return [this, answer = ask_system_for_file(asked, in, stop)] {
+          if (!answer || !request_) return;
+          type(answer->string());
+          if (answer->empty()) {
+            close();
+          } else {
+            // The system has asked about the name as it was given, and not about one with our
+            // ending.
+            accept(has_ending(answer->filename().string(), request_->endings));
+          }
+        };
+      });
 }
 
 bool FileChooser::close() {

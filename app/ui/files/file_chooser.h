@@ -1,19 +1,12 @@
 #pragma once
 
+#include "app/ui/files/system_file_dialog.h"
 #include "app/ui/widgets/widgets.h"
 #include "base/folder.h"
 #include "fractal/view.h"
 #include "io/store/settings.h"
 
 namespace mscope {
-
-struct FileRequest {
-  std::string title;
-  std::vector<std::string> endings;  ///< The first is added to a name that has none of them.
-  std::string name;                  ///< A name to save under; empty to open a file.
-  /// When this throws, the message is shown beside the path, for the user to correct.
-  std::function<void(const std::filesystem::path&)> use;
-};
 
 /// Asks for a file to open or save, in the system's dialog. Where there is none, the path is typed.
 class FileChooser {

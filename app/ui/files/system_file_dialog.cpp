@@ -16,16 +16,18 @@
 
 namespace mscope {
 
+namespace fs = std::filesystem;
+
 namespace {
 
 #ifdef _WIN32
 
 std::wstring widened(const std::string& text) {
-  return std::filesystem::path(std::u8string(text.begin(), text.end())).wstring();
+  return fs::path(std::u8string(text.begin(), text.end())).wstring();
 }
 
-std::optional<std::filesystem::path> show_system_dialog(const SystemDialogRequest& request,
-                                                        const std::stop_token& stop) {
+std::optional<fs::path> show_system_dialog(const FileRequest& request, const fs::path& folder,
+                                           const std::stop_token& stop) {
   std::wstring patterns;
   for (const std::string& ending : request.endings) patterns += L"*" + widened(ending) + L";";
   const std::wstring filter =
@@ -38,7 +40,7 @@ std::optional<std::filesystem::path> show_system_dialog(const SystemDialogReques
   dialog.lpstrFilter = filter.c_str();
   dialog.lpstrFile = file.data();
   dialog.nMaxFile = static_cast<DWORD>(file.size());
-  dialog.lpstrInitialDir = request.folder.c_str();
+  dialog.lpstrInitialDir = folder.c_str();
   dialog.lpstrTitle = title.c_str();
   dialog.Flags = OFN_EXPLORER | OFN_NOCHANGEDIR | OFN_OVERWRITEPROMPT | OFN_HIDEREADONLY;
   const std::stop_callback close(stop, [thread = GetCurrentThreadId()] {
@@ -47,14 +49,14 @@ std::optional<std::filesystem::path> show_system_dialog(const SystemDialogReques
   });
   const bool chosen = request.name.empty() ? GetOpenFileNameW(&dialog) : GetSaveFileNameW(&dialog);
   if (!chosen && CommDlgExtendedError() != 0) return std::nullopt;
-  return std::filesystem::path(chosen ? file.c_str() : L"");
+  return fs::path(chosen ? file.c_str() : L"");
 }
 
 #else
 
 /// The desktop's own programs for the dialog, the best first. As separate programs they keep a
 /// toolkit out of this one, which would otherwise load it for every command.
-std::vector<ProcessPlan> dialog_programs(const SystemDialogRequest& request) {
+std::vector<ProcessPlan> dialog_programs(const FileRequest& request, const fs::path& folder) {
   const bool saving = !request.name.empty();
 #ifdef __APPLE__
   // The texts are passed as arguments, so that they are never read as a script.
@@ -62,7 +64,7 @@ std::vector<ProcessPlan> dialog_programs(const SystemDialogRequest& request) {
       std::string("on run a\nactivate\nPOSIX path of (choose file ") +
       (saving ? "name default name (item 3 of a) " : "") +
       "with prompt (item 1 of a) default location (POSIX file (item 2 of a)))\nend run";
-  return {{"osascript", {"-e", script, request.title, request.folder.string(), request.name}}};
+  return {{"osascript", {"-e", script, request.title, folder.string(), request.name}}};
 #else
   std::string patterns;
   for (std::string ending : request.endings) {
@@ -70,7 +72,7 @@ std::vector<ProcessPlan> dialog_programs(const SystemDialogRequest& request) {
     for (char& letter : ending) letter = static_cast<char>(std::toupper(letter));
     patterns += " *" + ending;
   }
-  const std::string start = (request.folder / request.name).string();
+  const std::string start = (folder / request.name).string();
   ProcessPlan zenity{"zenity",
                      {"--file-selection", "--title=" + request.title, "--filename=" + start,
                       "--file-filter=Suitable files |" + patterns, "--file-filter=All files | *"}};
@@ -84,9 +86,9 @@ std::vector<ProcessPlan> dialog_programs(const SystemDialogRequest& request) {
 #endif
 }
 
-std::optional<std::filesystem::path> show_system_dialog(const SystemDialogRequest& request,
-                                                        const std::stop_token& stop) {
-  for (const ProcessPlan& plan : dialog_programs(request)) {
+std::optional<fs::path> show_system_dialog(const FileRequest& request, const fs::path& folder,
+                                           const std::stop_token& stop) {
+  for (const ProcessPlan& plan : dialog_programs(request, folder)) {
     try {
       Process dialog(plan);
       const ProcessEnd end = dialog.wait(Clock::time_point::max(), stop).value();
@@ -106,10 +108,10 @@ std::optional<std::filesystem::path> show_system_dialog(const SystemDialogReques
 
 }  // namespace
 
-std::optional<std::filesystem::path> ask_system_for_file(const SystemDialogRequest& request,
-                                                         const std::stop_token& stop) {
+std::optional<fs::path> ask_system_for_file(const FileRequest& request, const fs::path& folder,
+                                            const std::stop_token& stop) {
   if (std::getenv("MANDELSCOPE_NO_SYSTEM_DIALOG") != nullptr) return std::nullopt;
-  std::optional<std::filesystem::path> answer = show_system_dialog(request, stop);
+  std::optional<fs::path> answer = show_system_dialog(request, folder, stop);
   throw_if_stopped(stop);
   return answer;
 }

@@ -35,7 +35,9 @@ bool FormulaDialog::draw() {
   return open;
 }
 
-void FormulaDialog::use(const std::vector<std::string>& phases) {
+void FormulaDialog::replace_phases(size_t first, size_t end, std::vector<std::string> phases) {
+  phases.insert(phases.begin(), phases_.begin(), phases_.begin() + first);
+  phases.insert(phases.end(), phases_.begin() + end, phases_.end());
   View view = navigation_.view();
   view.formula = Formula::parse(fmt::format("{}", fmt::join(phases, ",")), "The formula");
   if (view.formula == navigation_.view().formula) return;
@@ -53,10 +55,8 @@ void FormulaDialog::draw_families() {
     ImGui::PushID(phase.c_str());
     if (draw_tile(fmt::format("formula {}", family.name), navigation_.colouring().palette,
                   thumbnail)) {
-      std::vector<std::string> phases;
-      if (ImGui::GetIO().KeyShift) phases = phases_;
-      phases.push_back(phase);
-      notices_.attempt([&] { use(phases); });
+      const size_t kept = ImGui::GetIO().KeyShift ? phases_.size() : 0;
+      notices_.attempt([&] { replace_phases(kept, phases_.size(), {phase}); });
     }
     ui::tip(fmt::format("{}; --formula {}\nShift+click adds it as a phase.", family.title, phase));
     const std::string text = power_ == 2 ? std::string(family.name) : phase;
@@ -76,9 +76,8 @@ void FormulaDialog::draw_power() {
     return;
   }
   if (const auto name = navigation_.view().formula.phases().back().name()) {
-    std::vector<std::string> phases = phases_;
-    phases.back() = named_phase(*name->family, power_);
-    notices_.attempt([&] { use(phases); });
+    const std::string phase = named_phase(*name->family, power_);
+    notices_.attempt([&] { replace_phases(phases_.size() - 1, phases_.size(), {phase}); });
   }
 }
 
@@ -88,27 +87,19 @@ void FormulaDialog::draw_phases() {
     const std::string label = fmt::format("Phase {}", i + 1);
     ImGui::PushID(label.c_str());
     ImGui::BeginDisabled(phases_.size() == 1);
-    if (ui::button("×##", "Remove this phase", square)) {
-      std::vector<std::string> phases = phases_;
-      phases.erase(phases.begin() + static_cast<ptrdiff_t>(i));
-      notices_.attempt([&] { use(phases); });
-    }
+    if (ui::button("×##", "Remove this phase", square))
+      notices_.attempt([&] { replace_phases(i, i + 1, {}); });
     ui::mark(label + " remove");
     ImGui::EndDisabled();
     ImGui::SameLine();
     ui::caption(label.c_str(), 4.6F);
-    entries_[i].draw(label, phases_[i], {}, {}, [&](const std::string& text) {
-      std::vector<std::string> phases = phases_;
-      phases[i] = text;
-      use(phases);
-    });
+    entries_[i].draw(label, phases_[i], {}, {},
+                     [&](const std::string& text) { replace_phases(i, i + 1, {text}); });
     ImGui::PopID();
   }
   ImGui::BeginDisabled(phases_.size() == Formula::max_phases);
   if (ui::button("Add a phase", "A hybrid takes its phases in turn, one for each iteration")) {
-    std::vector<std::string> phases = phases_;
-    phases.push_back(phases.back());
-    notices_.attempt([&] { use(phases); });
+    notices_.attempt([&] { replace_phases(phases_.size(), phases_.size(), {phases_.back()}); });
   }
   ImGui::EndDisabled();
   ImGui::SameLine();

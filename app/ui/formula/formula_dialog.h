@@ -21,8 +21,8 @@ class FormulaDialog {
   void draw_power();
   void draw_families();
   void draw_phases();
-  /// Goes to the formula with these phases. Throws InputError.
-  void use(const std::vector<std::string>& phases);
+  /// Goes to the formula with `phases` in place of those from `first` to `end`. Throws InputError.
+  void replace_phases(size_t first, size_t end, std::vector<std::string> phases);
 
   Navigation& navigation_;
   Notices& notices_;

@@ -2,6 +2,7 @@
 
 #include "app/ui/picture/placement.h"
 #include "fractal/analysis/picture_content.h"
+#include "render/live_renderer.h"
 
 namespace mscope {
 
@@ -13,15 +14,15 @@ constexpr double centring_per_second = 1.2;
 
 }  // namespace
 
-void Autopilot::choose_target(const PictureSamples& picture) {
-  if (classify(picture.counts) == PictureContent::computing) return;
-  const Size size = picture.size;
+void Autopilot::choose_target(const LivePicture& picture) {
+  if (classify(*picture.survey) == PictureContent::computing) return;
+  const Size size = picture.texture->size();
+  const int step = picture.survey_step;
   const Point near = target(picture.view, size).value_or(middle_of(size));
-  const auto sample =
-      most_detailed_sample(picture.counts, {near.x / picture.step, near.y / picture.step});
+  const auto sample = most_detailed_sample(*picture.survey, {near.x / step, near.y / step});
   sees_no_detail_ = !sample;
-  const Point point = sample ? Point{sample->x * picture.step + 0.5, sample->y * picture.step + 0.5}
-                             : middle_of(size);
+  const Point point =
+      sample ? Point{sample->x * step + 0.5, sample->y * step + 0.5} : middle_of(size);
   target_ = moved(picture.view, offset_of(picture.view, size, point));
 }
 

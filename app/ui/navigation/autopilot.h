@@ -3,24 +3,17 @@
 #include <optional>
 
 #include "app/ui/navigation/motion.h"
-#include "fractal/escape_data.h"
 
 namespace mscope {
 
-/// A grid of samples, and the picture that it was taken from.
-struct PictureSamples {
-  const EscapeData& counts;
-  int step = 1;
-  const View& view;
-  Size size;
-};
+struct LivePicture;
 
 /// Steers towards detail. It slows down and waits when the view is two octaves deeper than the last
 /// picture, since it cannot see where to go.
 class Autopilot {
  public:
   /// Call with each new picture.
-  void choose_target(const PictureSamples& picture);
+  void choose_target(const LivePicture& picture);
 
   /// Where in the picture the dive is heading.
   std::optional<Point> target(const View& view, Size size) const;

@@ -2,17 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 namespace mscope {
 
 void RecentValues::add(double value) {
-  if (values_.size() < capacity_) values_.emplace_back();
-  values_[added_++ % capacity_] = static_cast<float>(value);
+  constexpr size_t most_values = 1 << 15;
+  values_.push_back(static_cast<float>(value));
+  if (values_.size() > most_values) values_.pop_front();
 }
 
 double RecentValues::percentile(double share) const {
   if (values_.empty()) return 0;
-  std::vector<float> values = values_;
+  std::vector<float> values(values_.begin(), values_.end());
   const auto rank = static_cast<ptrdiff_t>(std::ceil(share * static_cast<double>(values.size())));
   const auto at = values.begin() + std::max<ptrdiff_t>(rank - 1, 0);
   std::ranges::nth_element(values, at);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <deque>
 #include <optional>
-#include <vector>
 
 #include "base/progress.h"
 
@@ -10,17 +10,13 @@ namespace mscope {
 /// The latest values of a measurement.
 class RecentValues {
  public:
-  explicit RecentValues(size_t capacity) : capacity_(capacity) {}
-
   void add(double value);
   /// The least value that `share` of them do not exceed; 0 when there is none.
   double percentile(double share) const;
   size_t size() const { return values_.size(); }
 
  private:
-  size_t capacity_;
-  size_t added_ = 0;
-  std::vector<float> values_;
+  std::deque<float> values_;
 };
 
 /// Measures how smooth movement is. Frames in which the view stands still are left out.
@@ -36,12 +32,11 @@ class MotionTiming {
 
   void add(const Frame& frame);
 
-  static constexpr size_t max_frames = 1 << 15;
   /// The time between displayed frames. A movement's first frame counts from its own start.
-  RecentValues display_ms{max_frames};
-  RecentValues draw_ms{max_frames};
+  RecentValues display_ms;
+  RecentValues draw_ms;
   /// At each frame, the time since the picture on the screen last matched the view.
-  RecentValues age_ms{max_frames};
+  RecentValues age_ms;
 
  private:
   std::optional<Clock::time_point> last_shown_;

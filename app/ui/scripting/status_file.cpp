@@ -116,31 +116,33 @@ Json describe(const Controls& controls) {
 
 }  // namespace
 
-void StatusFile::update(const LoopStatus& loop) {
+void StatusFile::update(const LoopStatus& loop, const Navigation& navigation,
+                        const DeviceSelector& devices, const PaneGrid& panes,
+                        const Controls& controls, const Notices& notices) {
   if (!loop.idle && loop.done == written_done_ && Clock::now() < next_write_) return;
   next_write_ = Clock::now() + 50ms;
   written_done_ = loop.done;
 
-  Json status = describe(panes_.first());
+  Json status = describe(panes.first());
   status.update(describe(loop));
-  status.update(describe(controls_));
-  status.update({{"view", view_json<Json>(navigation_.view())},
-                 {"colouring", describe(navigation_.shown().colouring)},
-                 {"moving", navigation_.moving()},
-                 {"settled", navigation_.committed()},
-                 {"autopilot", navigation_.autopilot_on()},
-                 {"probing", devices_.probing()},
-                 {"renderers", panes_.all().size()},
-                 {"explanation", controls_.devices_panel().explanation(panes_.first())},
+  status.update(describe(controls));
+  status.update({{"view", view_json<Json>(navigation.view())},
+                 {"colouring", describe(navigation.shown().colouring)},
+                 {"moving", navigation.moving()},
+                 {"settled", navigation.committed()},
+                 {"autopilot", navigation.autopilot_on()},
+                 {"probing", devices.probing()},
+                 {"renderers", panes.all().size()},
+                 {"explanation", controls.devices_panel().explanation(panes.first())},
                  {"focus", ui::focused_mark()},
                  {"missing_glyphs", loop.frames > 0 ? missing_glyphs() : 0},
                  {"notices", Json::array()},
                  {"widgets", Json::object()}});
-  for (const auto& pane : panes_.all()) status["panes"].push_back(describe(*pane));
-  if (const auto& difference = panes_.difference()) {
+  for (const auto& pane : panes.all()) status["panes"].push_back(describe(*pane));
+  if (const auto& difference = panes.difference()) {
     status["difference"] = {{"by_one", difference->by_one}, {"by_more", difference->by_more}};
   }
-  for (const Notice& notice : notices_.all()) status["notices"].push_back(notice.text);
+  for (const Notice& notice : notices.all()) status["notices"].push_back(notice.text);
   for (const auto& [name, rect] : ui::marks()) status["widgets"][name] = describe(rect);
 
   writer_.submit([path = path_, status = std::move(status)] {

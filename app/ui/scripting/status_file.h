@@ -23,26 +23,14 @@ struct LoopStatus {
 /// Keeps the file of --status-file up to date. It only reads the window's parts.
 class StatusFile {
  public:
-  StatusFile(std::filesystem::path path, const Navigation& navigation,
-             const DeviceSelector& devices, const PaneGrid& panes, const Controls& controls,
-             const Notices& notices)
-      : path_(std::move(path)),
-        navigation_(navigation),
-        devices_(devices),
-        panes_(panes),
-        controls_(controls),
-        notices_(notices) {}
+  explicit StatusFile(std::filesystem::path path) : path_(std::move(path)) {}
 
   /// Call after each frame. While frames keep coming, it writes at most 20 times a second.
-  void update(const LoopStatus& loop);
+  void update(const LoopStatus& loop, const Navigation& navigation, const DeviceSelector& devices,
+              const PaneGrid& panes, const Controls& controls, const Notices& notices);
 
  private:
   std::filesystem::path path_;
-  const Navigation& navigation_;
-  const DeviceSelector& devices_;
-  const PaneGrid& panes_;
-  const Controls& controls_;
-  const Notices& notices_;
   Clock::time_point next_write_;
   bool written_done_ = false;
   BackgroundWriter writer_;

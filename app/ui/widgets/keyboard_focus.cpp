@@ -16,6 +16,14 @@ std::vector<std::string> offered_now;
 std::vector<std::string> offered_before;
 std::string keyboard_holder;
 
+void show_highlight(bool shown) {
+#if IMGUI_VERSION_NUM >= 19140
+  ImGui::SetNavCursorVisible(shown);
+#else
+  GImGui->NavDisableHighlight = !shown;
+#endif
+}
+
 }  // namespace
 
 void offer_keyboard_to(const char* window) { offered_now.emplace_back(window); }
@@ -31,11 +39,7 @@ void pass_keyboard_on() {
   ImGuiWindow* window = ImGui::FindWindowByName(keyboard_holder.c_str());
   ImGui::FocusWindow(window);
   ImGui::NavInitWindow(window, true);
-#if IMGUI_VERSION_NUM >= 19140
-  ImGui::SetNavCursorVisible(true);
-#else
-  GImGui->NavDisableHighlight = false;
-#endif
+  show_highlight(true);
 }
 
 bool return_keyboard_to_picture() { return !std::exchange(keyboard_holder, "").empty(); }
@@ -50,11 +54,7 @@ void update_keyboard_focus() {
     keyboard_holder.clear();
   // A highlight that stayed would promise keys that now move the picture.
   if ((ImGui::GetIO().ConfigFlags & ImGuiConfigFlags_NavEnableKeyboard) != 0) return;
-#if IMGUI_VERSION_NUM >= 19140
-  ImGui::SetNavCursorVisible(false);
-#else
-  GImGui->NavDisableHighlight = true;
-#endif
+  show_highlight(false);
 }
 
 }  // namespace mscope::ui

@@ -22,11 +22,6 @@ constexpr ImU32 shadow = IM_COL32(0, 0, 0, 150);
 std::map<std::string, Rect> marked;
 std::string focused;
 
-void mark_by_label(std::string_view label) {
-  // A label that ends in ## is marked by its caller.
-  if (!label.ends_with("##")) mark(label);
-}
-
 std::string hidden(const char* label) { return std::string("##") + label; }
 
 }  // namespace
@@ -131,7 +126,8 @@ bool lit_button(const char* label, bool lit, std::string_view explanation, float
   const bool pressed = ImGui::Button(label, {width, 0});
   ImGui::PopStyleVar();
   if (lit) ImGui::PopStyleColor(2);
-  mark_by_label(label);
+  // A label that ends in ## is marked by its caller.
+  if (!std::string_view(label).ends_with("##")) mark(label);
   tip(explanation);
   return pressed;
 }

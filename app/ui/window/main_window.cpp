@@ -89,9 +89,7 @@ MainWindow::MainWindow(GlContext& context, RendererPool& renderers, Input& input
       input_(input),
       window_(context.window()),
       controls_(context, renderers, navigation_, devices_, panes_, preferences_, notices_) {
-  if (plan.status_file) {
-    status_file_.emplace(*plan.status_file, navigation_, devices_, panes_, controls_, notices_);
-  }
+  if (plan.status_file) status_file_.emplace(*plan.status_file);
   if (plan.picture_log) picture_log_.emplace(*plan.picture_log);
   if (!plan.exit_when_done) settings_saver_.emplace(plan.stored, plan.initial);
   if (!plan.exit_when_done) controls_.keep_work();
@@ -207,8 +205,7 @@ void MainWindow::update(double seconds) {
   Autopilot* autopilot = navigation_.autopilot();
   if (autopilot != nullptr && picture.texture &&
       (panes_.first().has_new_picture() || !autopilot->target(location.view, size))) {
-    autopilot->choose_target(
-        {*picture.survey, picture.survey_step, picture.view, picture.texture->size()});
+    autopilot->choose_target(picture);
   }
   controls_.update(seconds);
   if (awaits_comparison_ && !devices_.probing() && panes_.done()) {
@@ -274,7 +271,8 @@ void MainWindow::write_files() {
   loop_.idle = quitting_ || (!pacer_.busy() && !input_.pending());
   notices_.attempt([&] {
     const Pane& pane = panes_.first();
-    if (status_file_) status_file_->update(loop_);
+    if (status_file_)
+      status_file_->update(loop_, navigation_, devices_, panes_, controls_, notices_);
     if (settings_saver_) settings_saver_->update(settings(), pane);
     if (picture_log_ && pane.has_new_picture()) picture_log_->add(pane.picture());
   });
