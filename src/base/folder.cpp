@@ -40,7 +40,7 @@ std::vector<FolderEntry> list_folder(const fs::path& folder,
   return entries;
 }
 
-fs::path home_folder() {
+static fs::path home_folder() {
   for (const char* variable : {"HOME", "USERPROFILE"}) {
     if (const char* value = std::getenv(variable)) return value;
   }

@@ -21,8 +21,6 @@ bool has_ending(std::string_view name, const std::vector<std::string>& endings);
 std::vector<FolderEntry> list_folder(const std::filesystem::path& folder,
                                      const std::vector<std::string>& endings);
 
-std::filesystem::path home_folder();
-
 /// What a typed name means: it may be relative to `folder`, absolute, or start with ~/.
 std::filesystem::path typed_path(const std::filesystem::path& folder, std::string_view typed);
 

@@ -60,10 +60,8 @@ std::array<double, 3> Palette::unrounded_at(double position) const {
 
 Palette Palette::evenly_spaced(std::string name, const std::vector<Rgb>& colours) {
   Palette palette{std::move(name), {}};
-  for (size_t i = 0; i < colours.size(); ++i) {
-    palette.stops.push_back(
-        {static_cast<float>(i) / static_cast<float>(colours.size()), colours[i]});
-  }
+  for (const Rgb colour : colours) palette.stops.push_back({0, colour});
+  space_stops_evenly(palette);
   return palette;
 }
 

@@ -24,4 +24,10 @@ void write_kalles_colouring(const Location& location, LocationText& file);
 Formula read_kalles_formula(const Fields& fields);
 LocationText write_kalles_formula(const Formula& formula);
 
+/// Throws InputError, which starts with `what` and names what operations cannot express.
+Formula parse_kalles_hybrid(std::string_view text, const std::string& what);
+
+/// Throws InputError, which names what a hybrid cannot express.
+std::string kalles_hybrid_text(const Formula& formula);
+
 }  // namespace mscope

@@ -6,7 +6,6 @@
 #include <array>
 
 #include "io/kalles/kalles.h"
-#include "io/kalles/kalles_hybrid.h"
 
 namespace mscope {
 

@@ -1,4 +1,12 @@
-#include "io/kalles/kalles_hybrid.h"
+// The value of Kalles Fraktaler's key HybridFormula:
+//
+//   formula = loop_start/stanza/stanza...
+//   stanza  = repeats|line|line...
+//   line    = term;term;mode         (0 adds, 1 subtracts, 2 multiplies, 3 divides)
+//   term    = absx,absy,negx,negy,power,re,im
+//
+// A term is (re + i im) times a power of the folded z. A stanza's lines apply in turn, and then c
+// is added. After the last stanza comes number loop_start.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,8 +17,7 @@
 #include <complex>
 #include <numeric>
 
-#include "base/error.h"
-#include "io/values.h"
+#include "io/kalles/kalles.h"
 
 namespace mscope {
 

@@ -122,11 +122,7 @@ class ExrWriter final : public PictureWriter {
 
 }  // namespace
 
-std::unique_ptr<PictureWriter> make_exr_writer(const std::filesystem::path& path,
-                                               const PictureFormat& format,
-                                               const std::string& location_text) {
-  return std::make_unique<ExrWriter>(path, format, location_text);
-}
+MakePictureWriter& make_exr_writer = make_writer<ExrWriter>;
 
 std::optional<std::string> text_in_exr(std::istream& stream, std::string_view source) {
   exr_context_initializer_t options = EXR_DEFAULT_CONTEXT_INITIALIZER;

@@ -82,11 +82,7 @@ class JpegWriter final : public RgbWriter {
 
 }  // namespace
 
-std::unique_ptr<PictureWriter> make_jpeg_writer(const std::filesystem::path& path,
-                                                const PictureFormat& format,
-                                                const std::string& location_text) {
-  return std::make_unique<JpegWriter>(path, format, location_text);
-}
+MakePictureWriter& make_jpeg_writer = make_writer<JpegWriter>;
 
 std::optional<std::string> text_in_jpeg(std::istream& stream, std::string_view source) {
   // The comments come before the pixels, so only the start of a large picture is read.

@@ -14,7 +14,9 @@ static_assert(std::endian::native == std::endian::little, "counts and pixels are
 /// NumPy's format, version 1.0. The rows follow its header as they lie in memory.
 class NpyWriter final : public PictureWriter {
  public:
-  NpyWriter(const std::filesystem::path& path, Size size) : file_(path) {
+  NpyWriter(const std::filesystem::path& path, const PictureFormat& format, const std::string&)
+      : file_(path) {
+    const Size size = format.size;
     // The description is padded so that the whole header has 128 bytes, which aligns the data.
     constexpr char length = 118;
     const std::string description = fmt::format(
@@ -33,9 +35,6 @@ class NpyWriter final : public PictureWriter {
 
 }  // namespace
 
-std::unique_ptr<PictureWriter> make_npy_writer(const std::filesystem::path& path,
-                                               const PictureFormat& format, const std::string&) {
-  return std::make_unique<NpyWriter>(path, format.size);
-}
+MakePictureWriter& make_npy_writer = make_writer<NpyWriter>;
 
 }  // namespace mscope

@@ -18,13 +18,20 @@ std::optional<std::string> text_in_jpeg(std::istream& stream, std::string_view s
 std::optional<std::string> text_in_tiff(std::istream& stream, std::string_view source);
 std::optional<std::string> text_in_exr(std::istream& stream, std::string_view source);
 
-MakePictureWriter make_png_writer;
-MakePictureWriter make_jpeg_writer;
-MakePictureWriter make_tiff_writer;
+template <class Writer>
+std::unique_ptr<PictureWriter> make_writer(const std::filesystem::path& path,
+                                           const PictureFormat& format,
+                                           const std::string& location_text) {
+  return std::make_unique<Writer>(path, format, location_text);
+}
+
+extern MakePictureWriter& make_png_writer;
+extern MakePictureWriter& make_jpeg_writer;
+extern MakePictureWriter& make_tiff_writer;
 /// Linear R, G and B, and the raw channels of Kalles Fraktaler and Fraktaler 3, which are N (or N0
 /// and N1), NF, T, DEX and DEY. It needs the traces `angle` and `distance`.
-MakePictureWriter make_exr_writer;
+extern MakePictureWriter& make_exr_writer;
 /// 64-bit counts.
-MakePictureWriter make_npy_writer;
+extern MakePictureWriter& make_npy_writer;
 
 }  // namespace mscope

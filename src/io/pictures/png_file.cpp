@@ -222,11 +222,7 @@ class PngTextReader {
 
 }  // namespace
 
-std::unique_ptr<PictureWriter> make_png_writer(const std::filesystem::path& path,
-                                               const PictureFormat& format,
-                                               const std::string& location_text) {
-  return std::make_unique<PngWriter>(path, format, location_text);
-}
+MakePictureWriter& make_png_writer = make_writer<PngWriter>;
 
 std::optional<std::string> text_in_png(std::istream& stream, std::string_view source) {
   PngTextReader reader;

@@ -80,11 +80,7 @@ class TiffWriter final : public RgbWriter {
 
 }  // namespace
 
-std::unique_ptr<PictureWriter> make_tiff_writer(const std::filesystem::path& path,
-                                                const PictureFormat& format,
-                                                const std::string& location_text) {
-  return std::make_unique<TiffWriter>(path, format, location_text);
-}
+MakePictureWriter& make_tiff_writer = make_writer<TiffWriter>;
 
 std::optional<std::string> text_in_tiff(std::istream& stream, std::string_view source) {
   const TIFFReadWriteProc read = [](thandle_t input, void* bytes, tmsize_t count) -> tmsize_t {
