@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <csetjmp>
 
 #include "base/error.h"
 #include "base/files.h"
@@ -160,64 +159,20 @@ class PngWriter final : public RgbWriter {
   uint32_t checksum_ = 1;
 };
 
-class PngTextReader {
- public:
-  PngTextReader() = default;
-  PngTextReader(const PngTextReader&) = delete;
-  PngTextReader& operator=(const PngTextReader&) = delete;
-  ~PngTextReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
-
-  /// Returns false, with the cause in `error`, when the file is damaged. libpng reports that by a
-  /// longjmp to here, so no function in between may hold an object that has a destructor.
-  bool read(std::istream& stream) {
-    if (info_ == nullptr) throw std::bad_alloc();
-    if (setjmp(png_jmpbuf(png_)) != 0) return false;
-    png_set_read_fn(png_, &stream, read_bytes);
-    png_set_user_limits(png_, max_picture_side, max_picture_side);
-    png_set_chunk_malloc_max(png_, max_text_bytes);
-    // Damage to a text chunk is an error, and the other optional chunks are not interpreted.
-    png_set_benign_errors(png_, 0);
-    png_set_crc_action(png_, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
-    png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
-    png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_AS_DEFAULT,
-                                reinterpret_cast<png_const_bytep>("tEXt\0zTXt\0iTXt"), 3);
-    png_read_info(png_, info_);
-    if (text(embedded_text_key)) return true;
-    // Some programs put the text after the pixels, which libpng must decode to get there.
-    const size_t rows =
-        size_t{png_get_image_height(png_, info_)} * png_set_interlace_handling(png_);
-    for (size_t row = 0; row < rows; ++row) png_read_row(png_, nullptr, nullptr);
-    png_read_end(png_, info_);
-    return true;
-  }
+struct PngReader {
+  ~PngReader() { png_destroy_read_struct(&png, &info, nullptr); }
 
   std::optional<std::string> text(std::string_view keyword) const {
     png_text* chunks = nullptr;
-    const int count = png_get_text(png_, info_, &chunks, nullptr);
+    const int count = png_get_text(png, info, &chunks, nullptr);
     for (const png_text& chunk : std::span(chunks, count)) {
       if (lower_case(chunk.key) == lower_case(keyword)) return chunk.text;
     }
     return std::nullopt;
   }
 
-  std::string error;
-
- private:
-  static void read_bytes(png_struct* png, png_byte* bytes, size_t count) {
-    auto& stream = *static_cast<std::istream*>(png_get_io_ptr(png));
-    if (!stream.read(reinterpret_cast<char*>(bytes), static_cast<std::streamsize>(count))) {
-      png_error(png, "it is cut short");
-    }
-  }
-
-  static void fail(png_struct* png, const char* message) {
-    *static_cast<std::string*>(png_get_error_ptr(png)) = message;
-    png_longjmp(png, 1);
-  }
-
-  png_struct* png_ =
-      png_create_read_struct(PNG_LIBPNG_VER_STRING, &error, fail, [](png_struct*, const char*) {});
-  png_info* info_ = png_create_info_struct(png_);
+  png_struct* png;
+  png_info* info = png_create_info_struct(png);
 };
 
 }  // namespace
@@ -225,9 +180,33 @@ class PngTextReader {
 MakePictureWriter& make_png_writer = make_writer<PngWriter>;
 
 std::optional<std::string> text_in_png(std::istream& stream, std::string_view source) {
-  PngTextReader reader;
-  if (!reader.read(stream)) {
-    throw InputError(fmt::format("{} is a damaged PNG picture ({})", source, reader.error));
+  const png_error_ptr refuse = [](png_struct* png, const char* cause) {
+    throw InputError(fmt::format("{} is a damaged PNG picture ({})",
+                                 *static_cast<std::string_view*>(png_get_error_ptr(png)), cause));
+  };
+  const PngReader reader{png_create_read_struct(PNG_LIBPNG_VER_STRING, &source, refuse,
+                                                [](png_struct*, const char*) {})};
+  const auto& [png, info] = reader;
+  if (info == nullptr) throw std::bad_alloc();
+  png_set_read_fn(png, &stream, [](png_struct* reading, png_byte* bytes, size_t count) {
+    auto& input = *static_cast<std::istream*>(png_get_io_ptr(reading));
+    if (!input.read(reinterpret_cast<char*>(bytes), static_cast<std::streamsize>(count)))
+      png_error(reading, "it is cut short");
+  });
+  png_set_user_limits(png, max_picture_side, max_picture_side);
+  png_set_chunk_malloc_max(png, max_text_bytes);
+  // Damage to a text chunk is an error, and the other optional chunks are not interpreted.
+  png_set_benign_errors(png, 0);
+  png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
+  png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
+  png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT,
+                              reinterpret_cast<png_const_bytep>("tEXt\0zTXt\0iTXt"), 3);
+  png_read_info(png, info);
+  if (!reader.text(embedded_text_key)) {
+    // Some programs put the text after the pixels, which libpng must decode to get there.
+    const size_t rows = size_t{png_get_image_height(png, info)} * png_set_interlace_handling(png);
+    for (size_t row = 0; row < rows; ++row) png_read_row(png, nullptr, nullptr);
+    png_read_end(png, info);
   }
   // Kalles Fraktaler and Fraktaler 3 store their locations as the comment, and XaoS as Metadata.
   for (const char* keyword : {embedded_text_key, "Fractadyne", "Comment", "Metadata"}) {
