@@ -180,18 +180,14 @@ void FilesPanel::save_location_to(const std::filesystem::path& path) {
   note_recent(path);
 }
 
-void FilesPanel::copy(const std::string& text, const char* message) {
-  glfwSetClipboardString(nullptr, text.c_str());
-  notices_.tell(message);
-}
-
 void FilesPanel::copy_location() {
-  copy(location_to_text(navigation_.shown()),
-       "Copied this location as text. Ctrl+Shift+C copies it as one line.");
+  glfwSetClipboardString(nullptr, location_to_text(navigation_.shown()).c_str());
+  notices_.tell("Copied this location as text. Ctrl+Shift+C copies it as one line.");
 }
 
 void FilesPanel::copy_line() {
-  copy(view_to_line(navigation_.view()), "Copied this view as one line.");
+  glfwSetClipboardString(nullptr, view_to_line(navigation_.view()).c_str());
+  notices_.tell("Copied this view as one line.");
 }
 
 }  // namespace mscope

@@ -39,7 +39,6 @@ class FilesPanel {
   void ask_to_open();
   void ask_to_save_location();
   void save_location_to(const std::filesystem::path& path);
-  void copy(const std::string& text, const char* message);
   void copy_location();
   void copy_line();
 

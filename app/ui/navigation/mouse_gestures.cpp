@@ -49,7 +49,8 @@ void MouseGestures::update(const InputFrame& input, bool over_panel, double seco
   flying_ = flying_ && (input.held[1] || input.held[2]);
   if (flying_ && pointer_) {
     const bool out = input.held[2] || (input.mods & GLFW_MOD_SHIFT) != 0;
-    navigation_.zoom((out ? -seconds : seconds) * flying_octaves_per_second, *pointer_);
+    navigation_.take_control().zoom((out ? -seconds : seconds) * flying_octaves_per_second,
+                                    *pointer_);
   }
 }
 
@@ -103,7 +104,7 @@ void MouseGestures::release(const std::function<bool(Point)>& take_click) {
 void MouseGestures::click(Point point) {
   const Clock::time_point now = Clock::now();
   if (now - last_click_ < 400ms && length(point - last_click_at_) <= click_tolerance()) {
-    navigation_.zoom(2, point);
+    navigation_.take_control().zoom(2, point);
     last_click_ = {};
   } else {
     last_click_ = now;
@@ -117,13 +118,13 @@ void MouseGestures::scroll(const InputEvent& event) {
   const double pixels = panes_.pane_size().height / notches_per_height;
   if ((event.mods & GLFW_MOD_SHIFT) != 0) {
     // A Mac reports Shift with the wheel as horizontal scrolling.
-    navigation_.turn((x + y) * degrees_per_notch);
+    navigation_.take_control().turn((x + y) * degrees_per_notch);
   } else if (preferences_.scroll_pans && !event.with_control()) {
-    navigation_.pan(x * pixels, y * pixels);
+    navigation_.take_control().pan(x * pixels, y * pixels);
   } else if (std::abs(x) > std::abs(y)) {
-    navigation_.pan(x * pixels, 0);
+    navigation_.take_control().pan(x * pixels, 0);
   } else {
-    navigation_.zoom(y * octaves_per_notch, panes_.within_pane(event.at));
+    navigation_.take_control().zoom(y * octaves_per_notch, panes_.within_pane(event.at));
   }
 }
 

@@ -18,21 +18,6 @@ Location Navigation::shown() const {
   return location;
 }
 
-void Navigation::pan(double dx, double dy) {
-  take_control();
-  motion_.pan(dx, dy);
-}
-
-void Navigation::zoom(double octaves, Point anchor) {
-  take_control();
-  motion_.zoom(octaves, anchor);
-}
-
-void Navigation::turn(double degrees) {
-  take_control();
-  motion_.turn(degrees);
-}
-
 void Navigation::go_to(const Location& location) {
   validate(location.view);
   stop();
@@ -124,8 +109,9 @@ void Navigation::toggle_autopilot() {
   if (!was_on) autopilot_.emplace();
 }
 
-void Navigation::take_control() {
+Motion& Navigation::take_control() {
   if (autopilot_ || motion_.flying()) stop();
+  return motion_;
 }
 
 void Navigation::stop() {

@@ -26,11 +26,6 @@ class Navigation {
   void adjust(const View& view) { location_.view = with_right_limit(view); }
   void adjust(const Colouring& colouring) { location_.colouring = colouring; }
 
-  /// Eased movements. Each takes over from the autopilot or a flight.
-  void pan(double dx, double dy);
-  void zoom(double octaves, Point anchor);
-  void turn(double degrees);
-
   /// Each of these is one undo step. An invalid view throws InputError and changes nothing.
   void go_to(const Location& location);
   void go_to(const View& view) { go_to({with_right_limit(view), colouring()}); }
@@ -70,8 +65,8 @@ class Navigation {
   /// Null while it is off.
   Autopilot* autopilot() { return autopilot_ ? &*autopilot_ : nullptr; }
   bool autopilot_on() const { return autopilot_.has_value(); }
-  /// Ends the autopilot and any flight, and leaves the user's own eased movement running.
-  void take_control();
+  /// Ends the autopilot and any flight, and returns the user's own eased movement, which goes on.
+  Motion& take_control();
   /// Ends all movement.
   void stop();
 

@@ -8,7 +8,7 @@ ShortcutGroup PlacePanel::shortcuts() {
   const auto pan = [this](int right, int down) {
     return [=, this] {
       const int step = panes_.pane_size().height / 10;
-      navigation_.pan(-right * step, -down * step);
+      navigation_.take_control().pan(-right * step, -down * step);
     };
   };
   const auto scale_limit = [this](double factor) {
@@ -17,10 +17,10 @@ ShortcutGroup PlacePanel::shortcuts() {
       notices_.tell(limit_text(navigation_.view()));
     };
   };
-  const Action in = [this] { navigation_.zoom(1, middle_of(panes_.pane_size())); };
-  const Action out = [this] { navigation_.zoom(-1, middle_of(panes_.pane_size())); };
-  const Action turn_left = [this] { navigation_.turn(15); };
-  const Action turn_right = [this] { navigation_.turn(-15); };
+  const Action in = [this] { navigation_.take_control().zoom(1, middle_of(panes_.pane_size())); };
+  const Action out = [this] { navigation_.take_control().zoom(-1, middle_of(panes_.pane_size())); };
+  const Action turn_left = [this] { navigation_.take_control().turn(15); };
+  const Action turn_right = [this] { navigation_.take_control().turn(-15); };
   const Action home = [this] { navigation_.go_home(); };
   const Action back = [this] { navigation_.back(); };
   const Action forward = [this] { navigation_.forward(); };
