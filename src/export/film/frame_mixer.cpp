@@ -68,8 +68,8 @@ void FrameMixer::mix_rows(int begin, int end, double height) {
     const float strength = static_cast<float>(1 - height) * fade_at(y, canvas_size_.height, height);
     if (strength == 0 || 2 * margin_ >= width) continue;
     inner_.row(y, margin_, width - margin_, inner_scratch, inner.data());
-    row_loops::blend(&inner[margin_], &fade_across_[margin_], strength, width - 2 * margin_,
-                     light + margin_);
+    row_loops().blend(&inner[margin_], &fade_across_[margin_], strength, width - 2 * margin_,
+                      light + margin_);
   }
 }
 
@@ -79,8 +79,8 @@ void FrameMixer::cut_out_turned(std::complex<double> step) {
   parallel_for(size_.height, [&](size_t y) {
     const std::complex offset((1 - size_.width) / 2.0,
                               static_cast<double>(y) + (1 - size_.height) / 2.0);
-    row_loops::sample_line(canvas_.data(), canvas_size_.width, middle + offset * step, step,
-                           size_.width, &turned_[y * size_.width]);
+    row_loops().sample_line(canvas_.data(), canvas_size_.width, middle + offset * step, step,
+                            size_.width, &turned_[y * size_.width]);
   });
 }
 
@@ -90,8 +90,8 @@ void encode_video_frame(std::span<const Light> light, Size size, std::string& by
   parallel_for(size.height / 2, [&](size_t pair) {
     const size_t first = 2 * pair * size.width;
     uint8_t* blue = luma + size.area() + first / 4;
-    row_loops::to_video(&light[first], static_cast<int>(2 * pair), size.width, luma + first, blue,
-                        blue + size.area() / 4);
+    row_loops().to_video(&light[first], static_cast<int>(2 * pair), size.width, luma + first, blue,
+                         blue + size.area() / 4);
   });
 }
 

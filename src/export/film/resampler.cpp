@@ -31,7 +31,7 @@ void Resampler::place(const Keyframe& keyframe, const Shading& shading, Size out
   keyframe_ = &keyframe;
   shading_ = shading.magnified(keyframe.size.height / (output.height * coverage));
   texel_size_ = output.height * coverage / keyframe.size.height;
-  if (keyframe.is_compact()) table_ = row_loops::tabulate_light(shading);
+  if (keyframe.is_compact()) table_ = row_loops().tabulate_light(shading);
   shaded_.clear();
   across_.lay_out(output.width, keyframe.size.width, coverage);
   down_.lay_out(output.height, keyframe.size.height, coverage);
@@ -54,9 +54,9 @@ void Resampler::colour_row(int row, int left, int right, Light* light) const {
     return cpu::add_light(shading_, cpu::view_of(keyframe_->channels), row, left, right, true,
                           light);
   }
-  row_loops::look_up_light(shading_, table_.data(), keyframe_->least_counts[row],
-                           &keyframe_->rises[Size{keyframe_->size.width, row}.area() + left],
-                           right - left, light);
+  row_loops().look_up_light(shading_, table_.data(), keyframe_->least_counts[row],
+                            &keyframe_->rises[Size{keyframe_->size.width, row}.area() + left],
+                            right - left, light);
 }
 
 void Resampler::row(int y, int begin, int end, Scratch& scratch, Light* light) const {
@@ -77,10 +77,10 @@ void Resampler::row(int y, int begin, int end, Scratch& scratch, Light* light) c
   scratch.next_row = top + taps;
   scratch.taps.resize(taps);
   for (int tap = 0; tap < taps; ++tap) scratch.taps[tap] = coloured(top + tap);
-  row_loops::sum_down(scratch.taps.data(), down_.weights_of(y), taps, right - left,
-                      &scratch.columns[left]);
-  row_loops::sum_across(scratch.columns.data(), &across_.first[begin], across_.weights_of(begin),
-                        across_.taps, end - begin, light + begin);
+  row_loops().sum_down(scratch.taps.data(), down_.weights_of(y), taps, right - left,
+                       &scratch.columns[left]);
+  row_loops().sum_across(scratch.columns.data(), &across_.first[begin], across_.weights_of(begin),
+                         across_.taps, end - begin, light + begin);
 }
 
 }  // namespace mscope

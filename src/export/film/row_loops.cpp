@@ -16,7 +16,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace mscope::row_loops::HWY_NAMESPACE {
+namespace mscope::film::HWY_NAMESPACE {
 
 /// Eight for each of the palette's own entries, so that no step shows.
 constexpr int table_steps = 8 * PALETTE_SIZE;
@@ -184,50 +184,26 @@ void to_video(const Light* light, int y, int width, uint8_t* HWY_RESTRICT luma,
   }
 }
 
-}  // namespace mscope::row_loops::HWY_NAMESPACE
+const RowLoops* loops() {
+  static constexpr RowLoops all{tabulate_light, look_up_light, sum_down, sum_across,
+                                blend,          sample_line,   to_video};
+  return &all;
+}
+
+}  // namespace mscope::film::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace mscope::row_loops {
+namespace mscope {
 
-HWY_EXPORT(tabulate_light);
-HWY_EXPORT(look_up_light);
-HWY_EXPORT(sum_down);
-HWY_EXPORT(sum_across);
-HWY_EXPORT(blend);
-HWY_EXPORT(sample_line);
-HWY_EXPORT(to_video);
-
-std::vector<Light> tabulate_light(const Shading& shading) {
-  return HWY_DYNAMIC_DISPATCH(tabulate_light)(shading);
+namespace film {
+HWY_EXPORT(loops);
 }
 
-void look_up_light(const Shading& shading, const Light* table, int64_t least_count,
-                   const float* rises, size_t count, Light* light) {
-  HWY_DYNAMIC_DISPATCH(look_up_light)(shading, table, least_count, rises, count, light);
+const RowLoops& row_loops() {
+  using namespace film;
+  return *HWY_DYNAMIC_DISPATCH(loops)();
 }
 
-void sum_down(const Light* const* rows, const float* weights, int taps, size_t count, Light* sums) {
-  HWY_DYNAMIC_DISPATCH(sum_down)(rows, weights, taps, count, sums);
-}
-
-void sum_across(const Light* columns, const int* first, const float* weights, int taps,
-                size_t count, Light* light) {
-  HWY_DYNAMIC_DISPATCH(sum_across)(columns, first, weights, taps, count, light);
-}
-
-void blend(const Light* other, const float* shares, float strength, size_t count, Light* light) {
-  HWY_DYNAMIC_DISPATCH(blend)(other, shares, strength, count, light);
-}
-
-void sample_line(const Light* canvas, size_t stride, std::complex<double> start,
-                 std::complex<double> step, size_t count, Light* light) {
-  HWY_DYNAMIC_DISPATCH(sample_line)(canvas, stride, start, step, count, light);
-}
-
-void to_video(const Light* light, int y, int width, uint8_t* luma, uint8_t* blue, uint8_t* red) {
-  HWY_DYNAMIC_DISPATCH(to_video)(light, y, width, luma, blue, red);
-}
-
-}  // namespace mscope::row_loops
+}  // namespace mscope
 #endif
