@@ -4,7 +4,6 @@
 #include <set>
 
 #include "app/command.h"
-#include "base/text.h"
 
 namespace mscope {
 

@@ -5,7 +5,6 @@
 #include <imgui_impl_opengl3.h>
 
 #include <cfloat>
-#include <cmath>
 #include <utility>
 
 #include "app/ui/widgets/fonts.h"
