@@ -6,11 +6,18 @@
 //   cmake --build build-fuzz --target io_fuzzer
 //   build-fuzz/io_fuzzer -max_total_time=600 A_FOLDER_OF_SAMPLE_FILES
 
+#include <algorithm>
+#include <deque>
+
 #include "base/error.h"
 #include "io/formats.h"
 
 namespace mscope {
 namespace {
+
+/// The latest locations that survived saving. Most damage leaves the location as it was, and saving
+/// it again would take most of the time and prove nothing more.
+std::deque<Location> checked;
 
 bool reads_and_saves(const std::string& bytes, const char* name) {
   std::vector<FileEntry> entries;
@@ -22,9 +29,12 @@ bool reads_and_saves(const std::string& bytes, const char* name) {
   std::erase_if(entries, [](const FileEntry& entry) { return !entry.refusal.empty(); });
   for (const FileEntry& entry : entries) {
     const Location& location = entry.loaded.location;
+    if (std::ranges::count(checked, location) > 0) continue;
     if (location_from_text(location_to_text(location), "saved").location != location) {
       throw std::logic_error("a location changed when it was saved");
     }
+    checked.push_front(location);
+    if (checked.size() > 256) checked.pop_back();
   }
   return !entries.empty();
 }
