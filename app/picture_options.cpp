@@ -100,8 +100,7 @@ void PictureOptions::add_to(std::vector<Option>& options) {
 void PictureOptions::refuse_options_for(std::initializer_list<Part> parts,
                                         std::string_view cause) const {
   for (const Part part : parts) {
-    if (given_.contains(part))
-      throw InputError(fmt::format("{} would change nothing here: {}", given_.at(part), cause));
+    if (given_.contains(part)) throw idle_option(given_.at(part), cause);
   }
 }
 

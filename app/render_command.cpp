@@ -34,11 +34,15 @@ PictureJob picture_job(const RenderOptions& options, const LoadedLocation& loade
   PictureFormat format = loaded.picture.value_or(PictureFormat());
   const Format& kind = format_for(Purpose::picture, output);
   if (kind.stores != Stores::colours && options.picture.format_flags.has("depth"))
-    throw InputError(fmt::format("--depth would change nothing here: {} has its own", kind.name));
+    throw idle_option("--depth", fmt::format("{} has its own", kind.name));
   if (kind.stores == Stores::counts) {
     using enum PictureOptions::Part;
     options.picture.refuse_options_for({palette, colours},
                                        fmt::format("{} has no colours", kind.name));
+    const PictureFormat asked = options.picture.format({});
+    if (asked.supersample != 1) throw idle_option("--supersample", "a pixel has one count");
+    if (asked.dpi != 0 && !options.paper)
+      throw idle_option("--dpi", fmt::format("{} has no size on paper", kind.name));
   }
   // The file's own depth is kept wherever the output can hold it.
   format.depth = std::min(format.depth, kind.most_depth);

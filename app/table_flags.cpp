@@ -23,4 +23,8 @@ std::string help_of(const OptionFacts& option, const std::string& usual) {
                          : fmt::format("{} ({})", option.help, fmt::join(details, "; "));
 }
 
+InputError idle_option(std::string_view flag, std::string_view cause) {
+  return InputError(fmt::format("{} would change nothing here: {}", flag, cause));
+}
+
 }  // namespace mscope

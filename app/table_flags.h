@@ -13,6 +13,8 @@ namespace mscope {
 std::string flag_of(const OptionFacts& option);
 /// The option's help with its words or its range, and its default unless that is empty.
 std::string help_of(const OptionFacts& option, const std::string& usual);
+/// The refusal of a flag that would have no effect.
+InputError idle_option(std::string_view flag, std::string_view cause);
 
 /// The flags of a table of options. It keeps their values until there is something to apply them
 /// to.
@@ -64,8 +66,7 @@ class TableFlags {
   void refuse_idle_flags(const Target& before, const Target& after) const {
     for (const auto& [row, text] : values_) {
       if (row->get(after) != row->get(before) && !row->condition.holds(after))
-        throw InputError(fmt::format("{} would change nothing here: it needs {}", flag_of(*row),
-                                     row->condition.needs));
+        throw idle_option(flag_of(*row), fmt::format("it needs {}", row->condition.needs));
     }
   }
 

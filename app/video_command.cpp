@@ -25,6 +25,7 @@ struct VideoOptions {
   std::optional<std::filesystem::path> sound;
   bool zoom_out = false;
   bool join = false;
+  std::string frame_option;  ///< One of the options given for making frames, if any is.
   bool quiet = false;
 };
 
@@ -95,6 +96,8 @@ int video(const VideoOptions& options) {
   std::unique_ptr<ShaderPainter> painter;
   std::optional<StillRenderer> renderer;
   if (options.join) {
+    if (!options.frame_option.empty())
+      throw idle_option(options.frame_option, "--join only joins the parts as they were made");
     join_video(job.output, console.progress(), console.stop());
   } else {
     job.film = film_of(options);
@@ -162,6 +165,9 @@ Command video_command() {
   add_film_options(command.options, *options);
   options->picture.add_to(command.options);
   options->device.add_to(command.options);
+  watch_options(command.options, 0, [options](const std::string& name) {
+    if (name != "-o,--output" && name != "--join") options->frame_option = name;
+  });
   command.options.push_back(
       switch_option("-q,--quiet", "Print only notes and errors", options->quiet));
   return command;

@@ -69,6 +69,8 @@ def test_every_option_changes_the_output_or_is_refused(mandelscope, tmp_path, jo
     ("a.kfr --light-angle 10 -o a.png", "--lighting or --gloss"),
     ("--lighting 1 --distance neighbours --gloss 1 -o a.png", "--distance analytic"),
     ("--palette ember -o a.npy", "has no colours"),
+    ("--supersample 2 -o a.npy", "--supersample would change nothing"),
+    ("--dpi 300 -o a.npy", "--dpi would change nothing"),
     ("--depth 16 -o a.exr", "--depth"),
     ("--shader a.glsl --edges 1 -o a.png", "KF_Colour"),
 ])
@@ -76,6 +78,16 @@ def test_an_idle_option_says_what_it_needs(mandelscope, tmp_path, arguments, cau
     (tmp_path / "a.kfr").write_text("Re: 0\nIm: 0\nZoom: 1\nColors: 1,2,3,\nSlopes: 1\n")
     (tmp_path / "a.glsl").write_text("vec3 colour() { return vec3(1); }")
     assert cause in mandelscope("render", *SMALL, *arguments.split(), status=2).stderr
+
+
+@pytest.mark.parametrize("option", ["--sound=a.ogg", "--fps=8", "--palette=ember", "--size=16x10", "--restart"])
+def test_joining_refuses_the_options_that_make_frames(mandelscope, option):
+    refusal = mandelscope("video", "--join", "-q", option, "-o", "a.y4m", status=2).stderr
+    assert option.split("=")[0] + " would change nothing" in refusal
+
+
+def test_counts_take_the_settings_that_act_on_them(mandelscope):
+    mandelscope("render", "--device=cpu", "--supersample=1", "--paper=A5", "--dpi=2", "-o", "a.npy")
 
 
 def test_a_print_is_made_again_with_its_depth_and_dpi(mandelscope, tmp_path):
