@@ -25,10 +25,7 @@ int64_t automatic_limit(const View& view, Size size) {
   ConsoleJob console;
   StillRenderer renderer(DeviceOptions{.requested = {"cpu"}}.choices_without_display());
   const Size small{std::clamp(90 * size.width / size.height, 1, 1000), 90};
-  return renderer
-      .render({.view = view, .size = small}, {.band = [](const Band&) {}}, console.progress(),
-              console.stop())
-      .plan.limit;
+  return renderer.plan({.view = view, .size = small}, console.progress(), console.stop()).limit;
 }
 
 /// Returns notes on what the file cannot hold.

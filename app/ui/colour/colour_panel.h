@@ -17,7 +17,6 @@ class ColourPanel {
         panes_(panes),
         dialogs_(dialogs),
         notices_(notices),
-        shelf_(notices),
         gradient_(navigation, shelf_, chooser, notices) {}
 
   ShortcutGroup shortcuts();
@@ -41,7 +40,7 @@ class ColourPanel {
   Notices& notices_;
   bool cycling_ = false;
   float turns_per_second_ = 0.1F;
-  PaletteShelf shelf_;
+  PaletteShelf shelf_{notices_};
   GradientEditor gradient_;
   const Dialog gradient_dialog_{"gradient", [this] { return gradient_.draw(); }};
   LooksDialog looks_{navigation_};

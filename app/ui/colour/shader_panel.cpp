@@ -122,16 +122,14 @@ void ShaderPanel::ask_to_open() {
 }
 
 void ShaderPanel::ask_to_save() {
-  chooser_.ask({"Save the shader",
-                {".glsl"},
-                chooser_.suggested_name(navigation_.view(), ".glsl"),
-                [this, saved = shader().value()](const std::filesystem::path& path) mutable {
-                  write_file_atomically(path, saved.source, true);
-                  saved.name = path.filename().string();
-                  saved.file = std::filesystem::absolute(path);
-                  broken_file_.clear();
-                  set_shader(saved);
-                }});
+  chooser_.ask_to_save("Save the shader", {".glsl"}, navigation_.view(),
+                       [this, saved = shader().value()](const std::filesystem::path& path) mutable {
+                         write_file_atomically(path, saved.source, true);
+                         saved.name = path.filename().string();
+                         saved.file = std::filesystem::absolute(path);
+                         broken_file_.clear();
+                         set_shader(saved);
+                       });
 }
 
 void ShaderPanel::draw_open_button() {

@@ -86,14 +86,13 @@ void ExportDialog::draw_start(const char* label, const Job& job, Purpose purpose
   if (!ui::lit_button(label, true, "You can keep exploring while it is made", ui::share_of_line(1)))
     return;
   estimating_.cancel();
-  const std::vector<std::string> endings = endings_for(purpose);
-  chooser_.ask({label, endings, chooser_.suggested_name(navigation_.view(), endings.front()),
-                [this, job](const std::filesystem::path& path) {
-                  Job named = job;
-                  named.output = path;
-                  exports_.start(named);
-                  dialogs_.close();
-                }});
+  chooser_.ask_to_save(label, endings_for(purpose), navigation_.view(),
+                       [this, job](const std::filesystem::path& path) {
+                         Job named = job;
+                         named.output = path;
+                         exports_.start(named);
+                         dialogs_.close();
+                       });
 }
 
 void ExportDialog::draw_print_settings() {

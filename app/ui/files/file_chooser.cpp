@@ -89,19 +89,20 @@ void FileChooser::accept(bool may_replace) {
   }
 }
 
-std::string FileChooser::suggested_name(const View& view, std::string_view ending) const {
+void FileChooser::ask_to_save(const char* title, const std::vector<std::string>& endings,
+                              const View& view, std::function<void(const fs::path&)> save) {
   const auto named = view.formula.phases().front().name();
   const std::string_view family =
       named && view.formula.cycle_length() == 1 ? named->family->name : "fractal";
   std::string zoom = zoom_text(view);
   std::erase(zoom, ',');
   const std::string stem = fmt::format("{}-{}", view.julia ? "julia" : family, zoom);
-  std::string name = fmt::format("{}{}", stem, ending);
+  std::string name = stem + endings.front();
   std::error_code unreadable;
   for (int n = 2; fs::exists(folder() / name, unreadable); ++n) {
-    name = fmt::format("{}-{}{}", stem, n, ending);
+    name = fmt::format("{}-{}{}", stem, n, endings.front());
   }
-  return name;
+  ask({title, endings, name, std::move(save)});
 }
 
 bool FileChooser::draw_waiting() {

@@ -15,13 +15,13 @@ class FileChooser {
   explicit FileChooser(Preferences& preferences) : preferences_(preferences) {}
 
   void ask(FileRequest request);
+  /// Suggests a name such as "mandelbrot-2.5e14.png" that the last folder does not hold yet.
+  void ask_to_save(const char* title, const std::vector<std::string>& endings, const View& view,
+                   std::function<void(const std::filesystem::path&)> save);
   bool is_open() const { return request_.has_value(); }
   /// Returns whether it was open.
   bool close();
   void draw();
-
-  /// A name such as "mandelbrot-2.5e14.png" that the last folder does not hold yet.
-  std::string suggested_name(const View& view, std::string_view ending) const;
 
  private:
   std::filesystem::path folder() const;

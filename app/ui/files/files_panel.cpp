@@ -155,15 +155,13 @@ void FilesPanel::ask_to_open() {
 }
 
 void FilesPanel::ask_to_save_picture() {
-  chooser_.ask({"Save the picture", endings_for(Purpose::picture),
-                chooser_.suggested_name(navigation_.view(), ".png"),
-                [this](const auto& path) { exports_.save_pane(panes_.first(), path); }});
+  chooser_.ask_to_save("Save the picture", endings_for(Purpose::picture), navigation_.view(),
+                       [this](const auto& path) { exports_.save_pane(panes_.first(), path); });
 }
 
 void FilesPanel::ask_to_save_location() {
-  chooser_.ask({"Save the location", endings_for(Purpose::location),
-                chooser_.suggested_name(navigation_.view(), ".toml"),
-                [this](const auto& path) { save_location_to(path); }});
+  chooser_.ask_to_save("Save the location", endings_for(Purpose::location), navigation_.view(),
+                       [this](const auto& path) { save_location_to(path); });
 }
 
 void FilesPanel::save_location_to(const std::filesystem::path& path) {

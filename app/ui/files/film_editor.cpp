@@ -122,11 +122,9 @@ void FilmEditor::draw_files() {
   }
   ImGui::SameLine();
   if (ui::button("Save plan", "A text file for mandelscope video --film", third)) {
-    chooser_.ask(
-        {"Save the film's plan",
-         {".film.toml"},
-         chooser_.suggested_name(navigation_.view(), ".film.toml"),
-         [this](const auto& path) { write_file_atomically(path, film_to_text(film()), true); }});
+    chooser_.ask_to_save(
+        "Save the film's plan", {".film.toml"}, navigation_.view(),
+        [this](const auto& path) { write_file_atomically(path, film_to_text(film()), true); });
   }
 }
 

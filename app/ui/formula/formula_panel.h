@@ -12,12 +12,7 @@ namespace mscope {
 class FormulaPanel {
  public:
   FormulaPanel(Navigation& navigation, const PaneGrid& panes, Dialogs& dialogs, Notices& notices)
-      : navigation_(navigation),
-        panes_(panes),
-        dialogs_(dialogs),
-        notices_(notices),
-        fields_(navigation, notices),
-        formulas_(navigation, notices) {}
+      : navigation_(navigation), panes_(panes), dialogs_(dialogs), notices_(notices) {}
 
   ShortcutGroup shortcuts();
   /// Returns whether the view was being unskewed.
@@ -36,8 +31,8 @@ class FormulaPanel {
   const PaneGrid& panes_;
   Dialogs& dialogs_;
   Notices& notices_;
-  ViewFields fields_;
-  FormulaDialog formulas_;
+  ViewFields fields_{navigation_, notices_};
+  FormulaDialog formulas_{navigation_, notices_};
   const Dialog formulas_dialog_{"formulas", [this] { return formulas_.draw(); }};
   BackgroundJob unskew_job_;
 };

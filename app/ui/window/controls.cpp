@@ -36,21 +36,8 @@ Controls::Controls(GlContext& context, RendererPool& renderers, Navigation& navi
       panes_(panes),
       preferences_(preferences),
       notices_(notices),
-      chooser_(preferences),
       timer_(context, devices, panes),
-      exports_(devices, notices),
-      gestures_(navigation, panes, preferences),
-      place_(navigation, panes, notices),
-      formula_(navigation, panes, dialogs_, notices),
-      colour_(navigation, panes, dialogs_, chooser_, notices),
-      shader_(navigation, dialogs_, chooser_, notices),
-      find_(navigation, panes, renderers, gestures_, dialogs_, notices),
-      inspector_(navigation, panes, gestures_, preferences),
-      devices_panel_(navigation, devices, panes, timer_, dialogs_, chooser_, notices),
-      files_(navigation, panes, devices, exports_, dialogs_, chooser_, preferences, notices),
-      shortcuts_{place_.shortcuts(),     find_.shortcuts(),   formula_.shortcuts(),
-                 inspector_.shortcuts(), colour_.shortcuts(), devices_panel_.shortcuts(),
-                 files_.shortcuts(),     window_shortcuts()} {}
+      find_(navigation, panes, renderers, gestures_, dialogs_, notices) {}
 
 ShortcutGroup Controls::window_shortcuts() {
   const Action help = [this] { dialogs_.toggle(help_dialog_); };

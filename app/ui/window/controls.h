@@ -71,26 +71,29 @@ class Controls {
   bool draw_quit_question();
 
   Navigation& navigation_;
-  const DeviceSelector& devices_;
+  DeviceSelector& devices_;
   PaneGrid& panes_;
   Preferences& preferences_;
   Notices& notices_;
 
   Dialogs dialogs_;
-  FileChooser chooser_;
+  FileChooser chooser_{preferences_};
   DeviceTimer timer_;
-  Exports exports_;
-  MouseGestures gestures_;
-  PlacePanel place_;
-  FormulaPanel formula_;
-  ColourPanel colour_;
-  ShaderPanel shader_;
+  Exports exports_{devices_, notices_};
+  MouseGestures gestures_{navigation_, panes_, preferences_};
+  PlacePanel place_{navigation_, panes_, notices_};
+  FormulaPanel formula_{navigation_, panes_, dialogs_, notices_};
+  ColourPanel colour_{navigation_, panes_, dialogs_, chooser_, notices_};
+  ShaderPanel shader_{navigation_, dialogs_, chooser_, notices_};
   FindPanel find_;
-  Inspector inspector_;
-  DevicesPanel devices_panel_;
-  FilesPanel files_;
+  Inspector inspector_{navigation_, panes_, gestures_, preferences_};
+  DevicesPanel devices_panel_{navigation_, devices_, panes_, timer_, dialogs_, chooser_, notices_};
+  FilesPanel files_{navigation_, panes_,   devices_,     exports_,
+                    dialogs_,    chooser_, preferences_, notices_};
   std::optional<WorkKeeper> work_;
-  const std::vector<ShortcutGroup> shortcuts_;
+  const std::vector<ShortcutGroup> shortcuts_{
+      place_.shortcuts(),  find_.shortcuts(),          formula_.shortcuts(), inspector_.shortcuts(),
+      colour_.shortcuts(), devices_panel_.shortcuts(), files_.shortcuts(),   window_shortcuts()};
   const Dialog help_dialog_{"help", [this] { return draw_help_dialog(shortcuts_); }};
   const Dialog quit_dialog_{"quit", [this] { return draw_quit_question(); }};
   bool had_popup_ = false;

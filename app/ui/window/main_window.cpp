@@ -28,11 +28,20 @@ bool draws_in_software() {
       [&](const char* name) { return renderer.find(name) != std::string::npos; });
 }
 
+std::unique_ptr<GlContext> open_context(const WindowPlan& plan) {
+  const Size size = plan.initial.preferences.window;
+  try {
+    return GlContext::open_window(size.width, size.height, "Mandelscope", plan.gl_api);
+  } catch (const std::runtime_error& failure) {
+    throw std::runtime_error(fmt::format(
+        "{}. For a picture without a window: mandelscope render -o picture.png", failure.what()));
+  }
+}
+
 /// Owns the window's state and runs the main loop: input, then movement, then drawing.
 class MainWindow {
  public:
-  MainWindow(GlContext& context, RendererPool& renderers, Input& input,
-             std::optional<ShaderPainter>& shader_painter, const WindowPlan& plan);
+  explicit MainWindow(const WindowPlan& plan);
 
   void run();
 
@@ -50,18 +59,18 @@ class MainWindow {
   void write_files();
 
   const WindowPlan& plan_;
-  GlContext& context_;
-  std::optional<ShaderPainter>& shader_painter_;
-  RendererPool& renderers_;
-  Input& input_;
-  GLFWwindow* window_;
+  const std::unique_ptr<GlContext> context_ = open_context(plan_);
+  GLFWwindow* window_ = context_->window();
+  Input input_{window_};
+  std::optional<ShaderPainter> shader_painter_;  ///< It outlasts every thread that draws.
+  RendererPool renderers_{*context_};
   DesktopWindow desktop_{window_, plan_.size};
   Preferences preferences_ = plan_.initial.preferences;
   Notices notices_;
   Navigation navigation_{plan_.stored.location};
   DeviceSelector devices_{plan_.initial, plan_.gl_api, notices_};
   PaneGrid panes_{renderers_, devices_, notices_};
-  Controls controls_;
+  Controls controls_{*context_, renderers_, navigation_, devices_, panes_, preferences_, notices_};
 
   FramePacer pacer_{draws_in_software()};
   std::optional<PicturePainter> painter_;
@@ -80,15 +89,7 @@ class MainWindow {
   Clock::time_point last_frame_;
 };
 
-MainWindow::MainWindow(GlContext& context, RendererPool& renderers, Input& input,
-                       std::optional<ShaderPainter>& shader_painter, const WindowPlan& plan)
-    : plan_(plan),
-      context_(context),
-      shader_painter_(shader_painter),
-      renderers_(renderers),
-      input_(input),
-      window_(context.window()),
-      controls_(context, renderers, navigation_, devices_, panes_, preferences_, notices_) {
+MainWindow::MainWindow(const WindowPlan& plan) : plan_(plan) {
   if (plan.status_file) status_file_.emplace(*plan.status_file);
   if (plan.picture_log) picture_log_.emplace(*plan.picture_log);
   if (!plan.exit_when_done) settings_saver_.emplace(plan.stored, plan.initial);
@@ -178,7 +179,7 @@ void MainWindow::update_shader() {
   // After a driver's fault, exports resume, and they may have shaders of their own.
   const bool restarted = !earlier_faults().empty() || display_was_lost();
   if (!shader_painter_ && (navigation_.colouring().shader || restarted))
-    shader_painter_.emplace(context_.make_shared_context());
+    shader_painter_.emplace(context_->make_shared_context());
 }
 
 void MainWindow::update(double seconds) {
@@ -288,24 +289,10 @@ void MainWindow::close() {
   panes_.shut_down();
 }
 
-std::unique_ptr<GlContext> open_context(const WindowPlan& plan) {
-  const Size size = plan.initial.preferences.window;
-  try {
-    return GlContext::open_window(size.width, size.height, "Mandelscope", plan.gl_api);
-  } catch (const std::runtime_error& failure) {
-    throw std::runtime_error(fmt::format(
-        "{}. For a picture without a window: mandelscope render -o picture.png", failure.what()));
-  }
-}
-
 }  // namespace
 
 int run_window(const WindowPlan& plan) {
-  const auto context = open_context(plan);
-  Input input(context->window());
-  std::optional<ShaderPainter> shader_painter;  // It outlasts every thread that draws.
-  RendererPool renderers(*context);
-  MainWindow window(*context, renderers, input, shader_painter, plan);
+  MainWindow window(plan);
   int status = 0;
   try {
     window.run();
