@@ -42,7 +42,8 @@ bool may_have_gap(const View& view) {
 /// its gap is passed within a million steps.
 bool is_round(const Julia& julia) {
   return std::ranges::all_of(std::array{julia.re, julia.im}, [](const Decimal& part) {
-    return part == Decimal::parse(fmt::format("{:.5f}", part.approximate().to_double()));
+    return part.minus(Decimal::parse(fmt::format("{:.5f}", part.approximate().to_double())))
+               .mantissa == 0;
   });
 }
 

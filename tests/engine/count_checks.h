@@ -51,15 +51,21 @@ inline void expect_counts(Engine& engine, const View& view, const Job& job,
   }
 }
 
+/// An OpenCL device takes seconds to compile each formula, so some tests leave devices out.
+enum class Engines { native, native_and_gpu, all };
+
 /// Returns how many pixels it could check. It checks none if fewer than `least_stable` are stable.
-inline size_t expect_right_everywhere(const View& view, size_t tries = 100, bool with_opencl = true,
-                                      size_t least_stable = 0) {
+inline size_t expect_right_everywhere(const View& view, size_t tries = 100,
+                                      Engines which = Engines::all, size_t least_stable = 0) {
   SCOPED_TRACE(describe(view));
   const std::vector<Sample> samples = stable_samples(view, tries);
   if (samples.size() < least_stable) return 0;
   const std::array jobs{job_for(view, sampled_size, false), job_for(view, sampled_size, true)};
   for (const auto& engine : engines()) {
-    if (!with_opencl && engine != engines().front()) break;
+    const bool wanted =
+        engine == engines().front() || which == Engines::all ||
+        (which == Engines::native_and_gpu && engine->device().type == DeviceType::gpu);
+    if (!wanted) continue;
     for (const bool doubles : precisions_of(*engine))
       expect_counts(*engine, view, jobs[doubles ? 1 : 0], samples);
   }

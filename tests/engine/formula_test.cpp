@@ -10,12 +10,12 @@
 namespace mscope {
 namespace {
 
-size_t check_dive(unsigned seed, const Formula& formula, bool with_opencl) {
+size_t check_dive(unsigned seed, const Formula& formula, Engines which) {
   size_t checked = 0;
   Diver diver(seed, formula);
   for (int stop = 0; stop < 7 && diver.go_deeper(); ++stop) {
     // Some formulas draw nearly pure noise, where the few samples that look stable do so by chance.
-    checked += expect_right_everywhere(diver.view(), 30, with_opencl, 8);
+    checked += expect_right_everywhere(diver.view(), 30, which, 8);
   }
   return checked;
 }
@@ -28,10 +28,10 @@ TEST(Formulas, AreRightOnRandomDives) {
   unsigned on_opencl = 0;
   for (unsigned seed = 0; seed < dives; ++seed) {
     // OpenCL gets the formulas whose dives have pixels to check, but only a few of them.
-    const size_t stable = check_dive(seed, random_formula(seed), false);
+    const size_t stable = check_dive(seed, random_formula(seed), Engines::native);
     if (stable > 60 && on_opencl <= seed / 8) {
       ++on_opencl;
-      check_dive(seed, random_formula(seed), true);
+      check_dive(seed, random_formula(seed), Engines::native_and_gpu);
     }
     checked += stable;
   }
@@ -67,7 +67,7 @@ TEST(Formulas, AreRightOnTheShipsNeedle) {
        {view_at("-1.9", "0", "1e-20", 500), view_at("-1.9", "3e-61", "1e-60", 1000),
         view_at("-1.9", "-4e-2431", "1e-2430", 12'000)}) {
     const View ship = with_formula("burning-ship", view);
-    EXPECT_GT(expect_right_everywhere(ship, 10, false), 5) << describe(ship);
+    EXPECT_GT(expect_right_everywhere(ship, 10, Engines::native), 5) << describe(ship);
   }
 }
 
@@ -76,7 +76,7 @@ TEST(Formulas, AreRightForEveryNameAtLowAndHighPowers) {
     for (const int power : {2, 3, 16}) {
       const View view =
           with_formula(fmt::format("{}^{}", family.name, power), view_at("-0.2", "0", "1.4", 200));
-      EXPECT_GT(expect_right_everywhere(view, 60, false), 40) << describe(view);
+      EXPECT_GT(expect_right_everywhere(view, 60, Engines::native), 40) << describe(view);
     }
   }
 }
@@ -94,7 +94,7 @@ TEST(Formulas, AreRightInFloatsUnderAStrongStretch) {
       view_at("0.8017547361954675923115613965815654", "-0.324088470704291291133418928765237",
               "1.793e-21", 20'000));
   view.stretch = {742.6999260337506, 57.48582261761294};
-  EXPECT_GT(expect_right_everywhere(view, 60, false), 30);
+  EXPECT_GT(expect_right_everywhere(view, 60, Engines::native), 30);
 }
 
 // For 56 phases the orbit settles on a fixed point. The last eight then throw it out.
@@ -105,7 +105,7 @@ TEST(Formulas, ARestWithinOneCycleOfPhasesIsNotTheInside) {
   for (const char* radius : {"0.01", "1e-20"}) {
     const View view = with_formula(text, view_at("0.1", "0.1", radius, 1000));
     EXPECT_GT(exact_count(view, {2, 2}, {1, 1}, 1000), 64);
-    EXPECT_GT(expect_right_everywhere(view, 100, false), 50);
+    EXPECT_GT(expect_right_everywhere(view, 100, Engines::native), 50);
   }
 }
 

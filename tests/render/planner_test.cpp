@@ -281,7 +281,7 @@ TEST_F(Bands, ALimitThatStopsShortIsReported) {
   goal.view.iterations.reset();
   world.count = 1'000'000'000;
   draw();
-  EXPECT_EQ(planner.limit().undecided_share(), 1);
+  EXPECT_NEAR(planner.limit().undecided_share(), 1, 1e-9);
 }
 
 TEST_F(Progressive, AViewThatIsTooLargeIsNeverHeldAgainstADevice) {

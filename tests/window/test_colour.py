@@ -92,7 +92,7 @@ def test_a_palette_gets_no_name_that_another_window_has_taken(open_window, mande
 
 
 def test_the_palette_fits_any_depth_until_it_is_locked(open_window):
-    window = open_window("--location", "5e113", "--hide-panel", size="320x240")
+    window = open_window("--location", "5e113", "--iterations", "35494", "--hide-panel", size="320x240")
     start, before = window.status(), window.pixels()
     assert colours(before) > 200
     window.keys("l")

@@ -16,8 +16,6 @@ namespace mscope {
 
 namespace {
 
-using Kind = Operation::Kind;
-
 /// In the order of Operation::Kind.
 constexpr std::array<std::string_view, 8> operation_words{"absx", "absy",  "negx", "negy",
                                                           "sqr",  "store", "mul",  "rot"};
@@ -64,14 +62,15 @@ Operation read_rotation(std::string_view word, const std::string& place) {
   const auto degrees = static_cast<float>(angle.to_double());
   // The cosine and sine go through doubles, so that every system rounds them alike.
   const double radians = degrees * std::numbers::pi_v<float> / 180.0F;
-  return {Kind::rot, degrees, static_cast<float>(std::cos(radians)),
+  return {Operation::Kind::rot, degrees, static_cast<float>(std::cos(radians)),
           static_cast<float>(std::sin(radians))};
 }
 
 Operation read_operation(std::string_view word, const std::string& place) {
   if (word.starts_with("rot")) return read_rotation(word, place);
   const auto known = std::ranges::find(operation_words, word);
-  if (known != operation_words.end()) return {static_cast<Kind>(known - operation_words.begin())};
+  if (known != operation_words.end())
+    return {static_cast<Operation::Kind>(known - operation_words.begin())};
   if (word == "add") throw InputError(place + ": add must come once, at the end of its phase");
   throw InputError(fmt::format(
       "{}: {} is not one of absx, absy, negx, negy, sqr, store, mul, rot{{degrees}} and "
@@ -84,8 +83,8 @@ void drop_unused_stores(std::vector<Operation>& operations) {
   bool read = false;
   for (auto operation = operations.end(); operation != operations.begin();) {
     --operation;
-    if (operation->kind == Kind::mul) read = true;
-    if (operation->kind != Kind::store) continue;
+    if (operation->kind == Operation::Kind::mul) read = true;
+    if (operation->kind != Operation::Kind::store) continue;
     if (!read) operation = operations.erase(operation);
     read = false;
   }
@@ -101,9 +100,11 @@ Phase read_operations(const std::vector<std::string>& words, const std::string& 
       throw InputError(fmt::format("{}: a phase may have {} operations before add", here,
                                    Phase::max_operations));
     }
-    const Kind kind = phase.operations.emplace_back(read_operation(words[i], here)).kind;
-    if (kind == Kind::store) stored_degree = phase.degree;
-    phase.degree += kind == Kind::sqr ? phase.degree : kind == Kind::mul ? stored_degree : 0;
+    const Operation::Kind kind = phase.operations.emplace_back(read_operation(words[i], here)).kind;
+    if (kind == Operation::Kind::store) stored_degree = phase.degree;
+    phase.degree += kind == Operation::Kind::sqr   ? phase.degree
+                    : kind == Operation::Kind::mul ? stored_degree
+                                                   : 0;
     if (phase.degree > Phase::max_degree) {
       throw InputError(fmt::format("{}: this raises z to the power {}, and the limit is {}", here,
                                    phase.degree, Phase::max_degree));
@@ -187,7 +188,8 @@ std::string Phase::words() const {
   std::string result;
   for (const Operation& operation : operations) {
     result += operation_words.at(static_cast<size_t>(operation.kind));
-    result += operation.kind == Kind::rot ? fmt::format("{{{}}} ", operation.degrees) : " ";
+    result +=
+        operation.kind == Operation::Kind::rot ? fmt::format("{{{}}} ", operation.degrees) : " ";
   }
   return result + "add";
 }
