@@ -106,7 +106,8 @@ TEST(FilmFile, KeepsEverySettingAndRefusesWhatItDoesNotKnow) {
                   40,
                   {30'000, 1001},
                   3,
-                  std::nullopt, std::filesystem::absolute("a \"b\".ogg")};
+                  std::nullopt,
+                  std::filesystem::absolute("a \"b\".ogg")};
   EXPECT_EQ(film_from_text(film_to_text(film), "a", {}), film);
   EXPECT_EQ(film.reversed().stops[2].spin, -0.5);
   const auto reading = [](const std::string& stops) {
