@@ -89,6 +89,23 @@ TEST(Floats, DrawStrongStretches) {
   expect_picture_of_doubles(skewed_ship("3.8e-10"), lighting);
 }
 
+// Floats are held against doubles here, and the two share their skips.
+TEST(Floats, HaveRightDoublesToMatchUnderAStretch) {
+  for (const char* radius : {"3.8e-10", "1e-11", "1e-12", "1e-13", "1e-14", "1e-15", "1e-17"}) {
+    const View view = skewed_ship(radius);
+    const EscapeData data = sample_of(*engines().front(), job_for(view, full_size, true));
+    int checked = 0;
+    for (int i = 0; i < std::ssize(data.counts); i += 7) {
+      const auto [row, column] = std::div(i, data.size.width);
+      const auto count =
+          stable_count(view, full_size, column * sample_step, row * sample_step, *view.iterations);
+      checked += count ? 1 : 0;
+      EXPECT_TRUE(!count || counts_agree(*count, data.counts[i])) << radius << " at " << i;
+    }
+    EXPECT_GT(checked, 20) << radius;
+  }
+}
+
 TEST(Floats, DrawJuliaSetsJustPastANeck) {
   const auto whole = [](int64_t limit) { return view_at("0", "0", "1.25", limit); };
   expect_picture_of_doubles(julia_view("-0.75", "0.00002", whole(600'000)), {}, DeviceType::cpu);
