@@ -47,7 +47,7 @@ void limit_julia_shortcuts(Job& job, const View& view, Size size) {
     // Where the attraction is weak, escaping orbits also drift away slowly. So the tolerance is
     // tightened, or they would pass for cycles.
     job.cycle_tolerance *= std::min(16 * orbit.contraction, 1.0);
-  } else if (zero_finds_every_cycle(view.formula)) {
+  } else if (zero_finds_every_cycle(view.formula) || orbit.lingers()) {
     job.shortcuts = job.reference && job.reference->zero_is_attracted;
   }
 }

@@ -32,10 +32,9 @@ int64_t highest_limit(const Job& job, bool deep) {
 }
 
 /// All of a Julia set's pixels may wait at one gap, however much narrower than a pixel it is. The
-/// orbit of 0 then lingers there too, and so magnifies rounding.
+/// orbit of 0 then lingers there too.
 bool may_have_gap(const View& view) {
-  return view.julia &&
-         follow_critical_orbit(view.formula, *view.julia, 1 << 14, 0x1p-10).rounding_gain > 0x1p20;
+  return view.julia && follow_critical_orbit(view.formula, *view.julia, 1 << 14, 0x1p-10).lingers();
 }
 
 /// A constant of five decimals, such as 1/4, is either on a cusp or a neck, or so far from it that

@@ -20,6 +20,8 @@ def counts_of(mandelscope, tmp_path):
 @pytest.mark.parametrize("options, size", [
     (["--formula=burning-ship", "--julia=0.250001,0"], "96x54"),
     (["--formula=tricorn", "--julia=0.250001,0"], "96x54"),
+    (["--formula=tricorn", "--julia=0.25000001,0"], "48x27"),
+    (["--formula=burning-ship", "--julia=0.2500000001,0"], "16x9"),
     (["--formula=mandelbrot^3", "--julia=0.384901,0"], "96x54"),
     (["--julia=0.250000000001,0"], "16x9"),
     (["--julia=-0.75,0.000001"], "16x9"),

@@ -22,6 +22,9 @@ struct CriticalOrbit {
   double contraction = 0;
   /// About how many times a rounding error in c, or in a step, is magnified in a pixel's count.
   double rounding_gain = 0;
+
+  /// Whether it spends hundreds of steps or more in one place, as it does in a narrow gap.
+  bool lingers() const { return rounding_gain > 0x1p20; }
 };
 
 /// `pixel` is a pixel's width. For rounding_gain, a closer pass by 0 counts as being that far away,
