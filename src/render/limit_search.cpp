@@ -89,7 +89,7 @@ void LimitSearch::start(const View& view, Size size, bool near, int64_t guess) {
   trial_limit_ = limit_ = view.iterations.value_or(near ? limit_ : first);
   undecided_share_ = 0;
   doubtful_samples_ = 0;
-  has_looked_further_ = false;
+  has_looked_further_ = waits_at_gap_ = false;
 }
 
 bool LimitSearch::accept(EscapeData& survey, const Job& job) {
@@ -107,7 +107,7 @@ bool LimitSearch::accept(EscapeData& survey, const Job& job) {
         late <= hardly_any && beyond <= 2 * hardly_any && (black <= hardly_any || early > 0.02);
     if (!enough && limit_ < highest) continue;
     const double doubtful = black > 2 * hardly_any ? black : 0;
-    undecided_share_ = enough ? 0 : doubtful;
+    undecided_share_ = enough && !waits_at_gap_ ? 0 : doubtful;
     doubtful_samples_ = has_looked_further_
                             ? 0
                             : std::llround(doubtful * static_cast<double>(survey.counts.size()));
@@ -143,8 +143,8 @@ bool LimitSearch::look_further(ReferenceRequest request, ReferenceCache& referen
   // Chaotic orbits let a few pixels go under any limit, but a gap lets many go at once.
   const Tally tally = tally_of(sample, limit_);
   if (tally.beyond <= std::max(2 * hardly_any, tally.unknown / 4)) {
-    if (gap && !is_round(*request.view.julia) && tally.unknown > 2 * hardly_any)
-      undecided_share_ = tally.unknown;
+    waits_at_gap_ = gap && !is_round(*request.view.julia) && tally.unknown > 2 * hardly_any;
+    if (waits_at_gap_) undecided_share_ = tally.unknown;
     return true;
   }
   trial_limit_ = limit_ =

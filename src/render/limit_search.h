@@ -53,6 +53,7 @@ class LimitSearch {
   double undecided_share_ = 0;
   size_t doubtful_samples_ = 0;
   bool has_looked_further_ = false;
+  bool waits_at_gap_ = false;  // Even the further look did not pass it.
   int64_t highest_look_ = 0;
 };
 

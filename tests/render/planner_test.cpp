@@ -284,6 +284,23 @@ TEST_F(Bands, ALimitThatStopsShortIsReported) {
   EXPECT_NEAR(planner.limit().undecided_share(), 1, 1e-9);
 }
 
+// After a pan, the window judges a new survey without starting the search again.
+TEST(LimitSearch, PixelsAtAGapStayUndecidedInTheNextSurvey) {
+  const View view{.re = {}, .julia = Julia{Decimal::parse("0.25000000000001"), {}}};
+  EscapeData survey;
+  survey.resize({100, 1});
+  std::ranges::fill(survey.counts, 10);
+  std::fill_n(survey.counts.begin(), 25, count_at_limit);
+  LimitSearch search;
+  ReferenceCache references;
+  search.start(view, window, false);
+  ASSERT_TRUE(search.accept(survey, {}) && search.has_doubt());
+  ASSERT_TRUE(search.look_further({view, window}, references, {}));
+  EXPECT_GT(search.undecided_share(), 0);
+  ASSERT_TRUE(search.accept(survey, {}));
+  EXPECT_NEAR(search.undecided_share(), 0.25, 1e-9);
+}
+
 TEST_F(Progressive, AViewThatIsTooLargeIsNeverHeldAgainstADevice) {
   bool too_large = true;
   fail_gpu_while<TooLargeForDevice>(too_large);
