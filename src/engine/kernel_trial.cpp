@@ -92,6 +92,7 @@ KernelTrial try_kernel(const Job& job, const std::function<EscapeData(const Job&
     const EscapeData found = draw(small, trial_size);
     const EscapeData right = native_picture(*native, view, traces);
     int checked = 0;
+    bool is_surely_wrong = false;
     std::vector<std::string> faults;
     for (size_t i = 0; i < trial_size.area(); ++i) {
       const int64_t count = found.counts[i];
@@ -102,6 +103,11 @@ KernelTrial try_kernel(const Job& job, const std::function<EscapeData(const Job&
       const int64_t exact = exact_count(view, trial_size, middle_of(i), trial_limit);
       if (count == count_pending || !counts_agree(count, exact)) {
         faults.push_back(fmt::format("the count {} for {}", count, exact));
+        // Without folds, a count that MPFR finds stable leaves no room for chance.
+        const auto [row, column] = std::div(static_cast<int>(i), trial_size.width);
+        is_surely_wrong |= job.formula.is_quadratic() &&
+                           (count == count_pending ||
+                            stable_count(view, trial_size, column, row, trial_limit).has_value());
       } else if (const char* channel =
                      count == right.counts[i] ? wrong_trace(found, right, i) : nullptr) {
         faults.push_back(fmt::format("a wrong {}", channel));
@@ -109,7 +115,7 @@ KernelTrial try_kernel(const Job& job, const std::function<EscapeData(const Job&
     }
     trial.checked += checked;
     // A fold can put a pixel beside a jump in a trace, so a few may differ in a sound kernel.
-    if (std::ssize(faults) > 2 + checked / 16) {
+    if (is_surely_wrong || std::ssize(faults) > 2 + checked / 16) {
       trial.fault = fmt::format("{} got {} of {} test pixels wrong, such as {}", kernel_title(job),
                                 faults.size(), checked, faults.front());
     }

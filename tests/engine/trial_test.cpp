@@ -45,6 +45,11 @@ TEST(Trial, NoticesAPictureThatIsMirroredOrLacksItsDigits) {
   }
 }
 
+TEST(Trial, NoticesOneWrongCountOfTheMandelbrotSet) {
+  const auto spoil = [](EscapeData& data) { data.counts.front() += 5; };
+  EXPECT_THAT(native_trial({}, [](Job&) {}, spoil).fault, testing::HasSubstr("got 1 of"));
+}
+
 TEST(Trial, NoticesEachWrongTrace) {
   const Job job{.traces = {.period = true}};
   for (const auto& [channel, name] :
