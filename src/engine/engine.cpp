@@ -18,6 +18,14 @@ void Engine::paint_into(const Shading& shading, uint32_t* pixels) {
   });
 }
 
+EscapeData compute_all(Engine& engine, const Job& job, Size size, const std::stop_token& stop) {
+  EscapeData data;
+  engine.resize(size);
+  engine.compute(job, {Rect::whole(size)}, Layer::picture, stop);
+  engine.read(Rect::whole(size), 1, data);
+  return data;
+}
+
 std::unique_ptr<Engine> make_engine(const DeviceFacts& device) {
   return device.is_native() ? make_cpu_engine(device) : make_opencl_engine(ClSession(device));
 }

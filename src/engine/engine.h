@@ -102,6 +102,9 @@ class Engine {
   virtual double measure_fma_rate(bool doubles, double milliseconds) = 0;
 };
 
+/// Makes the engine's picture this size, computes all of it, and returns its escape data.
+EscapeData compute_all(Engine& engine, const Job& job, Size size, const std::stop_token& stop = {});
+
 /// An engine that shares nothing with the display. Throws DeviceError.
 std::unique_ptr<Engine> make_engine(const DeviceFacts& device);
 

@@ -16,11 +16,7 @@ constexpr int64_t trial_limit = 300;
 EscapeData native_picture(Engine& native, const View& view, const Traces& traces) {
   Job job = make_job(view, trial_size, trial_limit, {true, Method::direct}, nullptr);
   job.traces = traces;
-  EscapeData data;
-  native.resize(trial_size);
-  native.compute(job, {Rect::whole(trial_size)}, Layer::picture, {});
-  native.read(Rect::whole(trial_size), 1, data);
-  return data;
+  return compute_all(native, job, trial_size);
 }
 
 std::complex<float> distance_at(const EscapeData& data, size_t i) {

@@ -20,20 +20,12 @@ constexpr double measuring_ms = 12;
                     engine.device().name);
 }
 
-EscapeData draw(Engine& engine, const Job& job, Size size) {
-  EscapeData data;
-  engine.resize(size);
-  engine.compute(job, {Rect::whole(size)}, Layer::picture, {});
-  engine.read(Rect::whole(size), 1, data);
-  return data;
-}
-
 /// Pans, paints and anti-aliases a picture, and compares the pixels with the native engine's.
 void check_painting(Engine& engine, const Colouring& colouring) {
   const std::unique_ptr<Engine> native = make_engine(native_device());
   Job job = make_job({}, test_size, 100, {}, nullptr);
   job.traces = all_traces_for(colouring);
-  const EscapeData data = draw(*native, job, test_size);
+  const EscapeData data = compute_all(*native, job, test_size);
   const auto pictures_by = [&](Engine& painter) {
     std::vector<uint32_t> pixels(2 * test_size.area());
     Shading shading = Shading::of(colouring, fit_to(data), job.limit, test_size);
@@ -100,6 +92,7 @@ SelfTest run_self_test(const DeviceFacts& device, void (*step)(const char* name)
   std::unique_ptr<Engine> engine = make_engine(device);
   auto* const opencl = dynamic_cast<OpenClEngine*>(engine.get());
 
+  const auto draw = [&](const Job& job, Size size) { return compute_all(*engine, job, size); };
   const auto test_precision = [&](bool doubles) {
     if (opencl != nullptr) {
       begin(doubles ? "building the f64 kernels" : "building the f32 kernels");
@@ -115,9 +108,7 @@ SelfTest run_self_test(const DeviceFacts& device, void (*step)(const char* name)
       const Job job{.arithmetic = {doubles, method}};
       if (opencl != nullptr) {
         opencl->run_trial(job);
-      } else if (const KernelTrial trial =
-                     try_kernel(job, std::bind_front(draw, std::ref(*engine)));
-                 !trial.fault.empty()) {
+      } else if (const KernelTrial trial = try_kernel(job, draw); !trial.fault.empty()) {
         fail(*engine, "found that " + trial.fault);
       }
     }

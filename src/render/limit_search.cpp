@@ -133,10 +133,8 @@ bool LimitSearch::look_further(ReferenceRequest request, ReferenceCache& referen
     const Job job =
         make_job(request.view, request.size, request.limit, arithmetic,
                  arithmetic.needs_reference() ? references.get(request, {}, stop) : nullptr);
-    const std::unique_ptr<Engine> native = make_engine(native_device());
-    native->resize({divide_up(request.size.width, step), divide_up(request.size.height, step)});
-    native->compute(job.every(step), {Rect::whole(native->size())}, Layer::picture, stop);
-    native->read(Rect::whole(native->size()), 1, sample);
+    const Size size{divide_up(request.size.width, step), divide_up(request.size.height, step)};
+    sample = compute_all(*make_engine(native_device()), job.every(step), size, stop);
   }
   has_looked_further_ = true;
   doubtful_samples_ = 0;

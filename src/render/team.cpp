@@ -96,9 +96,7 @@ void Team::help_with_a_strip(Engine& engine, size_t member, std::unique_lock<std
   const auto start = Clock::now();
   std::optional<EscapeData> result;
   try {
-    engine.resize(rect.size());
-    engine.compute(job, {Rect::whole(rect.size())}, Layer::picture, stop);
-    engine.read(Rect::whole(rect.size()), 1, result.emplace());
+    result = compute_all(engine, job, rect.size(), stop);
   } catch (const Cancelled&) {
     result.reset();
   } catch (const DeviceError& error) {

@@ -143,12 +143,6 @@ EscapeData read_all(Engine& engine) {
   return data;
 }
 
-EscapeData compute_all(Engine& engine, const Job& job, Size size) {
-  engine.resize(size);
-  engine.compute(job, {Rect::whole(size)}, Layer::picture, {});
-  return read_all(engine);
-}
-
 std::vector<uint32_t> paint_all(Engine& engine, const Shading& shading) {
   std::vector<uint32_t> all(engine.size().area());
   engine.paint_into(shading, all.data());

@@ -41,7 +41,6 @@ Formula random_formula(unsigned seed);
 Job job_for(const View& view, Size size, bool doubles);
 
 EscapeData read_all(Engine& engine);
-EscapeData compute_all(Engine& engine, const Job& job, Size size);
 std::vector<uint32_t> paint_all(Engine& engine, const Shading& shading);
 
 }  // namespace mscope
