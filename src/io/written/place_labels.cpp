@@ -9,128 +9,13 @@
 
 #include "base/error.h"
 #include "io/places/other_programs.h"
+#include "io/written/flattened_text.h"
+#include "io/written/label_words.h"
 #include "io/written/written_numbers.h"
 
 namespace mscope {
 
 namespace {
-
-constexpr std::pair<Label, std::string_view> label_words[]{
-    {Label::re, "re real x cx cr cre creal x0 re0 realpart"},
-    {Label::im, "im imag imaginary img y cy ci cim cimag y0 im0 imagpart"},
-    {Label::centre, "c center centre"},
-    {Label::zoom, "zoom mag magn magnification zoomlevel zoomfactor"},
-    {Label::radius, "radius rad halfwidth halfheight"},
-    {Label::height, "height size diameter h span"},
-    {Label::width, "width w"},
-    {Label::iterations,
-     "iterations iteration iter iters it maxiter maxiters maxit maxiterations maximumiterations "
-     "limit n nmax"},
-    {Label::rotation, "rotation rotate rot angle"},
-    {Label::left, "xmin minx remin"},
-    {Label::right, "xmax maxx remax"},
-    {Label::bottom, "ymin miny immin"},
-    {Label::top, "ymax maxy immax"},
-    {Label::julia, "julia"},
-    {Label::julia_re, "juliare juliax juliacre juliareal jre jx"},
-    {Label::julia_im, "juliaim juliay juliacim juliaimag jim jy"},
-    {Label::stretch, "stretch"},
-    {Label::power, "power exponent"},
-    {Label::r, "r"},
-    {Label::i, "i"},
-    {Label::unclear, "scale z depth range"}};
-
-/// These may stand between a label and its number, as in "Real part of c is".
-constexpr std::string_view filler_words =
-    "axis part level factor coordinate value center centre c z of is at for with set constant "
-    "limit count the picture image view window";
-
-/// These may stand before a label, and leave its meaning alone.
-constexpr std::string_view neutral_words =
-    "a an and at with to for is by or my current final target total number view image picture "
-    "window center centre location position point coordinates iterations set ship times units "
-    "horizontal vertical";
-
-/// Before a label these make it another thing, even in a sentence.
-constexpr std::string_view changing_words =
-    "log ln inverse half min minimum max maximum seed start initial reference offset pixel delta "
-    "mouse cursor previous";
-
-/// Parts of labels that we do not read. The first kind says nothing of the place, and the second
-/// may.
-constexpr std::string_view harmless_stems =
-    "escape bailout period color colour palette gradient light edge shift pattern time date "
-    "version file miniter minimumiter";
-constexpr std::string_view moving_stems =
-    "zoom magn radi scale rotat angle iter power expon width height size diam cent real julia seed "
-    "start skew stretch flip spacing aspect degree tilt orient perturb";
-
-/// After a number these make it another one.
-constexpr std::string_view unread_units =
-    "rad radians turn turns grad pi hundred thousand octaves doublings decades digits bits db px "
-    "pixels percent clockwise cw";
-
-bool lists(std::string_view words, std::string_view word) {
-  return std::ranges::count(split(words, " "), word) > 0;
-}
-
-bool has_stem(std::string_view stems, std::string_view text) {
-  return std::ranges::any_of(split(stems, " "), [&](std::string_view stem) {
-    return text.find(stem) != std::string_view::npos;
-  });
-}
-
-std::optional<Label> label_of(std::string key) {
-  for (const std::string_view affix : {"center", "centre", "location", "view", "pos"}) {
-    if (key.size() > affix.size() && key.starts_with(affix)) key.erase(0, affix.size());
-    if (key.size() > affix.size() && key.ends_with(affix)) key.resize(key.size() - affix.size());
-  }
-  for (const auto& [label, words] : label_words) {
-    if (lists(words, key)) return label;
-  }
-  return std::nullopt;
-}
-
-/// Decodes a web address's %2C and the like, and leaves out its host, whose digits mean nothing.
-std::string without_address_syntax(std::string text) {
-  const size_t scheme = text.find("://");
-  if (scheme == std::string::npos) return text;
-  text.erase(scheme, text.find_first_of("/?# \n", scheme + 3) - scheme);
-  return percent_decoded(text);
-}
-
-/// Turns <zoom>5</zoom> into a line zoom=5.
-std::string without_tags(std::string text) {
-  for (size_t close = 0; (close = text.find("</", close)) != std::string::npos; ++close) {
-    const size_t end = text.find('>', close);
-    if (end == std::string::npos) break;
-    const std::string name = text.substr(close + 2, end - close - 2);
-    const size_t open = text.rfind('<', std::max<size_t>(close, 1) - 1);
-    text.replace(close, end + 1 - close, "\n");
-    if (open < close && label_of(lower_case(name)) &&
-        text.compare(open, name.size() + 2, "<" + name + ">") == 0)
-      text.replace(open, name.size() + 2, "\n" + name + "=");
-  }
-  return text;
-}
-
-/// Puts the headings of a table with one row beside their numbers.
-std::string with_headings_beside_values(std::string text) {
-  const std::vector<Line> lines = lines_of(text);
-  if (lines.size() != 2 || lines[0].text.find_first_of("0123456789") != std::string::npos)
-    return text;
-  const std::string_view marks = lines[0].text.find(',') == std::string::npos ? " \t;|\"" : " ,\"";
-  const std::vector<std::string_view> headings = split(lines[0].text, marks);
-  const std::vector<std::string_view> values = split(lines[1].text, marks);
-  const auto is_label = [](std::string_view word) {
-    return label_of(lower_case(word)).has_value();
-  };
-  if (headings.size() != values.size() || std::ranges::count_if(headings, is_label) < 2)
-    return text;
-  std::string pairs;
-  for (size_t i = 0; i < values.size(); ++i) pairs += fmt::format("{}={} ", headings[i], values[i]);
-  return pairs;
-}
 
 class LabelScanner {
  public:
@@ -550,8 +435,7 @@ std::vector<LabelledNumber> split_at_comma(const LabelledNumber& number) {
 }
 
 PlaceLabels find_place_labels(std::string_view plain_text, std::string_view source) {
-  const std::string text = with_headings_beside_values(
-      with_ascii_signs(without_tags(without_address_syntax(std::string(plain_text)))));
+  const std::string text = flattened_text(plain_text);
   return LabelScanner(text, source).scan();
 }
 
