@@ -2,6 +2,7 @@
 
 #include "app/console.h"
 #include "app/device_options.h"
+#include "app/input_files.h"
 #include "app/picture_options.h"
 #include "base/error.h"
 #include "base/files.h"
@@ -122,11 +123,12 @@ Command bench_command() {
                   .run = [options] { return bench(*options); },
                   .uses_drivers = [] { return true; }};
   add_plan_options(options->plan, command.options);
-  command.options.push_back({"--formula", "F",
-                             "Replaces each scene's formula. With no scene, its whole set is timed",
-                             [options](const std::string& text) {
-                               options->formula = Formula::parse(text, "--formula");
-                             }});
+  command.options.push_back(
+      {"--formula", "F", "Replaces each scene's formula. With no scene, its whole set is timed",
+       [options](const std::string& text) {
+         std::vector<std::string> files;
+         options->formula = Formula::parse(formula_of_argument(text, files), "--formula");
+       }});
   command.options.push_back(
       {"--stretch", "FACTOR,DEG", "Replaces each scene's stretch",
        [options](const std::string& text) { options->stretch = parse_stretch(text); }});

@@ -1,9 +1,13 @@
 #include "app/input_files.h"
 
+#include <fmt/format.h>
+
 #include <array>
 #include <cstdio>
 
 #include "base/error.h"
+#include "base/files.h"
+#include "io/text_file.h"
 #include "supervisor/worker.h"
 
 namespace mscope {
@@ -32,6 +36,22 @@ std::vector<FileEntry> entries_of_argument(const std::string& file) {
   if (file != "-") return load_entries(file);
   static const std::string piped = read_standard_input();
   return entries_from_bytes(piped, source_of_argument(file));
+}
+
+std::string formula_of_argument(const std::string& text, std::vector<std::string>& inputs) {
+  const size_t ending = lower_case(text).rfind(".frm");
+  if (ending == std::string::npos || text.find('{') != std::string::npos) return text;
+  const std::string file = inputs.emplace_back(text.substr(0, ending + 4));
+  const std::string name = lower_case(text.substr(std::min(ending + 5, text.size())));
+  const std::vector<BracedBlock> blocks =
+      braced_blocks(plain_text(read_file(file, max_text_bytes), file));
+  for (const BracedBlock& block : blocks) {
+    if (name.empty() ? blocks.size() == 1
+                     : lower_case(trimmed(block.name.substr(0, block.name.find('(')))) == name)
+      return block.name + " {\n" + block.body + "}";
+  }
+  throw InputError(fmt::format("{} has {} entries, and none is called {}", file, blocks.size(),
+                               in_quotes(name)));
 }
 
 std::string source_of_argument(const std::string& file) {

@@ -106,9 +106,21 @@ void PictureOptions::refuse_options_for(std::initializer_list<Part> parts,
 
 void PictureOptions::add_view_options(std::vector<Option>& options) {
   view_.add_to(options);
-  std::ranges::find(options, "--formula", &Option::names)->words = [] {
-    return names_of(families(), &Family::name);
+  Option& formula = *std::ranges::find(options, "--formula", &Option::names);
+  formula.words = [] { return names_of(families(), &Family::name); };
+  formula.set = [this](const std::string& text) {
+    view_.give("formula", formula_of_argument(text, inputs_));
   };
+  options.push_back(
+      {"--parameter", "NAME=RE[,IM]",
+       "Sets a letter of the formula, or an entry's p1 to p5. fn1=sin chooses a function",
+       [this](const std::string& text) {
+         parameters_.push_back(FormulaParameter::parse(text, "--parameter"));
+       },
+       true});
+  options.push_back(
+      text_option("--start", "EXPR",
+                  "z's first value, which may depend on c (a critical point by default)", start_));
   options.push_back(
       {"--zoom", "Z", "The same as a radius of 2/Z", [this](const std::string& text) {
          view_.give("radius", radius_from_zoom(Decimal::parse(text, "--zoom"), "--zoom").text());
@@ -152,14 +164,25 @@ void PictureOptions::add_shader_options(std::vector<Option>& options) {
       switch_option("--allow-shader", "Run the shader that FILE or a film holds", allows_shader));
 }
 
+Formula PictureOptions::adjusted(const Formula& formula) const {
+  return (start_ ? formula.with_start(*start_) : formula).with_parameters(parameters_);
+}
+
 void PictureOptions::apply_options(LoadedLocation& loaded) const {
   auto& [view, colouring] = loaded.location;
   const View place = std::exchange(view, view_.applied_to(view));
+  view.formula = adjusted(view.formula);
+  if (view_.has("formula") && !view.formula.remark().empty())
+    loaded.notes.push_back(view.formula.remark());
+  if (start_ && view.julia) throw idle_option("--start", "in a Julia set, z starts at the pixel");
   if (!gives_a_limit() && !same_place(view, place)) view.iterations.reset();
   view.reflected ^= reflects_;
   validate(view);
 
   if (look_ != nullptr) colouring = look_->colouring;
+  // The angle of a pixel that converges tells which root it found.
+  if (view.formula.finds_roots() && !loaded.has_colouring && colouring.angle_shift == 0)
+    colouring.angle_shift = 1;
   if (palette_) take_palette(*palette_, loaded);
   const Colouring before = std::exchange(colouring, colour_.applied_to(colouring));
   if (refuses_idle_colours) colour_.refuse_idle_flags(before, colouring);
@@ -250,7 +273,7 @@ std::vector<GivenPlace> PictureOptions::resolve_all(const LoadedLocation& base) 
   if (places.empty()) places.push_back(named_.value_or(GivenPlace{"view", "", base}));
   if (places[0].file.empty() && !named_ && (view_.has("julia") || view_.has("formula"))) {
     const View given = view_.applied_to({});
-    places[0].loaded.location.view = whole_set(given.formula, given.julia);
+    places[0].loaded.location.view = whole_set(adjusted(given.formula), given.julia);
   }
   for (GivenPlace& place : places) {
     LoadedLocation& loaded = place.loaded;

@@ -58,6 +58,8 @@ class PictureOptions {
   void add_view_options(std::vector<Option>& options);
   void add_colour_options(std::vector<Option>& options);
   void add_shader_options(std::vector<Option>& options);
+  /// With --start and --parameter.
+  Formula adjusted(const Formula& formula) const;
   void apply_options(LoadedLocation& loaded) const;
   /// Adds a file's places, or sets `palette` if it holds only that.
   void read(const std::string& file, std::vector<GivenPlace>& places,
@@ -69,6 +71,8 @@ class PictureOptions {
   std::string entry_;
   std::optional<GivenPlace> named_;
   TableFlags<View> view_{view_options()};
+  std::vector<FormulaParameter> parameters_;
+  std::optional<std::string> start_;
   bool reflects_ = false;
   const Look* look_ = nullptr;
   std::optional<LoadedLocation> palette_;

@@ -46,6 +46,13 @@ namespace mscope::kernel {
   X(float, patterns, 0.0f)      \
   X(float, periods, 0.0f)
 
+// One pixel's place and values.
+#define AS_MEMBER(type, name, pending) type name;
+typedef struct {
+  int x, y;
+  FOR_EACH_CHANNEL(AS_MEMBER)
+} Sample;
+
 // The value of the `fractions` channel. Its fractional part smooths the count. Its whole part is
 // the pixel's level: the pixel stands for a block of 2^level x 2^level. `size` is |scale z|^2 after
 // the escaping step, and `degree` is that step's.

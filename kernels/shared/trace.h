@@ -1,63 +1,10 @@
 // The mathematics of the optional channels, which both engines share. This file is both OpenCL C
 // and C++. The native engine includes it once for each instruction set, so it has no guard.
 //
-// `Lanes` is a float in a kernel. For the native engine it is a vector of pixels, or any type at
-// all in a function that is MS_GENERIC. `StepCounts` holds numbers of steps likewise, and pick() is
-// `?:`.
+// It follows pattern.h, and uses that file's `Lanes`. `StepCounts` holds numbers of steps likewise.
 #ifdef __OPENCL_VERSION__
-typedef float Lanes;
 typedef uint StepCounts;
-#define MS_GENERIC MS_FUNCTION
-#define LANES_OF(value) (value)
-#define pick(first, a, b) ((first) ? (a) : (b))
-#define square_root MS_SQRT
 #endif
-
-// The values of Pattern, in src/fractal/traces.h.
-#define PATTERN_STRIPES 1
-#define PATTERN_CROSS 2
-#define PATTERN_RING 3
-
-// At each step, a pattern keeps this share of what it had. An average over the whole orbit would
-// lose its contrast at depth, where all pixels share nearly all their steps.
-#define PATTERN_FADE 0.92f
-// Earlier steps have faded to under 1%, so a skip looks only at this many of the reference's.
-#define PATTERN_MEMORY 64
-// The inverse widths of the traps.
-#define LINE_TRAP_SHARPNESS 16.0f
-#define POINT_TRAP_SHARPNESS 4.0f
-
-// `faded` is what is left of the earlier steps' pattern, and `recent` that of the steps since.
-MS_GENERIC Lanes joined_pattern(int kind, Lanes faded, Lanes recent) {
-  return kind == PATTERN_STRIPES ? faded + recent : pick(faded > recent, faded, recent);
-}
-
-// The pattern after the orbit has visited x + iy. Stripes are Jussi Härkönen's average of
-// sin(stripes arg z), which Chebyshev's recurrence gives without the angle.
-MS_GENERIC Lanes pattern_after(int kind, int stripes, Lanes pattern, Lanes x, Lanes y) {
-  const Lanes zero = LANES_OF(0.0f);
-  const Lanes one = LANES_OF(1.0f);
-  const Lanes size = square_root(x * x + y * y);
-  Lanes recent;
-  if (kind == PATTERN_STRIPES) {
-    const Lanes inverse = one / size;
-    Lanes sine = y * inverse;
-    Lanes before = zero;
-    for (int k = 1; k < stripes; ++k) {
-      const Lanes next = (x + x) * inverse * sine - before;
-      before = sine;
-      sine = next;
-    }
-    recent = LANES_OF(1.0f - PATTERN_FADE) * sine;
-  } else {
-    const Lanes gap = kind == PATTERN_CROSS
-                          ? LANES_OF(LINE_TRAP_SHARPNESS) * pick(x * x < y * y, x, y)
-                      : kind == PATTERN_RING ? LANES_OF(LINE_TRAP_SHARPNESS) * (size - one)
-                                             : LANES_OF(POINT_TRAP_SHARPNESS) * size;
-    recent = one / (one + gap * gap);
-  }
-  return joined_pattern(kind, LANES_OF(PATTERN_FADE) * pattern, pick(size == zero, zero, recent));
-}
 
 // A cycle's period is the time between its nearest passes by 0. `nearest` is a logarithm. It is
 // forgotten unless the orbit matches it within `patience` steps, which then doubles.
@@ -104,15 +51,11 @@ MS_FUNCTION float stored_angle(Escape z) {
   return turns - floor(turns);
 }
 
-// The value of the `patterns` channel. Blending the escaping step in by the count's fraction makes
-// it continuous across the bands.
+// The value of the `patterns` channel.
 MS_FUNCTION float stored_pattern(int kind, int stripes, float pattern, Escape z, float fraction) {
   const float scale = as_float(((z.exponent < 30 ? z.exponent : 30) + 127) << 23);
   const float last = pattern_after(kind, stripes, pattern, z.x * scale, z.y * scale);
-  const float blend = pattern + (last - pattern) * fraction;
-  // The sines mostly cancel, so their average is stretched.
-  const float stretched = 0.5f + 2.0f * blend / MS_SQRT(1.0f + 16.0f * blend * blend);
-  return bounded(kind == PATTERN_STRIPES ? stretched : blend, 0.0f, 1.0f);
+  return bounded(blended_pattern(kind, pattern, last, fraction), 0.0f, 1.0f);
 }
 
 typedef struct {

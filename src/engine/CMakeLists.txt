@@ -1,15 +1,21 @@
 mandelscope_library(engine ms::colour ms::device ms::fractal ms::supervisor opencl PRIVATE PkgConfig::HIGHWAY)
 
-set(kernels shared/maths.h shared/channels.h shared/trace.h shared/numbers.cl
-            shared/structs.h shared/common.cl
-            iterate/extended_exponent.cl iterate/quadratic.cl iterate/general.cl iterate/trace.cl
-            iterate/direct.cl iterate/direct_vector.cl iterate/perturb.cl)
-list(TRANSFORM kernels PREPEND ${PROJECT_SOURCE_DIR}/kernels/)
-mandelscope_embed(ms_engine iteration_source ${kernels})
-set(frame_kernels colour/shade.h colour/kalles.h colour/traced.h colour/pixel.h colour/paint.cl
-                  iterate/measure.cl)
-list(TRANSFORM frame_kernels PREPEND ${PROJECT_SOURCE_DIR}/kernels/)
-mandelscope_embed(ms_engine frame_source ${frame_kernels})
+function(embed_kernels name)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/kernels/ OUTPUT_VARIABLE files)
+  mandelscope_embed(ms_engine ${name} ${files})
+endfunction()
+
+embed_kernels(shared_source shared/maths.h shared/channels.h shared/pattern.h shared/trace.h
+                            shared/numbers.cl shared/structs.h shared/common.cl)
+embed_kernels(iteration_source iterate/extended_exponent.cl iterate/quadratic.cl iterate/general.cl
+                               iterate/trace.cl iterate/direct.cl iterate/direct_vector.cl
+                               iterate/perturb.cl)
+embed_kernels(typed_source iterate/typed.cl)
+embed_kernels(frame_source colour/shade.h colour/kalles.h colour/traced.h colour/pixel.h
+                           colour/paint.cl iterate/measure.cl)
+
+# Highway includes this file again for each instruction set, so it cannot share a batch.
+set_source_files_properties(typed/batch_loops.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(NOT MSVC)
   # These let the compiler vectorise plain loops; they change no result. The last one fuses

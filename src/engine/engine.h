@@ -49,9 +49,16 @@ class UntrustedKernel : public DeviceError {
   using DeviceError::DeviceError;
 };
 
+/// The device is sound, but has no number type that is right for this view.
+class BeyondDevice : public DeviceError {
+ public:
+  using DeviceError::DeviceError;
+};
+
 /// Whether the error concerns only this view, and says nothing against the device.
 inline bool spares_the_device(const DeviceError& error) {
   return dynamic_cast<const UntrustedKernel*>(&error) != nullptr ||
+         dynamic_cast<const BeyondDevice*>(&error) != nullptr ||
          dynamic_cast<const TooLargeForDevice*>(&error) != nullptr;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/typed/sample_check.h"
 #include "fractal/analysis/exact_count.h"
 #include "fractal/orbit/reference_cache.h"
 
@@ -63,6 +64,7 @@ const char* wrong_trace(const EscapeData& found, const EscapeData& right, size_t
 }  // namespace
 
 KernelTrial try_kernel(const Job& job, const std::function<EscapeData(const Job&, Size)>& draw) {
+  if (job.typed) return try_typed_kernel(job, draw);
   const Arithmetic arithmetic = job.arithmetic;
   const bool observes = job.traces.observe_steps();
   const Traces traces{true, true, observes, observes ? Pattern::stripes : Pattern::none};

@@ -1,7 +1,9 @@
 #include "fractal/job.h"
 
 #include "fractal/analysis/critical_orbit.h"
+#include "fractal/deep/typed_reference.h"
 #include "fractal/orbit/reference.h"
+#include "fractal/program/typed_job.h"
 
 namespace mscope {
 
@@ -113,9 +115,23 @@ void place_against_reference(Job& job, const View& view, Size size) {
                                      job.arithmetic.bits());
 }
 
+void place_typed(Job& job, const View& view, Size size) {
+  job.typed = typed::bound_to(view, size, job.limit);
+  job.centre = to_complex(view.re, view.im);
+  if (!job.reference) return;
+  job.typed = job.reference->typed->plan.formula;
+  job.exponent = static_cast<int32_t>(farthest_from(*job.reference, view, size).exponent);
+  job.centre = (centre_from(*job.reference, view) * FloatExp(1, -job.exponent)).to_double();
+}
+
 }  // namespace
 
 Arithmetic arithmetic_for(const View& view, Size size, bool doubles, const Reference* reference) {
+  if (view.formula.is_typed()) {
+    const bool is_direct =
+        view.formula.reads_screen() || typed::can_iterate_directly(view, size, doubles);
+    return {doubles, is_direct ? Method::direct : Method::perturbed};
+  }
   const Arithmetic single = with_cheapest_method({doubles}, view, size);
   if (doubles || reference == nullptr || !single.needs_reference()) return single;
   const bool paired = reference->crawls || is_too_skewed_for_floats(view, size, *reference);
@@ -151,6 +167,7 @@ Job Job::every(int step) const {
   Job job = *this;
   job.across *= step;
   job.down *= step;
+  job.spacing *= step;
   job.first = {first.x / step, first.y / step};
   return job;
 }
@@ -160,22 +177,25 @@ Job make_job(const View& view, Size size, int64_t limit, Arithmetic arithmetic,
   Job job{.arithmetic = arithmetic,
           .limit = limit,
           .julia = view.julia.has_value(),
-          .formula = view.formula};
+          .formula = view.formula,
+          .picture = size};
   job.first = {0.5 - size.width / 2.0, 0.5 - size.height / 2.0};
   if (view.julia) job.c = to_complex(view.julia->re, view.julia->im);
-  if (arithmetic.needs_reference()) {
-    job.reference = std::move(reference);
+  if (arithmetic.needs_reference()) job.reference = std::move(reference);
+  if (view.formula.is_typed()) {
+    place_typed(job, view, size);
+  } else if (job.reference) {
     place_against_reference(job, view, size);
   } else {
     job.centre = to_complex(view.re, view.im);
     // A pixel is mistaken for inside only within about this distance of the set.
     job.cycle_tolerance = std::min(finest_detail(view, size).to_double() * 0x1p-10, 0x1p-18);
   }
-  if (view.julia) limit_julia_shortcuts(job, view, size);
+  if (view.julia && !job.typed) limit_julia_shortcuts(job, view, size);
   const FloatExp unit(1, -job.exponent);
   job.across = (pixel_step(view, size, 1, 0) * unit).to_double();
   job.down = (pixel_step(view, size, 0, 1) * unit).to_double();
-  if (arithmetic.needs_reference() && !view.julia && !view.formula.is_quadratic()) {
+  if (job.reference && !job.typed && !view.julia && !view.formula.is_quadratic()) {
     job.dc_axis = view.stretch.direction();
     for (auto* part : {&job.centre, &job.across, &job.down}) *part *= std::conj(job.dc_axis);
   }

@@ -10,6 +10,9 @@
 namespace mscope {
 
 struct Reference;
+namespace typed {
+class BoundFormula;
+}
 
 enum class Method {
   direct,     ///< The formula itself, on each pixel.
@@ -79,6 +82,11 @@ struct Job {
   int32_t dc_exponent = 0;  ///< An upper bound on the binary exponent of every pixel's dc.
   bool hands_off = false;   ///< Whether plain iteration may finish pixels; see handoff_exponent.
   std::optional<ReturnMap> return_map;
+
+  std::shared_ptr<const typed::BoundFormula> typed;  ///< Null unless the formula is typed.
+  Size picture;
+  double spacing = 1;            ///< How many of the picture's pixels lie between two of the job's.
+  bool checks_precision = true;  ///< Whether a deep pixel of a typed formula may count as lost.
 
   /// Null if there is none, or if the traces must see the steps within each period.
   const ReturnMap* usable_return_map() const {

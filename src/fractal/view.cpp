@@ -100,6 +100,8 @@ FloatExp pixel_size(const View& view, Size size) {
 int64_t bits_to_resolve(const View& view, Size size) {
   const FloatExp narrow_side = pixel_size(view, size) / view.stretch.amount();
   const int64_t depth = std::max<int64_t>(-narrow_side.exponent, 0);
+  if (view.formula.is_typed())
+    return (view.julia || view.formula.pixel_only_starts() ? 3 : 1) * depth + 48;
   // In a Julia set, a pass near 0 raises the differences between pixels to the formula's power.
   return view.julia ? view.formula.highest_degree() * depth : depth;
 }

@@ -23,8 +23,12 @@ class BigFloat {
     mpfr_set_d(value_, number.mantissa, MPFR_RNDN);
     if (number.mantissa != 0) mpfr_mul_2si(value_, value_, number.exponent, MPFR_RNDN);
   }
-  BigFloat(const BigFloat&) = delete;
-  BigFloat& operator=(const BigFloat&) = delete;
+  BigFloat(const BigFloat& other) : BigFloat(mpfr_get_prec(other.value_)) { *this = other; }
+  /// Keeps its own precision.
+  BigFloat& operator=(const BigFloat& other) {
+    if (this != &other) mpfr_set(value_, other.value_, MPFR_RNDN);
+    return *this;
+  }
   ~BigFloat() { mpfr_clear(value_); }
 
   mpfr_ptr get() { return value_; }

@@ -18,6 +18,10 @@ constexpr double hardly_any = 0.002;
 
 /// The search's budget. It stops here, where a view that is all inside has cost a few seconds.
 int64_t highest_limit(const Job& job, bool deep) {
+  if (job.typed)
+    return std::max<int64_t>(
+        1 << 16,
+        job.reference ? std::bit_ceil(static_cast<uint64_t>(job.reference->steps)) << 8 : 0);
   if (!deep || !job.reference) return int64_t{1} << 20;
   const auto steps = static_cast<uint64_t>(job.reference->steps + 1);
   // A pass along a finished orbit takes a few skips however long it is, so 4096 are allowed.
@@ -34,7 +38,8 @@ int64_t highest_limit(const Job& job, bool deep) {
 /// All of a Julia set's pixels may wait at one gap, however much narrower than a pixel it is. The
 /// orbit of 0 then lingers there too.
 bool may_have_gap(const View& view) {
-  return view.julia && follow_critical_orbit(view.formula, *view.julia, 1 << 14, 0x1p-10).lingers();
+  return view.julia && !view.formula.is_typed() &&
+         follow_critical_orbit(view.formula, *view.julia, 1 << 14, 0x1p-10).lingers();
 }
 
 /// A constant of five decimals, such as 1/4, is either on a cusp or a neck, or so far from it that

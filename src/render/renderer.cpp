@@ -1,5 +1,8 @@
 #include "render/renderer.h"
 
+#include "engine/typed/sample_check.h"
+#include "fractal/program/typed_job.h"
+
 namespace mscope {
 
 namespace {
@@ -27,6 +30,8 @@ Arithmetic choose_arithmetic(const DeviceFacts& device, Precision precision, con
   if (precision == Precision::f64 && device.fp64) return doubles;
   if (floats.paired && device.is_native()) return doubles;
   if (precision == Precision::f32 || !device.fp64) return floats;
+  // Where doubles cost little, they spare a typed formula the check of floats.
+  if (view.formula.is_typed() && device.type == DeviceType::cpu) return doubles;
   return step_cost(floats) < step_cost(doubles) * double_slowness(device) ? floats : doubles;
 }
 
@@ -38,6 +43,25 @@ Renderer::Renderer(Engine& engine, std::vector<DeviceFacts> helpers, Precision p
       references_(references),
       team_(devices_) {
   devices_.insert(devices_.begin(), engine.device());
+}
+
+bool Renderer::is_precise_enough(const Job& job, const ReferenceRequest& request,
+                                 const std::stop_token& stop) {
+  if (!job.typed || job.arithmetic.doubles) return true;
+  const View& view = request.view;
+  if (!job.reference && !typed::can_iterate_directly(view, request.size, false)) return false;
+  std::optional<Verdict>& last = verdicts_.at(job.reference ? 1 : 0);
+  // A moving view keeps its verdict until it shows mostly other things.
+  const auto is_near = [&](const View& other) {
+    const FloatExp radius = view.radius.approximate();
+    return same_fractal(view, other) && centre_offset(view, other).abs() < radius &&
+           std::abs((other.radius.approximate() / radius).log2()) < 1;
+  };
+  if (!last || last->size != request.size || job.limit > last->limit ||
+      !(request.focus ? is_near(last->view) : last->view == view && last->limit == job.limit)) {
+    last = {view, request.size, job.limit, floats_suffice(job, stop)};
+  }
+  return last->suffices;
 }
 
 void Renderer::prepare(const ReferenceRequest& request, const Progress& progress,
@@ -55,13 +79,29 @@ void Renderer::prepare(const ReferenceRequest& request, const Progress& progress
         std::ranges::find(changed_, std::pair(view.formula, traces), &Change::kernel);
     const Precision precision =
         jobs_.empty() && change != changed_.end() ? change->precision : precision_;
-    Arithmetic arithmetic = choose_arithmetic(device, precision, view, request.size);
-    if (arithmetic.needs_reference()) {
-      if (!reference) reference = references_.get(request, progress, stop);
-      arithmetic = choose_arithmetic(device, precision, view, request.size, reference.get());
+    const auto job_in = [&](Arithmetic arithmetic) {
+      if (arithmetic.needs_reference() && !reference)
+        reference = references_.get(request, progress, stop);
+      if (arithmetic.needs_reference() && !view.formula.is_typed())
+        arithmetic = choose_arithmetic(device, precision, view, request.size, reference.get());
+      Job job = make_job(request.view, request.size, request.limit, arithmetic, reference);
+      job.traces = traces;
+      return job;
+    };
+    std::optional<Job> job = job_in(choose_arithmetic(device, precision, view, request.size));
+    while (job && !is_precise_enough(*job, request, stop)) {
+      if (device.fp64) {
+        job = job_in(arithmetic_for(view, request.size, true));
+      } else if (!job->reference && !view.formula.reads_screen()) {
+        job = job_in({false, Method::perturbed});
+      } else {
+        job.reset();
+      }
     }
-    jobs_.emplace_back(make_job(request.view, request.size, request.limit, arithmetic, reference));
-    jobs_.back()->traces = traces;
+    if (!job && jobs_.empty())
+      throw BeyondDevice("this view of the formula needs doubles, which it lacks",
+                         "a sample in floats", 0, device.name);
+    jobs_.push_back(std::move(job));
   }
 }
 

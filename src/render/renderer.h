@@ -48,10 +48,22 @@ class Renderer {
     Precision precision;
   };
 
+  /// Of the last sample of a typed formula that was drawn in floats.
+  struct Verdict {
+    View view;
+    Size size;
+    int64_t limit;
+    bool suffices;
+  };
+
+  bool is_precise_enough(const Job& job, const ReferenceRequest& request,
+                         const std::stop_token& stop);
+
   Engine& engine_;
   std::vector<DeviceFacts> devices_;  // The lead first.
   Precision precision_;
   std::vector<Change> changed_;
+  std::array<std::optional<Verdict>, 2> verdicts_;  // For direct iteration, and for perturbation.
   ReferenceCache& references_;
   std::vector<std::optional<Job>> jobs_;
   Team team_;

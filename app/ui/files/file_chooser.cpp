@@ -91,7 +91,7 @@ void FileChooser::accept(bool may_replace) {
 
 void FileChooser::ask_to_save(const char* title, const std::vector<std::string>& endings,
                               const View& view, std::function<void(const fs::path&)> save) {
-  const auto named = view.formula.phases().front().name();
+  const auto named = view.formula.is_typed() ? std::nullopt : view.formula.phases().front().name();
   const std::string_view family =
       named && view.formula.cycle_length() == 1 ? named->family->name : "fractal";
   std::string zoom = zoom_text(view);

@@ -11,8 +11,12 @@ namespace mscope {
 
 namespace {
 
-std::string named_phase(const Family& family, int power) {
+std::string phase_text(const Family& family, int power) {
   return fmt::format("{}^{}", family.name, power);
+}
+
+std::optional<Phase::Name> last_name(const Formula& formula) {
+  return formula.is_typed() ? std::nullopt : formula.phases().back().name();
 }
 
 }  // namespace
@@ -22,9 +26,10 @@ bool FormulaDialog::draw() {
     shown_ = formula;
     phases_.clear();
     for (const Phase& phase : formula.phases()) phases_.push_back(phase.text());
+    if (formula.is_typed()) phases_ = {formula.one_line()};
     entries_.resize(phases_.size());
     for (TextEntry& entry : entries_) entry.forget_refusal();
-    if (const auto name = formula.phases().back().name()) power_ = name->power;
+    if (const auto name = last_name(formula)) power_ = name->power;
   }
   const bool open = ui::begin_dialog("Formulas", 30, 0, {1, 0});
   draw_families();
@@ -47,7 +52,7 @@ void FormulaDialog::replace_phases(size_t first, size_t end, std::vector<std::st
 void FormulaDialog::draw_families() {
   if (!begin_tile_grid("families", 6.5F)) return;
   for (const Family& family : families()) {
-    const std::string phase = named_phase(family, power_);
+    const std::string phase = phase_text(family, power_);
     const auto thumbnail = [&] {
       return thumbnails.get(phase, [phase] { return Location{whole_set(Formula::parse(phase))}; });
     };
@@ -75,8 +80,8 @@ void FormulaDialog::draw_power() {
           "Of the pictures above, and of the last phase if it has a name")) {
     return;
   }
-  if (const auto name = navigation_.view().formula.phases().back().name()) {
-    const std::string phase = named_phase(*name->family, power_);
+  if (const auto name = last_name(navigation_.view().formula)) {
+    const std::string phase = phase_text(*name->family, power_);
     notices_.attempt([&] { replace_phases(phases_.size() - 1, phases_.size(), {phase}); });
   }
 }

@@ -9,6 +9,8 @@
 #include "base/progress.h"
 #include "engine/cpu/iterate.h"
 #include "engine/cpu/paint.h"
+#include "engine/typed/native_tile.h"
+#include "engine/typed/repair.h"
 
 namespace mscope {
 
@@ -33,14 +35,21 @@ class CpuEngine final : public Engine {
     // A small tile is cut finer, so that every thread has several blocks.
     const int fair_rows = divide_up(rect.height, tile.stride) * columns / (4 * threads_);
     const int height = std::clamp(fair_rows, 2, cpu::block_rows) * tile.stride;
-    timed(static_cast<size_t>(columns) * divide_up(rect.height, height), [&](size_t item) {
+    std::vector<std::vector<Sample>> lost(Size{columns, divide_up(rect.height, height)}.area());
+    timed(lost.size(), [&](size_t item) {
       const int x = static_cast<int>(item % columns) * width;
       const int y = static_cast<int>(item / columns) * height;
       const Rect block{rect.x + x, rect.y + y, std::min(width, rect.width - x),
                        std::min(height, rect.height - y)};
       throw_if_stopped(stop);
-      cpu::iterate_block(job, {block, tile.stride}, frame, stop);
+      if (!job.typed) return cpu::iterate_block(job, {block, tile.stride}, frame, stop);
+      lost[item] = cpu::interpret_block(job, {block, tile.stride}, frame, stop);
     });
+    std::vector<Sample> samples;
+    for (const auto& of_block : lost)
+      samples.insert(samples.end(), of_block.begin(), of_block.end());
+    repair(job, samples, stop);
+    cpu::store_samples(samples, tile, frame);
   }
 
   void shift(int dx, int dy) override {

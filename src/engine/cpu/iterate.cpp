@@ -1,5 +1,6 @@
 #include "engine/cpu/iterate.h"
 
+#include "engine/cpu/denormals.h"
 #include "engine/cpu/targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -9,10 +10,6 @@
 #include "engine/cpu/formula-inl.h"
 #include "engine/cpu/perturb-inl.h"
 #include "engine/cpu/quadratic-inl.h"
-
-#if HWY_ARCH_X86
-#include <xmmintrin.h>
-#endif
 
 HWY_BEFORE_NAMESPACE();
 namespace mscope::cpu::HWY_NAMESPACE {
@@ -96,15 +93,7 @@ void store(const Outcomes& outcomes, const Job& job, const Tile& block, const Fr
 
 void iterate_block(const Job& job, const Tile& block, const Frame& frame,
                    const std::stop_token& stop) {
-#if HWY_ARCH_X86
-  // Differences underflow as a matter of course, and denormals cost a hundred cycles each.
-  constexpr unsigned flush_denormals = 0x8040;
-  struct RestoredMode {
-    ~RestoredMode() { _mm_setcsr(mode); }
-    unsigned mode = _mm_getcsr();
-  } const before;
-  _mm_setcsr(before.mode | flush_denormals);
-#endif
+  [[maybe_unused]] const DenormalsFlushed flushed;
   auto& outcomes = workspace<Outcomes>();
   if (job.formula.is_quadratic()) {
     iterate<QuadraticSteps>(job, block, outcomes, stop);

@@ -40,6 +40,7 @@ HWY_INLINE Lanes square_root(Lanes x) { return hn::Sqrt(x); }
   template <class Lanes> \
   MS_FUNCTION
 #define LANES_OF(value) lanes_of<Lanes>(value)
+#include "kernels/shared/pattern.h"
 #include "kernels/shared/trace.h"
 
 }  // namespace traced

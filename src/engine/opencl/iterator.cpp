@@ -93,14 +93,22 @@ double Iterator::launch(const Job& job, const Pass& pass, const DeviceFrame& fra
   };
   const Size group = launcher_.programs.abilities().group;
   const bool is_last = pass.done + pass.budget >= job.limit;
+  const bool first = pass.number == 0;
+  const Size items = first ? samples : Size{group.width, divide_up(pass.paused, group.width)};
 
   if (method == Method::textbook) {
     start("textbook", group, samples);
+  } else if (job.typed) {
+    const size_t most_paused = is_last && method == Method::direct ? 1
+                               : first                             ? samples.area()
+                                                                   : pass.paused;
+    const cl::Buffer paused = states(most_paused, pass.number % 2);
+    start("typed", group, items, paused, states(1, 1 - pass.number % 2), pass.paused,
+          typed_.arguments.get(), typed_.tables[0].get(), typed_.tables[1].get(),
+          typed_.tables[2].get(), typed_.lost.get());
   } else if (method != Method::direct) {
-    const bool first = pass.number == 0;
     const cl::Buffer paused = states(first ? samples.area() : pass.paused, pass.number % 2);
-    start(method == Method::extended ? "perturbed_extended" : "perturbed", group,
-          first ? samples : Size{group.width, divide_up(pass.paused, group.width)}, paused,
+    start(method == Method::extended ? "perturbed_extended" : "perturbed", group, items, paused,
           states(1, 1 - pass.number % 2), pass.paused, reference_.orbit[0].get(),
           reference_.orbit[1].get(), reference_.orbit[2].get(), reference_.steps_per_buffer,
           reference_.nodes.get(), reference_.start_values.get(), reference_.roots.get());
@@ -118,7 +126,7 @@ double Iterator::launch(const Job& job, const Pass& pass, const DeviceFrame& fra
 }
 
 bool Iterator::packs_pixels(const Job& job) const {
-  return job.arithmetic.needs_reference() || job.traces.any() ||
+  return job.arithmetic.needs_reference() || job.traces.any() || job.typed ||
          launcher_.programs.abilities().lanes == 1;
 }
 
@@ -145,12 +153,19 @@ size_t Iterator::most_states(const Variant& variant) const {
 void Iterator::release_memory() {
   let_go(states_);
   let_go(reference_);
+  let_go(typed_);
 }
 
-void Iterator::compute(const Job& job, const Tile& tile, const DeviceFrame& frame,
-                       const std::stop_token& stop, int most_budget) {
+std::vector<kernel::Sample> Iterator::compute(const Job& job, const Tile& tile,
+                                              const DeviceFrame& frame, const std::stop_token& stop,
+                                              int most_budget) {
   const Arithmetic arithmetic = job.arithmetic;
-  if (arithmetic.needs_reference()) reference_.update(launcher_.session, job);
+  const bool may_lose = job.typed && arithmetic.needs_reference();
+  if (job.typed) {
+    typed_.update(launcher_.session, job);
+  } else if (arithmetic.needs_reference()) {
+    reference_.update(launcher_.session, job);
+  }
   const Variant variant = variant_for(job);
   if (std::exchange(sized_variant_, variant) != variant) sizers_.clear();
   LaunchSizer& sizer = sizers_
@@ -160,6 +175,7 @@ void Iterator::compute(const Job& job, const Tile& tile, const DeviceFrame& fram
   const Size samples = samples_of(tile);
   const size_t most_samples = most_states(variant) / (samples.width + 15) * samples.width;
 
+  std::vector<kernel::Sample> lost;
   for (int row = 0; row < samples.height;) {
     const LaunchSizer::Slice slice =
         sizer.first_launch({samples.width, samples.height - row}, job.limit, most_samples);
@@ -167,6 +183,7 @@ void Iterator::compute(const Job& job, const Tile& tile, const DeviceFrame& fram
     pass.tile.rect.y += row * tile.stride;
     pass.tile.rect.height =
         std::min(slice.rows * tile.stride, tile.rect.height - row * tile.stride);
+    if (may_lose) typed_.expect_losses(launcher_.session, samples_of(pass.tile).area());
     for (;;) {
       throw_if_stopped(stop);
       const double milliseconds = kernel::with_structs_of(
@@ -178,7 +195,29 @@ void Iterator::compute(const Job& job, const Tile& tile, const DeviceFrame& fram
       pass.done += pass.budget;
       pass.budget = sizer.next_budget(pass.budget, milliseconds);
     }
+    if (may_lose) typed_.take_losses(launcher_.session, frame.size.width, lost);
     row += slice.rows;
+  }
+  return lost;
+}
+
+void Iterator::store(const Job& job, const Tile& tile, const DeviceFrame& frame,
+                     std::span<const kernel::Sample> repaired) {
+  const Variant variant = variant_for(job);
+  constexpr size_t piece = 1 << 16;
+  for (size_t first = 0; first < repaired.size(); first += piece) {
+    const auto samples = repaired.subspan(first, std::min(piece, repaired.size() - first));
+    const cl::Buffer& buffer = states_[0].reserve(launcher_.session, samples.size_bytes());
+    launcher_.session.queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, samples.size_bytes(),
+                                               samples.data());
+    kernel::with_structs_of(variant, [&]<class Structs>(Structs) {
+      typename Structs::Launch launch = describe<Structs>(job, tile);
+      launch.frame_width = frame.size.width;
+      const auto count = static_cast<int>(samples.size());
+      launcher_.start(launcher_.programs.kernel("store_samples", {64, 1}, variant), {count, 1},
+                      launch, frame, unfinished_, buffer, count);
+    });
+    launcher_.wait();
   }
 }
 

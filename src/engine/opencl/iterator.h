@@ -6,6 +6,7 @@
 #include "engine/opencl/launch_sizer.h"
 #include "engine/opencl/launcher.h"
 #include "engine/opencl/reference_buffers.h"
+#include "engine/opencl/typed_buffers.h"
 
 namespace mscope {
 
@@ -14,9 +15,13 @@ class Iterator {
  public:
   explicit Iterator(Launcher& launcher);
 
-  /// A `most_budget` makes the pixels pause and resume sooner than they need to.
-  void compute(const Job& job, const Tile& tile, const DeviceFrame& frame,
-               const std::stop_token& stop, int most_budget = INT_MAX);
+  /// Returns the samples that a deep typed formula has lost. A `most_budget` makes the pixels pause
+  /// and resume sooner than they need to.
+  std::vector<kernel::Sample> compute(const Job& job, const Tile& tile, const DeviceFrame& frame,
+                                      const std::stop_token& stop, int most_budget = INT_MAX);
+  /// Puts such samples in the frame, once they have been repaired.
+  void store(const Job& job, const Tile& tile, const DeviceFrame& frame,
+             std::span<const kernel::Sample> repaired);
 
   /// Frees the device's memory for other uses. The next compute() takes what it needs again.
   void release_memory();
@@ -41,6 +46,7 @@ class Iterator {
 
   Launcher& launcher_;
   ReferenceBuffers reference_;
+  TypedBuffers typed_;
   /// Pixels' states between launches. A kernel that packs them reads one buffer and fills the
   /// other.
   std::array<GrowingBuffer, 2> states_;

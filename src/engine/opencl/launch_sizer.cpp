@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "fractal/program/pixel_program.h"
+
 namespace mscope {
 
 namespace {
@@ -20,6 +22,11 @@ double instructions_per_step(const DeviceFacts& device, Arithmetic arithmetic, b
   // so each step counts for many more instructions there.
   if (device.type == DeviceType::cpu && (arithmetic.needs_reference() || traced)) return 200;
   return arithmetic.needs_reference() ? 24 : 5;
+}
+
+double typed_cost(const DeviceFacts& device, const typed::PixelProgram& program) {
+  const double cost = program.moves.at(program.kind.perturbed ? 1 : 0).cost() + 4;
+  return device.type == DeviceType::cpu ? 16 * cost : cost;
 }
 
 /// About how many steps of z^2 + c take as long as one of the variant's.
@@ -48,13 +55,17 @@ LaunchSizer::LaunchSizer(const DeviceFacts& device, Arithmetic arithmetic, const
       least_budget_(direct_ ? 2048 : 1024),
       // Some drivers end loops after 65,535 trips. Budgets keep the trips far below that, because
       // each lane of a vector may add trips of its own to the count. An unrolled block is one trip.
-      most_budget_(!device.truncates_loops                         ? 1 << 20
-                   : direct_ && !variant.traced && !variant.paired ? 65536
-                                                                   : 2048) {
+      most_budget_(!device.truncates_loops                                           ? 1 << 20
+                   : direct_ && !variant.traced && !variant.paired && !variant.typed ? 65536
+                                                                                     : 2048) {
   const double rate = arithmetic.doubles ? device.f64_rate : device.f32_rate;
-  steps_per_ms_ = (rate > 0 ? rate : assumed_fma_rate) / 1000 /
-                  instructions_per_step(device, arithmetic, variant.traced) /
-                  relative_cost(variant);
+  const double cost = variant.typed ? typed_cost(device, *variant.typed)
+                                    : instructions_per_step(device, arithmetic, variant.traced) *
+                                          relative_cost(variant);
+  steps_per_ms_ = (rate > 0 ? rate : assumed_fma_rate) / 1000 / cost;
+  // A long formula's steps are so slow that even one pixel must make fewer in a launch.
+  if (variant.typed)
+    least_budget_ = std::clamp(static_cast<int>(1e6 / cost), block_, least_budget_);
 }
 
 LaunchSizer::Slice LaunchSizer::first_launch(Size remaining, int64_t limit,
@@ -65,7 +76,8 @@ LaunchSizer::Slice LaunchSizer::first_launch(Size remaining, int64_t limit,
   const double most = std::min(most_budget_, direct_ ? 1 << 18 : 1 << 15);
   double budget =
       std::clamp<double>(steps / static_cast<double>(remaining.area()), least_budget_, most);
-  if (packs_ && limit > least_budget_) budget = direct_ ? budget_before_packing : least_budget_;
+  if (packs_ && limit > least_budget_)
+    budget = direct_ ? std::min(budget_before_packing, least_budget_) : least_budget_;
   if (direct_) budget = std::min(budget, static_cast<double>(limit));
   const int rounded = divide_up(static_cast<int>(budget), block_) * block_;
 

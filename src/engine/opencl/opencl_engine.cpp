@@ -8,10 +8,15 @@
 #include "base/cache_files.h"
 #include "engine/kernel_trial.h"
 #include "engine/opencl/measure.h"
+#include "engine/typed/repair.h"
+#include "fractal/program/pixel_program.h"
 
 namespace mscope {
 
 namespace {
+
+/// Some drivers take minutes over more, and the native engine compiles nothing.
+constexpr size_t most_typed_instructions = 30'000;
 
 cl_int2 pair(int x, int y) { return {{x, y}}; }
 cl_int2 pair(Size size) { return pair(size.width, size.height); }
@@ -66,17 +71,26 @@ void OpenClEngine::within_memory(const Work& work) {
   }
 }
 
+void OpenClEngine::iterate(const Job& job, const Tile& tile, FrameMemory& memory, Size size,
+                           const std::stop_token& stop, int most_budget) {
+  std::vector<Sample> lost;
+  within_memory(
+      [&] { lost = iterator_.compute(job, tile, frame_in(memory, size), stop, most_budget); });
+  if (lost.empty()) return;
+  // This is the host's work, which must not pass for a driver that hangs.
+  repair(job, lost, stop);
+  within_memory([&] { iterator_.store(job, tile, frame_in(memory, size), lost); });
+}
+
 void OpenClEngine::run_trial(const Job& job) {
   const auto draw = [&](const Job& small, Size size) {
     EscapeData data;
     data.resize(size, small.traces);
-    within_memory([&] {
-      FrameMemory memory{.traces = small.traces};
-      const DeviceFrame frame = frame_in(memory, size);
-      // One block a launch makes the pixels pause and resume.
-      iterator_.compute(small, {Rect::whole(size)}, frame, {}, block_steps(small.formula));
-      fetch(frame, 0, data);
-    });
+    FrameMemory memory{.traces = small.traces};
+    // One block a launch makes the pixels pause and resume.
+    iterate(small, {Rect::whole(size)}, memory, size, {}, block_steps(small.formula));
+    within_memory([&] { fetch(frame_in(memory, size), 0, data); });
+    with_driver(device(), [&] { let_go(memory); });
     return data;
   };
   const std::string fault = try_kernel(job, draw).fault;
@@ -90,6 +104,10 @@ void OpenClEngine::require_trusted(const Job& job) {
   const std::pair kernel(variant_for(job), job.arithmetic.method);
   // Only `bench` runs the textbook kernel, and it checks the picture itself.
   if (kernel.second == Method::textbook || std::ranges::count(trusted_, kernel) > 0) return;
+  if (kernel.first.typed && kernel.first.typed->instructions() > most_typed_instructions) {
+    throw UntrustedKernel(kernel_title(job) + " would take too long to compile", "the compute test",
+                          0, device().name);
+  }
   const std::string key = with_driver(device(), [&] { return trial_key(launcher_.programs, job); });
   if (!read_cache_file("trials", key)) run_trial(job);
   trusted_.push_back(kernel);
@@ -116,7 +134,7 @@ void OpenClEngine::compute(const Job& job, const Tile& tile, Layer layer,
   memory_of(layer).traces = job.traces;
   try {
     require_trusted(job);
-    within_memory([&] { iterator_.compute(job, tile, frame_of(layer), stop); });
+    iterate(job, tile, memory_of(layer), size_, stop);
   } catch (const DeviceError& error) {
     if (error.call != "clBuildProgram" && error.call != "clCreateKernel") throw;
     throw UntrustedKernel(fmt::format("{} could not be built: {}", kernel_title(job), error.what()),

@@ -7,8 +7,12 @@
 #include "colour/shading.h"
 #include "embedded/frame_source.h"
 #include "embedded/iteration_source.h"
+#include "embedded/shared_source.h"
+#include "embedded/typed_source.h"
 #include "engine/opencl/kernel_structs.h"
+#include "engine/typed/kernel_text.h"
 #include "fractal/orbit/reference.h"
+#include "fractal/program/typed_job.h"
 
 namespace mscope {
 
@@ -165,11 +169,27 @@ static std::string by_phase(std::span<const Phase> cycle, std::string (*code_of)
 
 }  // namespace written
 
+bool Variant::operator==(const Variant& other) const {
+  const auto fields = [](const Variant& of) {
+    return std::tuple(of.formula, of.doubles, of.paired, of.traced, of.observes,
+                      of.typed ? of.typed->key : "");
+  };
+  return fields(*this) == fields(other);
+}
+
+Variant variant_for(const Job& job) {
+  if (job.typed)
+    return {.doubles = job.arithmetic.doubles, .typed = {job.typed, &typed::program_of(job)}};
+  return {job.formula, job.arithmetic.doubles, job.arithmetic.paired, job.traces.any(),
+          job.traces.observe_steps()};
+}
+
 int block_steps(const Formula& formula) {
   return divide_up(32, formula.cycle_length()) * formula.cycle_length();
 }
 
 size_t state_bytes(const Variant& variant) {
+  if (variant.typed) return 24 + kept_slots(*variant.typed).size() * (variant.doubles ? 8 : 4);
   // A Pixel of kernels/iterate/perturb.cl is the largest. It has two Wides, and a Trace up to
   // three.
   const size_t wide = variant.doubles || variant.paired ? 24 : 12;
@@ -231,6 +251,9 @@ std::string program_source(const Variant& variant, const Abilities& abilities) {
     define("PLAIN_TANGENT", written::by_phase(cycle, written::plain_step<true>));
     define("SCALED_TANGENT", written::by_phase(cycle, written::scaled_step<true>));
   }
+  source += embedded::shared_source();
+  if (variant.typed)
+    return source.append(kernel_macros(*variant.typed)).append(embedded::typed_source());
   source += embedded::iteration_source();
   if (variant.is_plain()) source += embedded::frame_source();
   return source;

@@ -6,6 +6,10 @@
 
 namespace mscope {
 
+namespace typed {
+struct PixelProgram;
+}
+
 /// What an OpenCL program is written for.
 struct Variant {
   Formula formula;
@@ -13,16 +17,15 @@ struct Variant {
   bool paired = false;    ///< As in Arithmetic.
   bool traced = false;    ///< Pixels carry a trace, with their derivatives.
   bool observes = false;  ///< The trace also looks at each step, for a pattern or a period.
+  /// For a typed formula, this and `doubles` alone say what the program is.
+  std::shared_ptr<const typed::PixelProgram> typed;
 
   /// Whether this is z^2 + c and nothing more. Such a program also paints and measures.
-  bool is_plain() const { return formula == Formula() && !paired && !traced; }
-  bool operator==(const Variant&) const = default;
+  bool is_plain() const { return formula == Formula() && !paired && !traced && !typed; }
+  bool operator==(const Variant& other) const;
 };
 
-inline Variant variant_for(const Job& job) {
-  return {job.formula, job.arithmetic.doubles, job.arithmetic.paired, job.traces.any(),
-          job.traces.observe_steps()};
-}
+Variant variant_for(const Job& job);
 
 /// What the kernels may count on in a device.
 struct Abilities {

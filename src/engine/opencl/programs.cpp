@@ -75,6 +75,10 @@ Programs::Built& Programs::built(const Variant& variant) {
       return !old.variant.is_plain() && old.variant.formula != variant.formula;
     });
   }
+  constexpr size_t most_programs = 12;
+  if (built_.size() >= most_programs)
+    built_.erase(
+        std::ranges::find_if(built_, [](const Built& old) { return !old.variant.is_plain(); }));
   const DriverCall call(session_.facts, DriverCall::Activity::compiling);
   // CPU drivers bypass our cache. They compile each kernel for its work-group shape at launch,
   // and cache that themselves; asking them for a binary would compile every kernel once more.

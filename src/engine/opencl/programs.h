@@ -18,7 +18,7 @@ struct ShapedKernel {
 };
 
 /// Builds the kernels for one device when they are first needed, a program for each variant. It
-/// keeps the plain ones, and the others of the latest formula.
+/// keeps the plain ones, and the others of the latest formula or of the latest few typed ones.
 class Programs {
  public:
   explicit Programs(const ClSession& session);

@@ -1,6 +1,7 @@
 #include "fractal/analysis/exact_count.h"
 
-#include "numbers/big_float.h"
+#include "fractal/graph/exact_run.h"
+#include "fractal/program/typed_job.h"
 
 namespace mscope {
 
@@ -49,11 +50,24 @@ class ExactStep {
   BigFloat stored_x_, stored_y_, next_;
 };
 
+int64_t exact_typed_count(const View& view, Size size, Point point, int64_t limit, int64_t bits,
+                          const std::function<void(ComplexExp)>& visit) {
+  typed::ExactRun run(typed::bound_to(view, size, limit)->recurrence, bits);
+  run.start(view.re, view.im, offset_of(view, size, point),
+            {std::floor(point.x), std::floor(point.y)});
+  for (int64_t count = 1; count <= limit; ++count) {
+    if (visit) visit(run.variable(0));
+    if (!run.step()) return count;
+  }
+  return -1;
+}
+
 }  // namespace
 
 int64_t exact_count(const View& view, Size size, Point point, int64_t limit,
                     const std::function<void(ComplexExp)>& visit) {
   const mpfr_prec_t bits = bits_to_resolve(view, size) + 48;
+  if (view.formula.is_typed()) return exact_typed_count(view, size, point, limit, bits, visit);
   const ComplexExp offset = offset_of(view, size, point);
   BigFloat cx(view.re, bits);
   BigFloat cy(view.im, bits);

@@ -8,7 +8,8 @@
 namespace mscope {
 
 /// One point's count by plain iteration in MPFR, or -1 if it does not escape within the limit. It
-/// is slow, and shares no iteration code with the engines. `visit` gets each z, rounded.
+/// is slow, and shares no iteration code with the engines but a typed formula's graph. `visit` gets
+/// each z, rounded.
 int64_t exact_count(const View& view, Size size, Point point, int64_t limit,
                     const std::function<void(ComplexExp)>& visit = {});
 

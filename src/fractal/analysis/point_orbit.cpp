@@ -1,7 +1,9 @@
 #include "fractal/analysis/point_orbit.h"
 
 #include "fractal/formula/plain_step.h"
+#include "fractal/graph/exact_run.h"
 #include "fractal/orbit/orbit.h"
+#include "fractal/program/typed_job.h"
 
 namespace mscope {
 
@@ -21,12 +23,51 @@ int64_t period_of(const Orbit& orbit, int64_t bits) {
   return 0;
 }
 
+PointOrbit follow_typed_point(const View& view, Size size, Point point, int64_t limit, int64_t bits,
+                              const std::stop_token& stop) {
+  const auto formula = typed::bound_to(view, size, limit);
+  typed::ExactRun run(formula->recurrence, bits);
+  run.start(view.re, view.im, offset_of(view, size, point),
+            {std::floor(point.x), std::floor(point.y)});
+  PointOrbit result;
+  // Brent's method. The first near return since the last save gives the period, and a return to
+  // within rounding proves it.
+  typed::ExactValues saved = run.variables();
+  int64_t saved_at = 0;
+  std::vector<FloatExp> gaps;
+  for (int64_t n = 1; n <= std::clamp(limit, least_steps / 16, PointOrbit::max_steps); ++n) {
+    throw_if_stopped(stop);
+    if (result.values.size() < PointOrbit::max_values)
+      result.values.push_back(run.variable(0).to_double());
+    if (!run.step()) {
+      result.count = n <= limit ? n : -1;
+      break;
+    }
+    FloatExp gap;
+    for (size_t k = 0; k < formula->recurrence.variables.size(); ++k)
+      gap = gap + run.minus(saved, k).abs();
+    gaps.push_back(gap);
+    if (gap.exponent < 24 - bits) {
+      result.period =
+          std::ranges::find_if(gaps, [&](FloatExp early) { return early.exponent < 48 - bits; }) -
+          gaps.begin() + 1;
+      break;
+    }
+    if (n <= 2 * saved_at) continue;
+    saved = run.variables();
+    saved_at = n;
+    gaps.clear();
+  }
+  return result;
+}
+
 }  // namespace
 
 PointOrbit follow_point(const View& view, Size size, Point point, int64_t limit,
                         const std::stop_token& stop) {
   const View there = moved(view, offset_of(view, size, point));
   const int64_t bits = bits_to_resolve(view, size) + 64;
+  if (view.formula.is_typed()) return follow_typed_point(view, size, point, limit, bits, stop);
   const Julia c = view.julia.value_or(Julia{there.re, there.im});
   const Julia z = view.julia ? Julia{there.re, there.im} : Julia{};
   Orbit orbit({z.re, z.im, c.re, c.im, bits, view.formula},

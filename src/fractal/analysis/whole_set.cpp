@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "fractal/analysis/typed_frame.h"
 #include "fractal/formula/plain_step.h"
 
 namespace mscope {
@@ -37,6 +38,7 @@ Decimal hundredths(double value) {
 
 View whole_set(const Formula& formula, const std::optional<Julia>& julia) {
   View view{.julia = julia, .formula = formula};
+  if (formula.is_typed()) return framed(view);
   if (julia) view.re = Decimal();
   if (formula.is_quadratic()) return view;
   view.radius = Decimal::parse("1.5");

@@ -1,232 +1,31 @@
 #include "fractal/formula/formula.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <cctype>
-#include <cmath>
-#include <numbers>
-
-#include "base/error.h"
-#include "numbers/decimal.h"
+#include "base/text.h"
+#include "fractal/notation/entry.h"
+#include "fractal/notation/one_line.h"
 
 namespace mscope {
 
 namespace {
 
-/// In the order of Operation::Kind.
-constexpr std::array<std::string_view, 8> operation_words{"absx", "absy",  "negx", "negy",
-                                                          "sqr",  "store", "mul",  "rot"};
-
-constexpr std::array<Family, 10> family_table{{
-    {"mandelbrot", "Mandelbrot", "", ""},
-    {"burning-ship", "Burning Ship", "absx absy", ""},
-    {"tricorn", "Tricorn", "negy", ""},
-    {"celtic", "Celtic", "", "absx"},
-    {"buffalo", "Buffalo", "", "absx absy"},
-    {"celtic-tricorn", "Celtic Tricorn", "negy", "absx"},
-    {"perpendicular-mandelbrot", "Perpendicular Mandelbrot", "absx negy", ""},
-    {"perpendicular-burning-ship", "Perpendicular Burning Ship", "absy negy", ""},
-    {"perpendicular-celtic", "Perpendicular Celtic", "absx negy", "absx"},
-    {"perpendicular-buffalo", "Perpendicular Buffalo", "absy negy", "absx"},
-}};
-
-std::vector<std::string> split_words(std::string_view text) {
-  std::vector<std::string> words(1);
-  for (const char letter : text) {
-    const auto byte = static_cast<unsigned char>(letter);
-    if (std::isspace(byte) == 0) {
-      words.back() += static_cast<char>(std::tolower(byte));
-    } else if (!words.back().empty()) {
-      words.emplace_back();
-    }
-  }
-  if (words.back().empty()) words.pop_back();
-  return words;
+/// The braces of rot{30} hold no statement.
+bool is_entry(std::string_view text) {
+  return text.find_first_of("=:<>", text.find('{')) != std::string_view::npos;
 }
 
-std::string quoted_word(std::string_view word) {
-  return fmt::format("\"{}{}\"", word.substr(0, 30), word.size() > 30 ? "..." : "");
+/// No name or operation word has a z.
+bool is_one_line(std::string_view text) {
+  return text.find_first_of("zZ") != std::string_view::npos;
 }
 
-Operation read_rotation(std::string_view word, const std::string& place) {
-  if (!word.starts_with("rot{") || !word.ends_with('}')) {
-    throw InputError(
-        fmt::format("{}: {} needs an angle in degrees, as in rot{{30}}", place, quoted_word(word)));
-  }
-  const FloatExp angle =
-      Decimal::parse(word.substr(4, word.size() - 5), place + ": the angle").approximate();
-  if (angle.abs() > 1e6) throw InputError(place + ": the angle must be within 1000000 degrees");
-  const auto degrees = static_cast<float>(angle.to_double());
-  // The cosine and sine go through doubles, so that every system rounds them alike.
-  const double radians = degrees * std::numbers::pi_v<float> / 180.0F;
-  return {Operation::Kind::rot, degrees, static_cast<float>(std::cos(radians)),
-          static_cast<float>(std::sin(radians))};
-}
-
-Operation read_operation(std::string_view word, const std::string& place) {
-  if (word.starts_with("rot")) return read_rotation(word, place);
-  const auto known = std::ranges::find(operation_words, word);
-  if (known != operation_words.end())
-    return {static_cast<Operation::Kind>(known - operation_words.begin())};
-  if (word == "add") throw InputError(place + ": add must come once, at the end of its phase");
-  throw InputError(fmt::format(
-      "{}: {} is not one of absx, absy, negx, negy, sqr, store, mul, rot{{degrees}} and "
-      "add",
-      place, quoted_word(word)));
-}
-
-/// Leaves out each `store` that no `mul` reads, so that equal phases compare equal.
-void drop_unused_stores(std::vector<Operation>& operations) {
-  bool read = false;
-  for (auto operation = operations.end(); operation != operations.begin();) {
-    --operation;
-    if (operation->kind == Operation::Kind::mul) read = true;
-    if (operation->kind != Operation::Kind::store) continue;
-    if (!read) operation = operations.erase(operation);
-    read = false;
-  }
-}
-
-Phase read_operations(const std::vector<std::string>& words, const std::string& place) {
-  const bool ends_well = words.back() == "add";
-  Phase phase;
-  int stored_degree = 1;
-  for (size_t i = 0; i < words.size() - (ends_well ? 1 : 0); ++i) {
-    const std::string here = fmt::format("{}, word {}", place, i + 1);
-    if (i == Phase::max_operations) {
-      throw InputError(fmt::format("{}: a phase may have {} operations before add", here,
-                                   Phase::max_operations));
-    }
-    const Operation::Kind kind = phase.operations.emplace_back(read_operation(words[i], here)).kind;
-    if (kind == Operation::Kind::store) stored_degree = phase.degree;
-    phase.degree += kind == Operation::Kind::sqr   ? phase.degree
-                    : kind == Operation::Kind::mul ? stored_degree
-                                                   : 0;
-    if (phase.degree > Phase::max_degree) {
-      throw InputError(fmt::format("{}: this raises z to the power {}, and the limit is {}", here,
-                                   phase.degree, Phase::max_degree));
-    }
-    if (phase.operations.back().rounds()) phase.value_degrees.push_back(phase.degree);
-  }
-  if (!ends_well) throw InputError(place + ": the last word must be add, which adds c");
-  drop_unused_stores(phase.operations);
-  if (!phase.operations.empty() && phase.operations.back().rounds()) phase.value_degrees.pop_back();
-  phase.value_degrees.insert(phase.value_degrees.begin(), 1);
-  return phase;
-}
-
-Phase phase_of(const Family& family, int power) {
-  return read_operations(
-      split_words(fmt::format("{} {} {} add", family.before, words_for_power(power), family.after)),
-      "");
-}
-
-/// `name` has a hyphen wherever the user typed a space or an underscore.
-const Family* find_family(std::string_view name) {
-  const auto found =
-      std::ranges::find(family_table, name == "mandelbar" ? "tricorn" : name, &Family::name);
-  return found == family_table.end() ? nullptr : &*found;
-}
-
-Phase read_phase(std::string_view text, const std::string& place) {
-  const std::vector<std::string> words = split_words(text);
-  if (words.empty()) throw InputError(place + " is empty");
-
-  const size_t caret = std::min(text.find('^'), text.size());
-  std::string name = fmt::format("{}", fmt::join(split_words(text.substr(0, caret)), "-"));
-  std::ranges::replace(name, '_', '-');
-  if (const Family* family = find_family(name)) {
-    if (caret == text.size()) return phase_of(*family, 2);
-    const std::string power =
-        fmt::format("{}", fmt::join(split_words(text.substr(caret + 1)), " "));
-    for (int candidate = 2; candidate <= Phase::max_named_power; ++candidate) {
-      if (power == std::to_string(candidate)) return phase_of(*family, candidate);
-    }
-    throw InputError(fmt::format("{}: the power {} must be a whole number from 2 to {}", place,
-                                 quoted_word(power), Phase::max_named_power));
-  }
-  const auto is_operation = [](const std::string& word) {
-    return word == "add" || word.starts_with("rot") ||
-           std::ranges::count(operation_words, word) > 0;
-  };
-  if (std::ranges::any_of(words, is_operation)) return read_operations(words, place);
-  std::string names;
-  for (const Family& family : family_table) names += fmt::format("{}, ", family.name);
-  throw InputError(
-      fmt::format("{}: {} is not a known name. Give one of {}or operations such as \"absx absy sqr "
-                  "add\"",
-                  place, quoted_word(name), names));
-}
-
-}  // namespace
-
-std::span<const Family> families() { return family_table; }
-
-std::string words_for_power(int power) {
-  const auto bits = static_cast<unsigned>(power);
-  std::string words = std::has_single_bit(bits) ? "" : " store";
-  for (unsigned bit = std::bit_floor(bits) / 2; bit != 0; bit /= 2) {
-    words += (bits & bit) != 0 ? " sqr mul" : " sqr";
-  }
-  return words.empty() ? words : words.substr(1);
-}
-
-bool Phase::has_fold() const { return std::ranges::any_of(operations, &Operation::folds); }
-
-std::optional<Phase::Name> Phase::name() const {
-  if (degree < 2 || degree > max_named_power) return std::nullopt;
-  for (const Family& family : family_table) {
-    if (phase_of(family, degree) == *this) return Name{&family, degree};
-  }
-  return std::nullopt;
-}
-
-std::string Phase::words() const {
-  std::string result;
-  for (const Operation& operation : operations) {
-    result += operation_words.at(static_cast<size_t>(operation.kind));
-    result +=
-        operation.kind == Operation::Kind::rot ? fmt::format("{{{}}} ", operation.degrees) : " ";
-  }
-  return result + "add";
-}
-
-std::string Phase::text() const {
-  const std::optional<Name> known = name();
-  if (!known) return words();
-  return std::string(known->family->name) + (degree == 2 ? "" : fmt::format("^{}", degree));
-}
-
-Formula::Formula() {
-  static const Formula mandelbrot({phase_of(family_table.front(), 2)});
-  data_ = mandelbrot.data_;
-}
-
-Formula::Formula(std::vector<Phase> phases) {
-  const auto count = static_cast<int>(phases.size());
-  int length = 1;
-  while (count % length != 0 ||
-         !std::equal(phases.begin() + length, phases.end(), phases.begin())) {
-    ++length;
-  }
-  const bool quadratic = length == 1 && phases.front().words() == "sqr add";
-  int degree = 0;
-  int values = 0;
-  for (const Phase& phase : phases) {
-    degree = std::max(degree, phase.degree);
-    values = std::max(values, static_cast<int>(phase.value_degrees.size()));
-  }
-  data_ = std::make_shared<const Data>(Data{std::move(phases), length, degree, values, quadratic});
-}
-
-Formula Formula::parse(std::string_view text, std::string_view what) {
+std::vector<Phase> phases_in(std::string_view text, std::string_view what) {
   const auto count = std::ranges::count(text, ',') + 1;
-  if (count > max_phases) {
-    throw InputError(fmt::format("{} has {} phases; the limit is {}", what, count, max_phases));
-  }
+  if (count > Formula::max_phases)
+    throw InputError(
+        fmt::format("{} has {} phases; the limit is {}", what, count, Formula::max_phases));
   std::vector<Phase> phases;
   for (int number = 1; number <= count; ++number) {
     const size_t comma = std::min(text.find(','), text.size());
@@ -235,25 +34,133 @@ Formula Formula::parse(std::string_view text, std::string_view what) {
                    count == 1 ? std::string(what) : fmt::format("{}, phase {}", what, number)));
     text.remove_prefix(std::min(comma + 1, text.size()));
   }
-  const Formula formula(std::move(phases));
-  if (formula.highest_degree() < 2) {
+  if (std::ranges::max(phases, {}, &Phase::degree).degree < 2)
     throw InputError(fmt::format("{} never raises z to a power: it needs a sqr or a mul", what));
-  }
-  return formula;
+  return phases;
 }
 
-std::string Formula::text() const {
-  std::string result;
-  for (const Phase& phase : phases()) result += (result.empty() ? "" : ", ") + phase.text();
-  return result;
+}  // namespace
+
+FormulaParameter FormulaParameter::parse(std::string_view text, std::string_view what) {
+  const size_t equals = text.find('=');
+  if (equals == std::string_view::npos || trimmed(text.substr(0, equals)).empty()) {
+    throw InputError(fmt::format("{} {} must be NAME=RE or NAME=RE,IM, such as a=0.5,0.1", what,
+                                 in_quotes(text)));
+  }
+  return {lower_case(trimmed(text.substr(0, equals))),
+          std::string(trimmed(text.substr(equals + 1)))};
+}
+
+std::pair<Decimal, Decimal> FormulaParameter::parts() const {
+  const std::string what = "the parameter " + name;
+  const size_t comma = value.find(',');
+  return {Decimal::parse(value.substr(0, comma), what),
+          comma == std::string::npos ? Decimal() : Decimal::parse(value.substr(comma + 1), what)};
+}
+
+Formula::Formula() {
+  static const Formula mandelbrot = of_phases({named_phase(families().front(), 2)});
+  data_ = mandelbrot.data_;
+}
+
+Formula Formula::of_phases(std::vector<Phase> phases) {
+  Data data;
+  while (phases.size() % data.cycle_length != 0 ||
+         !std::equal(phases.begin() + data.cycle_length, phases.end(), phases.begin())) {
+    ++data.cycle_length;
+  }
+  data.quadratic = data.cycle_length == 1 && phases.front().words() == "sqr add";
+  for (const Phase& phase : phases) {
+    data.highest_degree = std::max(data.highest_degree, phase.degree);
+    data.values_per_step =
+        std::max(data.values_per_step, static_cast<int>(phase.value_degrees.size()));
+    data.text += (data.text.empty() ? "" : ", ") + phase.text();
+  }
+  data.one_line = data.text;
+  data.phases = std::move(phases);
+  return Formula(std::move(data));
+}
+
+Formula Formula::read(Data data, std::string_view what, bool may_be_tuned) {
+  typed::Reading reading;
+  reading.chosen = data.parameters;
+  if (is_entry(data.text)) {
+    if (!data.start.empty()) throw InputError("an entry in Fractint's language sets its own start");
+    typed::read_entry(data.text, what, reading);
+  } else if (is_one_line(data.text)) {
+    typed::read_one_line(data.text, data.start, what, reading);
+  } else {
+    Formula tuned = of_phases(phases_in(data.text, what));
+    if (data.start.empty() && may_be_tuned) return tuned;
+    typed::read_phases(tuned.cycle(), data.start, reading);
+    reading.title = tuned.title();
+    reading.one_line = tuned.text();
+  }
+  if (may_be_tuned && reading.parameters.empty()) {
+    if (const auto phase = typed::recognised_phase(reading.recurrence)) return of_phases({*phase});
+  }
+
+  const typed::Recurrence needed = typed::bound(reading.recurrence, {}, {});
+  data.pixel_only_starts = !needed.has_fixed_variable();
+  data.reads_screen = needed.reads(typed::Input::screen);
+  data.finds_roots = reading.finds_roots;
+  data.parameters = std::move(reading.parameters);
+  std::ranges::sort(data.parameters, {}, &FormulaParameter::name);
+  data.title = std::move(reading.title);
+  data.one_line = std::move(reading.one_line);
+  data.remark = std::move(reading.remark);
+  data.recurrence = std::make_shared<const typed::Recurrence>(std::move(reading.recurrence));
+  return Formula(std::move(data));
+}
+
+Formula Formula::parse(std::string_view text, std::string_view what) {
+  return read({std::string(text)}, what);
+}
+
+Formula Formula::with_parameters(std::span<const FormulaParameter> changed) const {
+  std::vector<FormulaParameter> chosen = parameters();
+  for (const auto& [name, value] : changed) {
+    const auto known = std::ranges::find(chosen, name, &FormulaParameter::name);
+    if (known == chosen.end()) {
+      throw InputError(fmt::format(
+          "the formula has no parameter {}; it has {}", in_quotes(name),
+          chosen.empty()
+              ? "none"
+              : fmt::format("{}", fmt::join(names_of(chosen, &FormulaParameter::name), ", "))));
+    }
+    known->value = value;
+  }
+  return chosen == parameters() ? *this : read({text(), start(), chosen}, "the formula");
+}
+
+Formula Formula::with_parameter(const std::string& name, const std::string& value) const {
+  return with_parameters(std::array{FormulaParameter{name, value}});
+}
+
+Formula Formula::with_start(std::string_view start) const {
+  if (trimmed(start) == data_->start) return *this;
+  return read({text(), std::string(trimmed(start)), parameters()}, "the formula");
+}
+
+Formula Formula::untuned() const {
+  return is_typed() ? *this : read({text()}, "the formula", false);
 }
 
 std::string Formula::title() const {
+  if (is_typed()) {
+    const std::string title = without_marks(std::string(start_of(data_->title, 60)), "");
+    return title.empty() ? "Typed formula" : title;
+  }
   if (cycle_length() > 1) return fmt::format("Hybrid of {} phases", phases().size());
   const std::optional<Phase::Name> name = phases().front().name();
   if (!name) return "Custom formula";
   return std::string(name->family->title) +
          (name->power == 2 ? "" : fmt::format(", power {}", name->power));
+}
+
+bool Formula::operator==(const Formula& other) const {
+  return data_ == other.data_ || (is_typed() == other.is_typed() && text() == other.text() &&
+                                  start() == other.start() && parameters() == other.parameters());
 }
 
 }  // namespace mscope

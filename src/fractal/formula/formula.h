@@ -1,111 +1,125 @@
 #pragma once
 
 #include <memory>
-#include <optional>
-#include <span>
-#include <string>
-#include <string_view>
-#include <vector>
+
+#include "base/error.h"
+#include "fractal/formula/phase.h"
+#include "numbers/decimal.h"
 
 namespace mscope {
 
-/// One of Fraktaler 3's operations on z. fractal/formula/operations.inc says what each one does.
-struct Operation {
-  enum class Kind { absx, absy, negx, negy, sqr, store, mul, rot };
+namespace typed {
+struct Recurrence;
+}
 
-  Kind kind = Kind::sqr;
-  /// For `rot`. As in Fraktaler 3, these rounded values define the fractal: exact ones would lose a
-  /// deep location.
-  float degrees = 0, cosine = 1, sine = 0;
+/// A fault in a formula's text.
+class FormulaError : public InputError {
+ public:
+  FormulaError(const std::string& where, const std::string& why, size_t byte)
+      : InputError(where + ": " + why), cause(why), place(byte) {}
 
-  /// Whether the result is rounded. The others only copy z or change its signs.
-  bool rounds() const { return kind == Kind::sqr || kind == Kind::mul || kind == Kind::rot; }
-  bool folds() const { return kind == Kind::absx || kind == Kind::absy; }
-  bool operator==(const Operation&) const = default;
+  std::string cause;
+  size_t place;  ///< In bytes from the text's start.
 };
 
-/// A named kind of phase: the words that come before and after z is raised to a power.
-struct Family {
-  std::string_view name;   ///< As typed, such as "burning-ship".
-  std::string_view title;  ///< As shown, such as "Burning Ship".
-  std::string_view before, after;
+struct FormulaParameter {
+  std::string name;
+  std::string value;  ///< "RE", "RE,IM", or the name of a function.
+
+  /// Reads NAME=VALUE. Throws InputError, starting with `what`.
+  static FormulaParameter parse(std::string_view text, std::string_view what);
+
+  bool is_function() const { return name.starts_with("fn"); }
+  /// The real and the imaginary part. Throws InputError.
+  std::pair<Decimal, Decimal> parts() const;
+  bool operator==(const FormulaParameter&) const = default;
 };
 
-std::span<const Family> families();
-
-/// One step of iteration: the operations in order, and then the addition of c.
-struct Phase {
-  static constexpr int max_operations = 32;
-  static constexpr int max_degree = 32;  ///< Higher powers would overflow floats within a step.
-  static constexpr int max_named_power = 16;
-
-  struct Name {
-    const Family* family;
-    int power;
-  };
-
-  std::vector<Operation> operations;
-  int degree = 1;  ///< Before c is added, |z| has been raised to this power.
-  /// The degree of each value that perturbation needs from the reference orbit in this step. Those
-  /// are z itself, and z after each operation that rounds and is not the last.
-  std::vector<int> value_degrees;
-
-  bool has_fold() const;
-  std::optional<Name> name() const;
-  /// Such as "absx absy sqr add".
-  std::string words() const;
-  /// Such as "burning-ship^3", or words() when the phase has no name.
-  std::string text() const;
-
-  bool operator==(const Phase&) const = default;
-};
-
-/// The words that raise z to a power of 1 or more, such as "store sqr mul" for 3.
-std::string words_for_power(int power);
-
-/// What is iterated. Of P phases, number n mod P takes z_n to z_n+1. Cheap to copy.
+/// What is iterated. Cheap to copy.
+///
+/// Every formula is a graph of values. One that is a cycle of powers and folds also has phases,
+/// which engines that are tuned by hand draw. Any other is "typed", and is drawn from its graph.
 class Formula {
  public:
   static constexpr int max_phases = 64;
+  static constexpr size_t max_length = 100'000;
+  static constexpr int max_nesting = 200;
 
   /// z^2 + c.
   Formula();
 
-  /// Reads phases that are separated by commas. Each is a name with an optional power, such as
-  /// "burning-ship^3", or words that end with "add". Throws InputError, whose message starts with
-  /// `what` and gives the place of the fault.
+  /// Reads one step in ordinary notation, an entry in Fractint's language, or phases that are
+  /// separated by commas. Throws InputError, whose message starts with `what`. It is a FormulaError
+  /// if the fault has a place in a typed text.
   static Formula parse(std::string_view text, std::string_view what = "the formula");
 
-  /// The phases as they were written.
+  /// Throws InputError for a name that is not among parameters(), and for a bad value.
+  Formula with_parameters(std::span<const FormulaParameter> changed) const;
+  Formula with_parameter(const std::string& name, const std::string& value) const;
+  /// z's first value, in ordinary notation. Empty for the usual one. Throws InputError.
+  Formula with_start(std::string_view start) const;
+  /// The same formula, to be drawn from its graph.
+  Formula untuned() const;
+
+  bool is_typed() const { return data_->phases.empty(); }
+  /// The graph of a typed formula.
+  const typed::Recurrence& recurrence() const { return *data_->recurrence; }
+  /// Every one that the text reads, with its value.
+  const std::vector<FormulaParameter>& parameters() const { return data_->parameters; }
+  const std::string& start() const { return data_->start; }
+  /// For a one-line formula, where z starts and when a pixel ends, in words.
+  const std::string& remark() const { return data_->remark; }
+  /// Whether the pixel only says where z starts, as in Newton's method or a Julia set.
+  bool pixel_only_starts() const { return data_->pixel_only_starts; }
+  /// Whether it is a one-line formula whose pixels converge to a few points.
+  bool finds_roots() const { return data_->finds_roots; }
+  /// Whether it reads rand, whitesq or scrnpix, which give a point of the plane no value of its
+  /// own.
+  bool reads_screen() const { return data_->reads_screen; }
+
+  /// Of P phases, number n mod P takes z_n to z_n+1. These are the phases as they were written.
   const std::vector<Phase>& phases() const { return data_->phases; }
   /// The fewest phases that repeat to give phases(). Iteration uses these.
-  std::span<const Phase> cycle() const { return std::span(phases()).first(data_->cycle_length); }
+  std::span<const Phase> cycle() const {
+    return std::span(phases()).first(is_typed() ? 0 : cycle_length());
+  }
   int cycle_length() const { return data_->cycle_length; }
 
   /// Whether this is z^2 + c, for which the engines have tuned loops and more shortcuts.
   bool is_quadratic() const { return data_->quadratic; }
+  /// Of the phases; 2 for a typed formula.
   int highest_degree() const { return data_->highest_degree; }
   /// The largest number of Phase::value_degrees. An orbit keeps this many values for every step.
   int values_per_step() const { return data_->values_per_step; }
 
-  /// The shortest text that parse() reads as this formula.
-  std::string text() const;
+  /// What parse() reads as this formula, apart from its parameters and its start.
+  const std::string& text() const { return data_->text; }
+  /// The same with no comment or line break, and nothing that a shell acts on within "quotes".
+  const std::string& one_line() const { return data_->one_line; }
   /// For people, such as "Burning Ship, power 3" or "Hybrid of 4 phases".
   std::string title() const;
 
-  bool operator==(const Formula& other) const {
-    return data_ == other.data_ || phases() == other.phases();
-  }
+  bool operator==(const Formula& other) const;
 
  private:
   struct Data {
+    std::string text, start;
+    std::vector<FormulaParameter> parameters;
+
+    std::string title, one_line, remark;
+    std::shared_ptr<const typed::Recurrence> recurrence;
+    bool pixel_only_starts = false, finds_roots = false, reads_screen = false;
+
     std::vector<Phase> phases;
-    int cycle_length = 0;
-    int highest_degree = 0;
+    int cycle_length = 1;
+    int highest_degree = 2;
     int values_per_step = 0;
     bool quadratic = false;
   };
-  explicit Formula(std::vector<Phase> phases);
+  explicit Formula(Data data) : data_(std::make_shared<const Data>(std::move(data))) {}
+  static Formula of_phases(std::vector<Phase> phases);
+  /// `data` has the text, the start and the parameters that were chosen.
+  static Formula read(Data data, std::string_view what, bool may_be_tuned = true);
 
   std::shared_ptr<const Data> data_;
 };

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "base/parallel.h"
+#include "fractal/deep/typed_reference.h"
 #include "fractal/orbit/orbit.h"
 
 namespace mscope {
@@ -56,6 +57,15 @@ void Reference::read_values(size_t first, std::span<std::complex<double>> values
 }
 
 size_t Reference::value_count() const { return (steps + orbits.size()) * values_per_step; }
+
+std::shared_ptr<const Reference> typed_reference(const typed::ReferencePlan& plan, bool uses_disk,
+                                                 const Progress& progress,
+                                                 const std::stop_token& stop) {
+  const auto orbits =
+      std::make_shared<const typed::TypedReference>(plan, uses_disk, progress, stop);
+  return std::make_shared<const Reference>(
+      Reference{.re = plan.re, .im = plan.im, .steps = orbits->steps(), .typed = orbits});
+}
 
 Reference make_reference(const View& view, const std::vector<Orbit>& orbits, OrbitGoal goal,
                          const std::stop_token& stop) {

@@ -3,6 +3,7 @@
 #include <complex>
 #include <vector>
 
+#include "base/progress.h"
 #include "fractal/orbit/orbit_values.h"
 #include "fractal/skip/return_map.h"
 #include "fractal/skip/skip_tree.h"
@@ -11,6 +12,10 @@
 namespace mscope {
 
 struct OrbitGoal;
+namespace typed {
+class TypedReference;
+struct ReferencePlan;
+}  // namespace typed
 
 /// A pixel whose difference from the reference has grown past 2^handoff_exponent is far enough from
 /// its neighbours to be finished in plain doubles, at a third of the cost.
@@ -43,7 +48,15 @@ struct Reference {
   double rounding_gain = 0;
   bool crawls = false;             ///< As Orbit::crawls_within() says, of any of the orbits.
   bool zero_is_attracted = false;  ///< The orbit of 0 was seen to settle on a cycle.
+
+  /// For a typed formula, this takes the place of all but `re`, `im` and `steps`.
+  std::shared_ptr<const typed::TypedReference> typed;
 };
+
+/// As the constructor of TypedReference.
+std::shared_ptr<const Reference> typed_reference(const typed::ReferencePlan& plan, bool uses_disk,
+                                                 const Progress& progress,
+                                                 const std::stop_token& stop);
 
 /// `orbits` are those of the view's centre, in the order of Reference::orbits. Steps beyond `goal`
 /// are left out. Throws Cancelled.

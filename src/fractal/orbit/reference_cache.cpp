@@ -5,7 +5,10 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/system.h"
+#include "fractal/deep/typed_reference.h"
+#include "fractal/orbit/orbit.h"
 #include "fractal/orbit/reference.h"
+#include "fractal/program/typed_job.h"
 
 namespace mscope {
 
@@ -56,14 +59,18 @@ std::shared_ptr<const Reference> ReferenceCache::get(const ReferenceRequest& req
     cache->freed_.notify_all();
   };
   const std::unique_ptr<ReferenceCache, decltype(release)> turn(this, release);
-  if (!can_reuse(request)) start_over(request);
-  update(request, progress, stop);
+  if (request.view.formula.is_typed()) {
+    update_typed(request, progress, stop);
+  } else {
+    if (!can_reuse(request)) start_over(request);
+    update(request, progress, stop);
+  }
   return reference_;
 }
 
 bool ReferenceCache::can_reuse(const ReferenceRequest& request) const {
   const View& view = request.view;
-  if (orbits_.empty() || !same_fractal(origin_, view)) return false;
+  if (bits_ == 0 || !same_fractal(origin_, view)) return false;
   if (!request.focus) {
     return origin_.re == view.re && origin_.im == view.im && bits_ == bits_needed(request);
   }
@@ -75,9 +82,28 @@ bool ReferenceCache::can_reuse(const ReferenceRequest& request) const {
          unstretched(view.stretch, centre_offset(view, origin_)).abs() <= reach;
 }
 
-void ReferenceCache::start_over(const ReferenceRequest& request) {
+void ReferenceCache::update_typed(const ReferenceRequest& request, const Progress& progress,
+                                  const std::stop_token& stop) {
+  const auto formula = typed::bound_to(request.view, request.size, request.limit);
+  const FloatExp reach = request.view.radius.approximate() / request.view.stretch.amount();
+  if (!can_reuse(request)) move_origin(request);
+  if (reference_ && reference_->typed->plan.formula->recurrence == formula->recurrence) {
+    const typed::TypedReference& known = *reference_->typed;
+    if (request.focus ? known.plan.reach <= reach * 4 && known.serves(request.limit)
+                      : known.plan.reach == reach && known.is_as_for(request.limit)) {
+      return;
+    }
+  }
+  reference_.reset();
+  // As for other formulas, a reference with a focus is made to last for many frames of a zoom.
+  reference_ = typed_reference({formula, origin_.re, origin_.im, bits_, request.limit,
+                                request.focus ? reach * 0x1p-8 : reach},
+                               may_save_, progress, stop);
+}
+
+void ReferenceCache::move_origin(const ReferenceRequest& request) {
   // A place that was opened usually has its minibrot at the centre, and may be in the disk cache.
-  const bool jumped = orbits_.empty() || !same_fractal(origin_, request.view) ||
+  const bool jumped = bits_ == 0 || !same_fractal(origin_, request.view) ||
                       bits_needed(request) > bits_ + 64 ||
                       centre_offset(request.view, origin_).abs() >
                           request.view.radius.approximate() * request.view.stretch.amount() * 64.0;
@@ -95,6 +121,10 @@ void ReferenceCache::start_over(const ReferenceRequest& request) {
                        std::clamp<double>(request.focus->y, 0, request.size.height)};
     origin_ = moved(origin_, offset_of(origin_, request.size, inside));
   }
+}
+
+void ReferenceCache::start_over(const ReferenceRequest& request) {
+  move_origin(request);
   const Julia c = origin_.julia.value_or(Julia{origin_.re, origin_.im});
   const Formula& formula = origin_.formula;
   const int count = formula.cycle_length() + (origin_.julia ? 1 : 0);

@@ -53,6 +53,10 @@ class ReferenceCache {
 
  private:
   bool can_reuse(const ReferenceRequest& request) const;
+  void update_typed(const ReferenceRequest& request, const Progress& progress,
+                    const std::stop_token& stop);
+  /// Chooses the point and the precision of new orbits.
+  void move_origin(const ReferenceRequest& request);
   void start_over(const ReferenceRequest& request);
   void update(const ReferenceRequest& request, const Progress& progress,
               const std::stop_token& stop);

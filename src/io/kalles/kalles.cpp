@@ -105,8 +105,10 @@ std::vector<FileEntry> read_kfr(const TextFile& file) {
 
 LocationText write_kfr(const Location& location, const std::optional<PictureFormat>&) {
   const View& view = location.view;
+  std::vector<std::string> notes;
+  const int64_t limit = foreign_limit(view, "Kalles Fraktaler", notes);
   LocationText file = write_kalles_formula(view.formula);
-  const int64_t limit = foreign_limit(view, "Kalles Fraktaler", file.notes);
+  file.notes.insert(file.notes.end(), notes.begin(), notes.end());
   file.text = fmt::format(
       "Re: {}\r\nIm: {}\r\nZoom: {}\r\nIterations: {}\r\nRotateAngle: {}\r\nImagPointsUp: {:d}\r\n"
       "StretchAngle: {}\r\nStretchAmount: {}\r\n"

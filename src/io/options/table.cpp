@@ -31,6 +31,20 @@ constexpr Condition<Colouring> with_stripes{
 constexpr Condition<Colouring> with_kalles{
     "--mapping kalles", [](const Colouring& c) { return c.mapping == Mapping::kalles; }};
 
+std::string parameters_text(const View& view) {
+  std::string text;
+  for (const auto& [name, value] : view.formula.parameters())
+    text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, value);
+  return text;
+}
+
+void set_parameters(View& view, std::string_view text, std::string_view what) {
+  std::vector<FormulaParameter> parameters;
+  for (const std::string_view word : split(text, " \n"))
+    parameters.push_back(FormulaParameter::parse(word, what));
+  view.formula = view.formula.with_parameters(parameters);
+}
+
 }  // namespace
 
 // clang-format off
@@ -47,8 +61,11 @@ const OptionTable<View>& view_options() {
     required(row(&View::julia, &Julia::re, {"julia.re", "RE",
         "Draws the Julia set of this constant, such as -0.8,0.156", any_value})),
     required(row(&View::julia, &Julia::im, {"julia.im", "IM", "", any_value})),
-    row(&View::formula, {"formula", "F", "A name with an optional power, such as burning-ship^3, "
-        "or operations, such as \"absx sqr add\". Commas separate a hybrid's phases"}),
+    row(&View::formula, {"formula", "F", "One step, such as \"z^3 - z + c\"; a name, such as "
+        "burning-ship^3; or FILE.frm:NAME. Commas separate a hybrid's phases"}),
+    {{"start"}, [](const View& view) { return view.formula.start(); },
+     [](View& view, std::string_view text, std::string_view) { view.formula = view.formula.with_start(text); }},
+    {{"parameters"}, parameters_text, set_parameters},
     required(row(&View::stretch, &Stretch::factor, {"stretch.factor", "FACTOR",
         "Covers FACTOR times as much of the plane along the direction DEG, and less across it",
         {1 / Stretch::max_factor, Stretch::max_factor, logarithmic}})),

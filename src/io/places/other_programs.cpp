@@ -26,9 +26,9 @@ Stretch stretch_of_octaves(double octaves, double angle) {
 }
 
 int64_t foreign_limit(const View& view, std::string_view program, std::vector<std::string>& notes) {
-  if (view.julia) {
-    throw InputError(
-        fmt::format("a Julia set cannot be saved for {}; save it as .toml instead", program));
+  if (view.julia || view.formula.is_typed()) {
+    throw InputError(fmt::format("a {} cannot be saved for {}; save it as .toml instead",
+                                 view.julia ? "Julia set" : "typed formula", program));
   }
   if (view.iterations) return *view.iterations;
   const double depth = std::max(0.0, -view.radius.approximate().log10());

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/typed/interpreter.h"
+
+namespace mscope {
+
+/// Computes samples that a deep job has lost: in doubles if it was in floats, and then from
+/// references among them, until none is lost. Throws Cancelled.
+void repair(const Job& job, std::span<Sample> lost, const std::stop_token& stop);
+
+}  // namespace mscope
