@@ -127,7 +127,8 @@ Command bench_command() {
       {"--formula", "F", "Replaces each scene's formula. With no scene, its whole set is timed",
        [options](const std::string& text) {
          std::vector<std::string> files;
-         options->formula = Formula::parse(formula_of_argument(text, files), "--formula");
+         const std::optional<Formula> entry = formula_in_file(text, files);
+         options->formula = entry ? *entry : Formula::parse(text, "--formula");
        }});
   command.options.push_back(
       {"--stretch", "FACTOR,DEG", "Replaces each scene's stretch",

@@ -6,8 +6,7 @@
 #include <cstdio>
 
 #include "base/error.h"
-#include "base/files.h"
-#include "io/text_file.h"
+#include "base/text.h"
 #include "supervisor/worker.h"
 
 namespace mscope {
@@ -38,20 +37,19 @@ std::vector<FileEntry> entries_of_argument(const std::string& file) {
   return entries_from_bytes(piped, source_of_argument(file));
 }
 
-std::string formula_of_argument(const std::string& text, std::vector<std::string>& inputs) {
-  const size_t ending = lower_case(text).rfind(".frm");
-  if (ending == std::string::npos || text.find('{') != std::string::npos) return text;
-  const std::string file = inputs.emplace_back(text.substr(0, ending + 4));
-  const std::string name = lower_case(text.substr(std::min(ending + 5, text.size())));
-  const std::vector<BracedBlock> blocks =
-      braced_blocks(plain_text(read_file(file, max_text_bytes), file));
-  for (const BracedBlock& block : blocks) {
-    if (name.empty() ? blocks.size() == 1
-                     : lower_case(trimmed(block.name.substr(0, block.name.find('(')))) == name)
-      return block.name + " {\n" + block.body + "}";
+std::optional<Formula> formula_in_file(const std::string& text, std::vector<std::string>& inputs) {
+  const std::string lower = lower_case(text);
+  const size_t ending = lower.ends_with(".frm") ? text.size() - 4 : lower.find(".frm:");
+  if (ending == std::string::npos || text.find('{') != std::string::npos) return {};
+  const std::string& file = inputs.emplace_back(text.substr(0, ending + 4));
+  const std::string name = text.substr(std::min(ending + 5, text.size()));
+  const std::vector<FileEntry> entries = load_entries(file);
+  if (name.empty() && entries.size() > 1) {
+    throw InputError(
+        fmt::format("{0} has {1} entries, so write {0}:NAME; `mandelscope places FILE` lists them",
+                    file, entries.size()));
   }
-  throw InputError(fmt::format("{} has {} entries, and none is called {}", file, blocks.size(),
-                               in_quotes(name)));
+  return choose_entry(entries, file, name).loaded.location.view.formula;
 }
 
 std::string source_of_argument(const std::string& file) {

@@ -109,7 +109,12 @@ void PictureOptions::add_view_options(std::vector<Option>& options) {
   Option& formula = *std::ranges::find(options, "--formula", &Option::names);
   formula.words = [] { return names_of(families(), &Family::name); };
   formula.set = [this](const std::string& text) {
-    view_.give("formula", formula_of_argument(text, inputs_));
+    const std::optional<Formula> entry = formula_in_file(text, inputs_);
+    view_.give("formula", entry ? entry->text() : text);
+    // An entry's own values come first, so that --parameter changes them.
+    if (entry)
+      parameters_.insert(parameters_.begin(), entry->parameters().begin(),
+                         entry->parameters().end());
   };
   options.push_back(
       {"--parameter", "NAME=RE[,IM]",

@@ -4,16 +4,11 @@
 #define MANDELSCOPE_PIXEL_H
 
 #ifndef __OPENCL_VERSION__
+#include "kernels/colour/fractint.h"
 #include "kernels/colour/kalles.h"
 #include "kernels/colour/traced.h"
 namespace mscope::kernel {
 #endif
-
-// The index offsets from a pixel to its neighbours, and what their rises are multiplied by.
-typedef struct {
-  int left, right, up, down;
-  float left_weight, right_weight, up_weight, down_weight;
-} Neighbours;
 
 // A coarse pixel's neighbours are a whole block away. At the frame's edge, the opposite neighbour
 // stands in for the missing one, with its sign reversed.
@@ -63,7 +58,7 @@ MS_FUNCTION Colour shade(const ShadeParameters* p,
   const float stored = fractions[here];
   const u32 steps = p->steps;
   Rises rises = {0.0f, 0.0f, 0.0f, 0.0f, 0.0f};
-  if (steps & STEPS_WITH_NEIGHBOURS) {
+  if (steps & STEPS_WITH_RISES) {
     rises = rises_at(p, counts + here, fractions + here,
                      neighbours_of(x, y, (int)stored, width, height));
   }
@@ -72,7 +67,15 @@ MS_FUNCTION Colour shade(const ShadeParameters* p,
   if (steps & STEP_ANGLE) shift += angle_turns(p, angles[here], stored);
 
   Colour colour;
-  if (steps & STEP_KALLES) {
+  int index = 0;
+  if (steps & STEP_FRACTINT) {
+    MS_GLOBAL const float* numbers = steps & STEP_NUMBERS ? colour_numbers : 0;
+    index = steps & STEP_OUTLINES
+                ? outlined_index_at(p, tables, counts, fractions, numbers, here,
+                                    neighbours_of(x, y, (int)stored, width, height))
+                : index_at(p, tables, counts, fractions, numbers, here);
+    colour = fractint_colour(p, tables, index, shift);
+  } else if (steps & STEP_KALLES) {
     const float slope =
         steps & STEP_ANALYTIC_SLOPE
             ? kalles_analytic_slope(&p->kalles, distances_x[here], distances_y[here])
@@ -92,6 +95,7 @@ MS_FUNCTION Colour shade(const ShadeParameters* p,
     colour = with_analytic_relief(p, colour, distances_x[here], distances_y[here]);
   }
   colour = or_interior(p, colour, count);
+  if (steps & STEP_FRACTINT) colour = or_fractint_inside(p, tables, colour, index, count);
   if (steps & STEP_PERIOD) colour = with_period(p, tables, colour, periods[here]);
   return colour;
 }

@@ -1,6 +1,7 @@
-// From escape data to colour, written once: this file is both OpenCL C and C++. kalles.h adds
-// Kalles Fraktaler's methods, traced.h uses the optional channels, and pixel.h puts the parts
-// together. Nothing here branches on a pixel's data, so that compilers for CPUs can vectorise it.
+// From escape data to colour, written once: this file is both OpenCL C and C++. kalles.h and
+// fractint.h add those programs' methods, traced.h uses the optional channels, and pixel.h puts the
+// parts together. Nothing here branches on a pixel's data, so that compilers for CPUs can vectorise
+// it.
 #ifndef MANDELSCOPE_SHADE_H
 #define MANDELSCOPE_SHADE_H
 
@@ -14,6 +15,7 @@ namespace mscope::kernel {
 // A palette entry has 10 bits a channel. White is 4 x 255, so that 8-bit colours are held exactly.
 #define PALETTE_WHITE 1020
 #define MAX_WAVES 32
+#define MAX_RANGES 64
 
 // Encoded as sRGB, from 0 to 1. Palettes are defined in this form.
 typedef struct {
@@ -56,6 +58,35 @@ typedef struct {
   float log_degree;   // To base 2.
 } KallesParameters;
 
+// The numbers from `first` on get this colour, or stripes of it and the next.
+typedef struct NumberRange {
+  int first;
+  int colour;
+  int stripe;  // How many numbers wide a stripe is, or 0.
+} NumberRange;
+
+#define CURVE_LOGARITHM 1
+#define CURVE_ROOT 2
+
+typedef struct FractintParameters {
+  float count_shift;
+  float smooth;  // 1 to add the count's fraction to the shift, or 0.
+  // When there is a curve, the colour is 1 + scale * curve(number - low), and at most
+  // number - low + lead.
+  int curve;
+  int low;
+  float scale;
+  int lead;
+  int last_of_first_colour;  // Measured from `low`.
+  int colour_of_zero;
+  int most;  // Higher numbers share its colour.
+  int colour_of_most;
+  int ranges;
+  int fill_colour;
+  float turns_per_colour;
+  int padding;
+} FractintParameters;
+
 typedef struct {
   float pixel_size;      // In 1080ths of the picture's height.
   float edge_sharpness;  // The inverse square of the edges' width, in the same unit.
@@ -79,7 +110,12 @@ typedef struct {
 #define STEP_ANGLE 128
 #define STEP_TILES 256
 #define STEP_PERIOD 512
-#define STEPS_WITH_NEIGHBOURS (STEP_NEIGHBOUR_RELIEF | STEP_NEIGHBOUR_SLOPE | STEP_KALLES_SHADING)
+#define STEP_FRACTINT 1024
+#define STEP_NUMBERS 2048
+#define STEP_OUTLINES 4096
+#define STEPS_OF_FRACTINT (STEP_FRACTINT | STEP_NUMBERS | STEP_OUTLINES)
+#define STEPS_WITH_RISES (STEP_NEIGHBOUR_RELIEF | STEP_NEIGHBOUR_SLOPE | STEP_KALLES_SHADING)
+#define STEPS_WITH_NEIGHBOURS (STEPS_WITH_RISES | STEP_OUTLINES)
 
 typedef struct {
   i64 low;  // A count's distance is (count - low + fraction - low_fraction) * inverse_spread.
@@ -104,6 +140,7 @@ typedef struct {
   Colour edge_colour;
   Colour interior;
   KallesParameters kalles;
+  FractintParameters fractint;
   TracedParameters traced;
   int first_row;  // The frame's place in the picture, so that dither runs on across bands.
   u32 samples;    // When not 0, the mean of this many samples is painted, not Layer::picture.
@@ -116,7 +153,14 @@ typedef struct {
   u64 palette[PALETTE_SIZE];  // Each holds an entry and the next, so that one load fetches both.
   float histogram[HISTOGRAM_BINS + 2];
   Wave waves[MAX_WAVES];
+  NumberRange ranges[MAX_RANGES];
 } ShadeTables;
+
+// The index offsets from a pixel to its neighbours, and what their rises are multiplied by.
+typedef struct {
+  int left, right, up, down;
+  float left_weight, right_weight, up_weight, down_weight;
+} Neighbours;
 
 // How many steps later each neighbour escapes, for each pixel of distance.
 typedef struct {

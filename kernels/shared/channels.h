@@ -17,6 +17,12 @@ namespace mscope::kernel {
 #define COUNT_AT_LIMIT (-2)
 #define COUNT_PENDING (-3)
 
+// What may stand in place of a colour number: the interior's colour, the count, or a colour that no
+// logarithm changes. Colour N is NUMBER_OF_COLOUR_0 - N.
+#define NUMBER_OF_INTERIOR (-1)
+#define NUMBER_OF_COUNT (-2)
+#define NUMBER_OF_COLOUR_0 (-3)
+
 // X(type, name, the value for a pixel that is not computed yet), once for each channel.
 //
 // counts: the least n with |z_n| > 256, or one of the values above.
@@ -32,6 +38,7 @@ namespace mscope::kernel {
 // patterns: from 0 to 1, and continuous across the bands. Stripes are about 0.5 on average, and a
 //   trap is near 1 where one of the last steps came close to its shape.
 // periods: the period of the cycle that a pixel has settled on, and otherwise 0.
+// colour_numbers: the whole number that Fractint colours the pixel by, or one of the values above.
 //
 // Storage, copying, panning and the kernels' parameters all follow from this list. A new channel
 // needs a line here and in channels_of() of src/fractal/escape_data.h, and its value in
@@ -44,7 +51,8 @@ namespace mscope::kernel {
   X(float, distances_x, 0.0f)   \
   X(float, distances_y, 0.0f)   \
   X(float, patterns, 0.0f)      \
-  X(float, periods, 0.0f)
+  X(float, periods, 0.0f)       \
+  X(float, colour_numbers, 0.0f)
 
 // One pixel's place and values.
 #define AS_MEMBER(type, name, pending) type name;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "colour/fit.h"
+#include "colour/fractint_colouring.h"
 #include "colour/palette.h"
 #include "colour/user_shader.h"
 #include "fractal/traces.h"
@@ -11,8 +12,9 @@
 namespace mscope {
 
 /// How a count becomes a position in the palette.
-enum class Mapping { smooth, log, histogram, kalles };
-constexpr std::array<const char*, 4> mapping_names{"smooth", "log", "histogram", "kalles"};
+enum class Mapping { smooth, log, histogram, kalles, fractint };
+constexpr std::array<const char*, 5> mapping_names{"smooth", "log", "histogram", "kalles",
+                                                   "fractint"};
 
 /// Where edges, lighting and Kalles Fraktaler's `Differences` 7 get the distance to the set.
 enum class DistanceMethod {
@@ -81,6 +83,7 @@ struct Colouring {
   float period_tint = 0;  ///< 0 to 1: colours the interior from the palette, by its period.
 
   KallesColouring kalles;
+  FractintColouring fractint;
   /// Takes the place of all the above, and may read from it. The user has agreed to run it.
   std::optional<UserShader> shader;
 
@@ -92,10 +95,11 @@ struct Colouring {
            kalles.goes_by_slope() && kalles.differences == 7;
   }
 
-  /// Makes the palette fit itself to each view. Kalles Fraktaler's methods that go by the count
-  /// cannot, so one of our mappings takes their place.
+  /// Makes the palette fit itself to each view. Fractint's colours cannot, nor can Kalles
+  /// Fraktaler's methods that go by the count, so one of our mappings takes their place.
   void refit() {
     locked_fit.reset();
+    if (mapping == Mapping::fractint) mapping = Mapping::log;
     if (mapping != Mapping::kalles || (kalles.method >= 4 && kalles.method <= 8)) return;
     mapping = kalles.method == 0 ? Mapping::smooth : Mapping::log;
   }
@@ -105,11 +109,13 @@ struct Colouring {
 
 /// What the colouring needs of each orbit besides its smooth count.
 inline Traces traces_for(const Colouring& colouring) {
+  const bool numbers = colouring.mapping == Mapping::fractint && colouring.fractint.needs_orbit();
   return {.angle = colouring.angle_shift != 0 || colouring.tiles > 0,
           .distance = colouring.has_analytic_relief() || colouring.has_analytic_slope(),
           .period = colouring.period_tint > 0,
           .pattern = colouring.pattern,
-          .stripes = colouring.pattern == Pattern::stripes ? colouring.stripes : Traces().stripes};
+          .stripes = colouring.pattern == Pattern::stripes ? colouring.stripes : Traces().stripes,
+          .numbering = numbers ? std::optional<Numbering>(colouring.fractint) : std::nullopt};
 }
 
 /// The same, but for the user's shader when there is one.

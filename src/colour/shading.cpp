@@ -117,6 +117,14 @@ void use_kalles(const Colouring& colouring, const Fit& fit, Size picture, Shadin
   add_kalles_waves(colouring, fit, shading);
 }
 
+void use_fractint(const Colouring& colouring, Shading& shading) {
+  kernel::ShadeParameters& p = shading.parameters;
+  p.fractint = fractint_parameters(colouring.fractint, shading.tables.ranges);
+  p.fractint.turns_per_colour = colouring.density / 256;
+  p.steps |= STEP_FRACTINT | (shading.traces.numbering ? STEP_NUMBERS : 0) |
+             (colouring.fractint.fill_colour > 0 ? STEP_OUTLINES : 0);
+}
+
 kernel::Colour levels_of(Rgb colour) {
   const auto level = [](uint8_t byte) { return static_cast<float>(byte) / 255; };
   return {level(colour.r), level(colour.g), level(colour.b)};
@@ -187,6 +195,9 @@ Shading Shading::of(const Colouring& colouring, const Fit& fit, int64_t limit, S
     case Mapping::kalles:
       use_kalles(colouring, fit, picture, shading);
       break;
+    case Mapping::fractint:
+      use_fractint(colouring, shading);
+      break;
   }
   p.interior = levels_of(colouring.interior);
   add_relief(colouring, picture, p);
@@ -220,6 +231,7 @@ kernel::Colour Shading::flat_colour(int64_t count, float fraction) const {
   pixel.resize({1, 1}, traces);
   pixel.counts[0] = count;
   pixel.fractions[0] = fraction;
+  std::ranges::fill(pixel.colour_numbers, NUMBER_OF_COUNT);
   return colour_at(pixel, 0, 0);
 }
 

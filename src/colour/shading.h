@@ -32,7 +32,7 @@ struct Shading {
 
   /// One pixel's colour. The engines' loops are far faster.
   kernel::Colour colour_at(const EscapeData& data, int x, int y) const;
-  /// The colour of a count with no neighbours, and with 0 in every optional channel.
+  /// The colour of a count with no neighbours, and with nothing in the optional channels.
   kernel::Colour flat_colour(int64_t count, float fraction) const;
 
   /// Ignores the escape data and paints pattern_pixel(x, y, seed), to test a route.

@@ -36,7 +36,8 @@ constexpr Channels<ChannelFlag> channels_of(const Traces& traces) {
           .distances_x = traces.distance,
           .distances_y = traces.distance,
           .patterns = traces.pattern != Pattern::none,
-          .periods = traces.period};
+          .periods = traces.period,
+          .colour_numbers = traces.numbering.has_value()};
 }
 
 /// Calls `visit` once for each channel in the list, with that channel of every one of `sets`.

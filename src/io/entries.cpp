@@ -70,12 +70,11 @@ LoadedLocation first_location(std::span<const FileEntry> entries, std::string_vi
   return std::move(entry.loaded);
 }
 
-}  // namespace
-
-std::vector<FileEntry> entries_from_text(std::string_view bytes, std::string_view source,
-                                         bool in_picture) {
+std::vector<FileEntry> read_entries(std::string_view bytes, std::string_view source,
+                                    bool in_picture, const std::filesystem::path& folder) {
   refuse_unread_format(bytes, source);
-  const TextFile file = without_fence({bytes, source, in_picture});
+  TextFile file = without_fence({bytes, source, in_picture});
+  file.folder = folder;
   const Format& format = format_of(file);
   std::vector<FileEntry> entries = format.read(file);
   if (entries.empty()) {
@@ -90,6 +89,13 @@ std::vector<FileEntry> entries_from_text(std::string_view bytes, std::string_vie
   }
   if (entries.size() == 1) choose_entry(entries, source);
   return entries;
+}
+
+}  // namespace
+
+std::vector<FileEntry> entries_from_text(std::string_view bytes, std::string_view source,
+                                         bool in_picture) {
+  return read_entries(bytes, source, in_picture, {});
 }
 
 std::vector<FileEntry> entries_from_bytes(const std::string& bytes, std::string_view source) {
@@ -109,7 +115,8 @@ std::vector<FileEntry> load_entries(const std::filesystem::path& path) {
         "cannot read {}: it is a pipe or a device, not a file. A command reads standard input as -",
         source));
   }
-  return entries_from_text(read_file(path, max_text_bytes), source);
+  return read_entries(read_file(path, max_text_bytes), source, false,
+                      std::filesystem::absolute(path, ignored).lexically_normal().parent_path());
 }
 
 FileEntry choose_entry(std::span<const FileEntry> entries, std::string_view source,

@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "base/folder.h"
+#include "io/fractint/fractint.h"
 #include "io/kalles/kalles.h"
 #include "io/palettes/palettes.h"
 #include "io/pictures/picture_files.h"
@@ -30,10 +31,11 @@ const std::vector<Format>& formats() {
       {"a Fractint palette", {".map"}, nullptr, read_colour_list, nullptr, write_map},
       {"a GIMP palette", {".gpl"}, is_gpl, read_colour_list, nullptr, write_gpl},
       {"a Kalles Fraktaler palette", {".kfp"}, is_kfp, read_kfp, nullptr, write_kfp},
-      {"a Fractint parameter file", {".par"}, is_fractint, read_fractint},
+      {"a Fractint parameter file", {".par"}, is_par, read_par},
       {"a XaoS position", {".xpf"}, is_xaos, read_xaos},
       {"a Fractadyne location", {".fdn"}, is_fractadyne, read_fractadyne},
       {"a Kalles Fraktaler location", {".kfr"}, is_kfr, read_kfr, write_kfr},
+      {"a Fractint formula file", {".frm"}, is_frm, read_frm},
       {"some other TOML", {}, is_other_toml, refuse_toml},
       {"a place as people write it", {".txt"}, is_written_place, read_written_place},
       {.name = "an MP4", .endings = {".mp4"}, .stores = Stores::encoded_frames, .most_depth = 8},

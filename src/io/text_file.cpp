@@ -10,12 +10,14 @@ std::vector<BracedBlock> braced_blocks(std::string_view text) {
   std::vector<BracedBlock> blocks;
   std::string_view last_line;
   bool inside = false;
+  const char* start = nullptr;
   for (const Line& line : lines_of(text)) {
     std::string_view rest = trimmed(line.text.substr(0, line.text.find(';')));
     if (const size_t brace = rest.find('{'); brace != std::string_view::npos) {
       const std::string_view name = brace > 0 ? trimmed(rest.substr(0, brace)) : last_line;
       blocks.push_back({std::string(start_of(name, 100)), line.number});
       rest.remove_prefix(brace + 1);
+      start = rest.data();
       inside = true;
     }
     if (!rest.empty()) last_line = rest;
@@ -24,6 +26,7 @@ std::vector<BracedBlock> braced_blocks(std::string_view text) {
     block.closed = rest.find('}') != std::string_view::npos;
     inside = !block.closed;
     rest = rest.substr(0, rest.find('}'));
+    if (block.closed) block.text.assign(start, rest.data() + rest.size());
     block.body += rest;
     if (rest.ends_with('\\')) {
       block.body.pop_back();
@@ -36,7 +39,7 @@ std::vector<BracedBlock> braced_blocks(std::string_view text) {
 
 std::vector<FileEntry> entries_of_blocks(std::span<const BracedBlock> blocks,
                                          bool (*wanted)(const BracedBlock&),
-                                         FileEntry (*read)(const BracedBlock&)) {
+                                         const std::function<FileEntry(const BracedBlock&)>& read) {
   std::vector<FileEntry> entries;
   for (const BracedBlock& block : blocks) {
     if (!wanted(block)) continue;
@@ -45,7 +48,7 @@ std::vector<FileEntry> entries_of_blocks(std::span<const BracedBlock> blocks,
     } catch (const InputError& error) {
       entries.push_back({.refusal = fmt::format("{} (line {})", error.what(), block.line)});
     }
-    entries.back().name = block.name;
+    if (entries.back().name.empty()) entries.back().name = block.name;
   }
   return entries;
 }

@@ -1,17 +1,19 @@
 #pragma once
 
 #include <exception>
+#include <functional>
 
 #include "io/fields.h"
 #include "io/location.h"
 
 namespace mscope {
 
-/// The `name { ... }` blocks of Fractint and Ultra Fractal, without comments and continued lines.
+/// The `name { ... }` blocks of Fractint and Ultra Fractal.
 struct BracedBlock {
   std::string name;
   int line = 0;
-  std::string body;
+  std::string body;  ///< Without comments and continued lines.
+  std::string text;  ///< The same as it was written.
   bool closed = false;
 };
 std::vector<BracedBlock> braced_blocks(std::string_view text);
@@ -19,7 +21,7 @@ std::vector<BracedBlock> braced_blocks(std::string_view text);
 /// An entry for each block that is `wanted`. One that `read` refuses is listed with the cause.
 std::vector<FileEntry> entries_of_blocks(std::span<const BracedBlock> blocks,
                                          bool (*wanted)(const BracedBlock&),
-                                         FileEntry (*read)(const BracedBlock&));
+                                         const std::function<FileEntry(const BracedBlock&)>& read);
 
 /// A file's text or a pasted one, in the forms that recognisers and readers look at.
 struct TextFile {
@@ -34,7 +36,8 @@ struct TextFile {
   /// Throws the InputError that says why the text is not TOML.
   const Fields& valid_toml() const;
 
-  std::string source;  ///< Names the text in messages.
+  std::string source;            ///< Names the text in messages.
+  std::filesystem::path folder;  ///< Where its file lies. It is empty for any other text.
   std::string ending;
   bool in_picture;
   std::string text;  ///< From plain_text().

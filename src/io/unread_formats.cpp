@@ -30,7 +30,6 @@ constexpr std::pair<std::string_view, const char*> unread_endings[]{
     {".ufm", "an Ultra Fractal formula file"},
     {".ucl", "an Ultra Fractal colouring file"},
     {".uxf", "an Ultra Fractal transformation file"},
-    {".frm", "a Fractint formula file"},
     {".ifs", "a Fractint IFS file"},
     {".l", "a Fractint L-system file"},
     {".kfs", "a Kalles Fraktaler settings file"},

@@ -64,9 +64,11 @@ bool Renderer::is_precise_enough(const Job& job, const ReferenceRequest& request
   return last->suffices;
 }
 
-void Renderer::prepare(const ReferenceRequest& request, const Progress& progress,
+void Renderer::prepare(ReferenceRequest request, const Progress& progress,
                        const std::stop_token& stop, const Traces& traces) {
   jobs_.clear();
+  // The tuned kernels do not number orbits.
+  if (traces.numbering) request.view.formula = request.view.formula.untuned();
   std::shared_ptr<const Reference> reference;
   View view = request.view;
   view.iterations = request.limit;

@@ -26,8 +26,8 @@ class Renderer {
 
   /// Makes each device's Job for the view, fetching a reference if needed. Call it before
   /// compute().
-  void prepare(const ReferenceRequest& request, const Progress& progress,
-               const std::stop_token& stop, const Traces& traces = {});
+  void prepare(ReferenceRequest request, const Progress& progress, const std::stop_token& stop,
+               const Traces& traces = {});
 
   /// The job that prepare() made for the lead engine.
   const Job& job() const { return *jobs_.front(); }

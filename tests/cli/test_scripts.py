@@ -8,7 +8,7 @@ import pytest
 from PIL import Image, PngImagePlugin
 
 SMALL = "--device", "cpu", "--size", "32x18"
-PAR = "../up { center-mag=-1/0/4 }\nOdd { type=lambda }\nTwin { center-mag=0/1/8 }\ntwin { type=julia }\n"
+PAR = "../up { center-mag=-1/0/4 }\nOdd { type=plasma }\nTwin { center-mag=0/1/8 }\ntwin { type=julia }\n"
 
 
 def lines(result):
@@ -54,7 +54,7 @@ def test_several_files_are_rendered_and_a_bad_one_is_reported(mandelscope, tmp_p
 def test_places_lists_the_gallery_and_a_file(mandelscope, tmp_path):
     assert "seahorse-1e4" in [row["location"] for row in lines(mandelscope("places", "--json"))]
     (tmp_path / "old.par").write_text(PAR)
-    assert "lambda" in mandelscope("places", "old.par").stdout.splitlines()[1]
+    assert "plasma" in mandelscope("places", "old.par").stdout.splitlines()[1]
     third = lines(mandelscope("places", "old.par", "--json"))[2]
     assert lines(mandelscope("convert", "old.par", "--entry", third["entry"], "--json"))[0]["view"] == third["view"]
 

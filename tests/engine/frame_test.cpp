@@ -144,6 +144,13 @@ std::vector<Colouring> colourings_with_every_step() {
          .kalles = {.slope_ratio = 30, .waves = {{90, 0}, {-80, 2}}, .blend_waves = true}});
   }
   colourings.push_back({.mapping = Mapping::kalles, .kalles = {.differences = 7}});
+  Colouring fractint{.mapping = Mapping::fractint};
+  fractint.fractint.fill_colour = 9;
+  fractint.fractint.logmap = -3;
+  colourings.push_back(fractint);
+  fractint.edges = 0.5;
+  fractint.fractint = {{.inside = Inside::bof60}, 0, false, {{3, -2, 20, 40}}};
+  colourings.push_back(fractint);
   return colourings;
 }
 
@@ -158,6 +165,8 @@ TEST(Frame, EnginesPaintAlike) {
       for (float& own : *channel) own = value = std::fmod(value + 0.618F, 1.F);
     }
     for (size_t i = 0; i < data.periods.size(); ++i) data.periods[i] = static_cast<float>(i % 5);
+    for (size_t i = 0; i < data.colour_numbers.size(); ++i)
+      data.colour_numbers[i] = static_cast<float>(i % 60) - 9;
     const Shading shading = Shading::of(colouring, fit_to(data));
     for (const auto& engine : engines()) {
       engine->resize(frame_size);

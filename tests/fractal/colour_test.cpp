@@ -246,5 +246,20 @@ TEST(Colour, TheFractionMeetsTheNextCount) {
   EXPECT_NEAR(kernel::stored_fraction(9, 0x1p-64F, GENERAL_SIZE_SCALE, 16, 0), 0.5, 1e-4);
 }
 
+TEST(FractintColours, ALogmapSpreadsTheNumbersAndSkipsNoColour) {
+  const auto colours = [](int logmap, int release, std::vector<int> numbers) {
+    const FractintColouring colouring{{.maxiter = 5000, .release = release}, logmap};
+    for (int& number : numbers) number = colouring.colour_of(number);
+    return numbers;
+  };
+  EXPECT_EQ(colours(0, 2004, {0, 255, 256, 511}), (std::vector{0, 255, 1, 1}));
+  EXPECT_EQ(colours(1, 2004, {0, 2, 100, 1000, 4999}), (std::vector{1, 2, 100, 207, 255}));
+  EXPECT_EQ(colours(50, 2004, {3, 51, 52, 1000}), (std::vector{1, 1, 2, 205}));
+  EXPECT_EQ(colours(50, 1960, {3, 51, 52, 1000}), (std::vector{1, 1, 3, 205}));
+  EXPECT_EQ(colours(50, 1920, {0, 51, 52, 9999}), (std::vector{0, 2, 3, 255}));
+  EXPECT_EQ(colours(-1, 2004, {1, 2, 1000}), (std::vector{1, 21, 207}));
+  EXPECT_EQ(colours(-50, 2004, {50, 51, 1000}), (std::vector{1, 2, 112}));
+}
+
 }  // namespace
 }  // namespace mscope

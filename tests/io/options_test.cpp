@@ -14,6 +14,7 @@ std::string another_value(const OptionFacts& option, const std::string& usual) {
   if (!option.words.empty()) return option.words[usual == option.words[0] ? 1 : 0];
   if (option.type == OptionType::toggle) return usual == "true" ? "false" : "true";
   if (option.type == OptionType::colour) return "#102030";
+  if (option.key == "fractint.ranges") return "3/-2/9";
   if (option.type == OptionType::text) return option.key == "fps" ? "25" : "tricorn";
   return option.type == OptionType::whole_number ? "5" : "0.625";
 }

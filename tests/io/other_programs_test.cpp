@@ -14,94 +14,18 @@ namespace {
 
 using Complex = std::complex<double>;
 
-View view_in(const std::string& text, const char* name) {
-  return location_from_text(text, name).location.view;
-}
-auto opening(const std::string& text, const char* name) {
-  return [=] { choose_entry(entries_from_bytes(text, name), name); };
-}
-std::string par(const std::string& words) { return "A { reset " + words + "\n}"; }
-
-/// Expects a point of a 400 x 300 picture to lie at `c`.
-void expect_at(const View& view, Point point, Complex c) {
-  const Complex centre(view.re.approximate().to_double(), view.im.approximate().to_double());
-  EXPECT_LT(std::abs(centre + offset_of(view, {400, 300}, point).to_double() - c), 1e-9)
-      << point.x << ", " << point.y;
-}
-
-TEST(Fractint, ListsEveryViewWithWhyItDoesNotOpen) {
-  const std::vector<FileEntry> entries = entries_from_text(sample_par, "a.par");
-  ASSERT_EQ(entries.size(), 3);
-  EXPECT_EQ(view_to_line(entries[0].loaded.location.view),
-            "--re -0.75 --im +0.125 --radius 0.0025 --iterations 500 --rotation -30");
-  EXPECT_THAT(entries[1].refusal, testing::HasSubstr("\"lambda\""));
-  EXPECT_EQ(choose_entry(entries, "a.par", "dust").loaded.location.view.julia->im.text(), "0.156");
-  EXPECT_EQ(choose_entry(entries, "a.par", "3").name, "Dust");
-  EXPECT_THAT(choose_entry(entries, "a.par").loaded.notes[0], testing::HasSubstr("3 entries"));
-  EXPECT_THAT([&] { choose_entry(entries, "a.par", "2"); }, refuses("line 11"));
-  EXPECT_THAT([&] { choose_entry(entries, "a.par", "4"); }, refuses("from 1 to 3"));
-  const auto& stops = entries[0].loaded.location.colouring.palette.stops;
-  EXPECT_EQ(stops[0].colour, (Rgb{255, 0, 0}));
-  EXPECT_EQ(stops[1].colour, (Rgb{170, 0, 85}));
-  EXPECT_EQ(stops[254].colour, (Rgb{0, 255, 0}));
-}
-
-TEST(Fractint, CornersLieAtThePicturesCorners) {
-  // The second view is turned, skewed and stretched, and the third is mirrored.
-  for (const auto& [left, right, bottom, top, x, y] : {std::array{-2.0, 1.0, -0.5, 0.5, -2.0, -0.5},
-                                                       {-1.0, 0.5, 0.25, 0.75, -0.75, -0.5},
-                                                       {1.0, -1.0, -0.5, 0.5, 1.0, -0.5}}) {
-    const View view = view_in(
-        par(fmt::format("corners={}/{}/{}/{}/{}/{}", left, right, bottom, top, x, y)), "a.par");
-    expect_at(view, {0, 0}, {left, top});
-    expect_at(view, {400, 300}, {right, bottom});
-    expect_at(view, {0, 300}, {x, y});
-  }
-  const View deep =
-      view_in(par("corners=0.30000000000000000000000/0.30000000000000000000008/0/6e-23"), "a.par");
-  EXPECT_EQ(deep.re.text(), "0.30000000000000000000004");
-  EXPECT_EQ(deep.stretch, Stretch{});
-}
-
-TEST(Fractint, TheMagnificationIsWidenedSkewedAndThenTurnedClockwise) {
-  const View view = view_in(par("center-mag=0/0/2/0.5/90/45"), "a.par");
-  expect_at(view, {400, 150}, {0, -4 / 3.0});
-  expect_at(view, {200, 0}, {0.5, -0.5});
-  EXPECT_EQ(view_in(par("center-mag=0/0/1e+500"), "a.par").radius.text(), "1e-500");
-  EXPECT_EQ(view_in(par("type=manzpower params=0/0/5/0"), "a.par").formula.text(), "mandelbrot^5");
-  EXPECT_EQ(view_in(par("center-mag=0/0/1/1.3333 viewwindows=1/1/yes/0/0"), "a.par").stretch,
-            Stretch{});
-}
-
-TEST(Fractint, WhatWouldBeAnotherPictureIsRefused) {
-  for (const auto& [words, cause] : std::initializer_list<std::pair<const char*, const char*>>{
-           {"type=formula formulaname=Mix4", "Mix4"},
-           {"type=mandel params=0.1/0", "start at 0"},
-           {"type=mandel invert=1/0/0", "inverted"},
-           {"type=manzpower params=0/0/2.5/0", "power"},
-           {"type=manzpower params=0/0/-2/0", "power"},
-           {"center-mag=0/0/1.2\n34e+012", "broken across lines"},
-           {"corners=0/0/0/1", "no width"},
-           {"colors=@other.map", "no view"}}) {
-    EXPECT_THAT(opening(par(words), "a.par"), refuses(cause)) << words;
-  }
-  EXPECT_FALSE(entries_from_text("A { colors=000<254>zzz }", "a.par")[0].has_view);
-  EXPECT_THAT(opening("A { type=mandel center-mag=0/0/12", "a.par"), refuses("cut short"));
-  EXPECT_THAT(opening("A { reset=3D1960 type=3Dmandel }", "a.par"), refuses("=3D"));
-}
-
 TEST(Xaos, GrowsDownwardAndTurns) {
-  const View view = view_in(sample_xpf, "a.xpf");
+  const View view = view_in_file(sample_xpf, "a.xpf");
   EXPECT_EQ(view.formula.text(), "mandelbrot^3");
   EXPECT_EQ(view.julia->im.text(), "-0.25");
   EXPECT_EQ(view.iterations, 900);
   expect_at(view, {200, 300}, {0.5 + 5e-6, 0.25});
   expect_at(view, {350, 150}, {0.5, 0.25 - 5e-6});
   const std::string plain = "(initstate)(formula 'mandel)(view 0 0 1 1)";
-  EXPECT_THAT(opening(plain + "(plane 1)", "a.xpf"), refuses("plane"));
-  EXPECT_THAT(opening(plain + "(perturbation 0 0.1)", "a.xpf"), refuses("start at 0"));
-  EXPECT_THAT(opening(plain + "(formula 'newton)", "a.xpf"), refuses("\"newton\""));
-  EXPECT_THAT(opening(plain + "\n(view 0 0 1 1", "a.xpf"), refuses("line 2"));
+  EXPECT_THAT(opening_file(plain + "(plane 1)", "a.xpf"), refuses("plane"));
+  EXPECT_THAT(opening_file(plain + "(perturbation 0 0.1)", "a.xpf"), refuses("start at 0"));
+  EXPECT_THAT(opening_file(plain + "(formula 'newton)", "a.xpf"), refuses("\"newton\""));
+  EXPECT_THAT(opening_file(plain + "\n(view 0 0 1 1", "a.xpf"), refuses("line 2"));
 }
 
 TEST(RustFractal, GrowsDownwardAndHasAPalette) {
@@ -113,13 +37,13 @@ TEST(RustFractal, GrowsDownwardAndHasAPalette) {
 }
 
 TEST(Fractadyne, ReadsItsFilesAndPictures) {
-  const View view = view_in(sample_fdn, "a.fdn");
+  const View view = view_in_file(sample_fdn, "a.fdn");
   EXPECT_EQ(view_to_line(view),
             "--re -1.75 --im -3e-2 --radius 0.02 --iterations 800 --formula \"burning-ship\"");
-  EXPECT_EQ(view_in("app=Fractadyne\nversion=0.1.9\ncenter_x=0\ncenter_y=0\nzoom=100", "a.fdn")
+  EXPECT_EQ(view_in_file("app=Fractadyne\nversion=0.1.9\ncenter_x=0\ncenter_y=0\nzoom=100", "a.fdn")
                 .radius.text(),
             "0.015");
-  EXPECT_THAT(opening("app=Fractadyne\nfractal=Phoenix", "a.fdn"), refuses("\"Phoenix\""));
+  EXPECT_THAT(opening_file("app=Fractadyne\nfractal=Phoenix", "a.fdn"), refuses("\"Phoenix\""));
 
   const ScratchFolder folder;
   const std::filesystem::path path = folder / "a.png";
@@ -150,7 +74,7 @@ TEST(Gradients, BlendAsTheirProgramsDo) {
   EXPECT_EQ(gimp.name, "Two ways");
   EXPECT_EQ(gimp.at(0.125), (Rgb{128, 128, 128}));
   EXPECT_EQ(gimp.at(0.75), (Rgb{0, 255, 0}));
-  EXPECT_THAT(opening("GIMP Gradient\n2\n0 .5 1 0 0 0 1 1 1 1 1 0 0", "a.ggr"),
+  EXPECT_THAT(opening_file("GIMP Gradient\n2\n0 .5 1 0 0 0 1 1 1 1 1 0 0", "a.ggr"),
               refuses("cut short"));
 }
 
@@ -191,13 +115,13 @@ TEST(OtherPrograms, ANameInOurOwnFormatIsNeverTakenForOne) {
 }
 
 TEST(OtherPrograms, TheRestAreRefusedByName) {
-  EXPECT_THAT(opening("gnofract4d parameter file\nx=0\ny=0", "a.txt"), refuses("Gnofract 4D"));
-  EXPECT_THAT(opening("A {\nfractal:\n title=\"A\"\nmapping:\n center=0/0 magn=1\n}", "a.upr"),
+  EXPECT_THAT(opening_file("gnofract4d parameter file\nx=0\ny=0", "a.txt"), refuses("Gnofract 4D"));
+  EXPECT_THAT(opening_file("A {\nfractal:\n title=\"A\"\nmapping:\n center=0/0 magn=1\n}", "a.upr"),
               refuses("Ultra Fractal parameter"));
-  EXPECT_THAT(opening("M { z=0: z=z*z+pixel }", "a.FRM"), refuses("Fractint formula"));
-  EXPECT_THAT(opening({"GIF89a\0\0", 8}, "a"), refuses("GIF picture"));
-  EXPECT_THAT(opening("(initstate)(view 0 0 1 1)", "a.xaf"), refuses("XaoS animation"));
-  EXPECT_THAT(opening("size = large", "notes"), refuses("holds no location"));
+  EXPECT_THAT(opening_file("Fern { 0 0 0 .16 0 0 .01 }", "a.IFS"), refuses("Fractint IFS"));
+  EXPECT_THAT(opening_file({"GIF89a\0\0", 8}, "a"), refuses("GIF picture"));
+  EXPECT_THAT(opening_file("(initstate)(view 0 0 1 1)", "a.xaf"), refuses("XaoS animation"));
+  EXPECT_THAT(opening_file("size = large", "notes"), refuses("holds no location"));
 }
 
 TEST(PaletteExport, EveryFormatReadsBackWithTheSameColours) {

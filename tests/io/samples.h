@@ -15,7 +15,7 @@ Turned { ; by nobody
 frm:Extra {
   z=0: z=z*z+pixel, |z|<4
   }
-Lambda { reset type=lambda corners=-2/2/-1.5/1.5 }
+Cloud { reset type=plasma corners=-2/2/-1.5/1.5 }
 Dust { reset type=julia corners=-0.4/0.4/0/0.3 params=-0.8/0.156 }
 )";
 

@@ -33,6 +33,21 @@ inline auto refuses(const std::string& words) {
   return testing::ThrowsMessage<InputError>(testing::HasSubstr(words));
 }
 
+inline View view_in_file(const std::string& text, const char* name) {
+  return location_from_text(text, name).location.view;
+}
+inline auto opening_file(const std::string& text, const char* name) {
+  return [=] { choose_entry(entries_from_bytes(text, name), name); };
+}
+
+/// Expects a point of a 400 x 300 picture to lie at `c`.
+inline void expect_at(const View& view, Point point, std::complex<double> c) {
+  const std::complex<double> centre(view.re.approximate().to_double(),
+                                    view.im.approximate().to_double());
+  EXPECT_LT(std::abs(centre + offset_of(view, {400, 300}, point).to_double() - c), 1e-9)
+      << point.x << ", " << point.y;
+}
+
 inline Palette palette_from_text(std::string_view bytes, std::string_view name) {
   return choose_entry(entries_from_text(bytes, name), name).loaded.location.colouring.palette;
 }

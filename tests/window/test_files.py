@@ -45,7 +45,7 @@ def test_a_saved_picture_opens_again_and_is_replaced_only_on_request(open_window
 
 
 def test_a_file_of_many_views_is_listed_and_becomes_recent(open_window, tmp_path):
-    (tmp_path / "old.par").write_text("A { type=lambda }\nB { center-mag=-1/0/4 }\nC { center-mag=0.25/0/8 }\n")
+    (tmp_path / "old.par").write_text("A { type=plasma }\nB { center-mag=-1/0/4 }\nC { center-mag=0.25/0/8 }\n")
     window = open_window("old.par", size="900x600")
     assert window.status()["view"]["re"] == "-1"
     window.click("entry 1", "entry 3")

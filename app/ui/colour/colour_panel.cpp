@@ -116,7 +116,7 @@ void ColourPanel::draw() {
   draw_switches();
 
   Colouring colouring = navigation_.colouring();
-  // Kalles Fraktaler's methods come with a file, and any other mapping replaces them.
+  // Kalles Fraktaler's and Fractint's mappings come with a file, and any other replaces them.
   if (ui::choice("Mapping", colouring.mapping,
                  std::array{Mapping::smooth, Mapping::log, Mapping::histogram}, mapping_name,
                  "Smooth gives each iteration an equal step, log slows down near the set, and "

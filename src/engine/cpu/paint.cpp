@@ -106,7 +106,31 @@ void look_up_mapped(const ShadeParameters p, const ShadeTables* HWY_RESTRICT tab
   });
 }
 
+using Indices = std::array<int, piece>;
+
+void find_indices(const ShadeParameters p, const ShadeTables* HWY_RESTRICT tables,
+                  const FrameView& frame, const Run run, int* HWY_RESTRICT indices) {
+  const int64_t* counts = frame.counts + run.first;
+  const float* fractions = frame.fractions + run.first;
+  const float* numbers = p.steps & STEP_NUMBERS ? frame.colour_numbers + run.first : nullptr;
+  for (ptrdiff_t x = 0; x < run.length; ++x) {
+    indices[x] = p.steps & STEP_OUTLINES
+                     ? outlined_index_at(&p, tables, counts, fractions, numbers, x, run.to)
+                     : index_at(&p, tables, counts, fractions, numbers, x);
+  }
+}
+
+void look_up_fractint(const ShadeParameters p, const ShadeTables* HWY_RESTRICT tables,
+                      const FrameView& frame, const Run run, const float* HWY_RESTRICT shifts,
+                      float* HWY_RESTRICT r, float* HWY_RESTRICT g, float* HWY_RESTRICT b) {
+  alignas(64) Indices indices;
+  find_indices(p, tables, frame, run, indices.data());
+  fill(run.length, r, g, b,
+       [&](ptrdiff_t x) { return fractint_colour(&p, tables, indices[x], shifts[x]); });
+}
+
 auto look_up_for(const ShadeParameters& p) {
+  if (p.steps & STEP_FRACTINT) return look_up_fractint;
   if (p.steps & STEP_KALLES) {
     return p.kalles.wave_share > 0 ? look_up_kalles<true> : look_up_kalles<false>;
   }
@@ -156,6 +180,13 @@ void take_further_steps(const ShadeParameters p, const ShadeTables* HWY_RESTRICT
   }
   fill(run.length, r, g, b,
        [&](ptrdiff_t x) { return or_interior(&p, {r[x], g[x], b[x]}, counts[x]); });
+  if (p.steps & STEP_FRACTINT) {
+    alignas(64) Indices indices;
+    find_indices(p, tables, frame, run, indices.data());
+    fill(run.length, r, g, b, [&](ptrdiff_t x) {
+      return or_fractint_inside(&p, tables, {r[x], g[x], b[x]}, indices[x], counts[x]);
+    });
+  }
   if (p.steps & STEP_PERIOD) {
     fill(run.length, r, g, b,
          [&](ptrdiff_t x) { return with_period(&p, tables, {r[x], g[x], b[x]}, periods[x]); });
@@ -197,7 +228,9 @@ void colour_piece(const Shading& shading, const FrameView& frame, int y, int beg
     alignas(64) Plane shifts;
     find_shifts(p, frame, run, shifts.data());
     look_up_for(p)(p, &shading.tables, frame, run, shifts.data(), r, g, b);
-    if (p.steps != 0) take_further_steps(p, &shading.tables, frame, run, r, g, b);
+    const bool is_plain_fractint = (p.steps & ~STEPS_OF_FRACTINT) == 0 && p.undecided == 0;
+    if (p.steps != 0 && !is_plain_fractint)
+      take_further_steps(p, &shading.tables, frame, run, r, g, b);
   }
 }
 

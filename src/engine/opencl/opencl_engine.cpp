@@ -34,7 +34,7 @@ OpenClEngine::OpenClEngine(ClSession session)
       tables_(session_.context, CL_MEM_READ_ONLY, sizeof(kernel::ShadeTables)) {}
 
 size_t OpenClEngine::max_frame_area() const {
-  // Two layers of every channel, the sums and the pixels twice take 84 bytes a pixel.
+  // Two layers of every channel, the sums and the pixels twice take 92 bytes a pixel.
   return std::min(
       {session_.memory->total() / 128, session_.largest_buffer / sizeof(Light), size_t{1} << 28});
 }

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "fractal/notation/cursor.h"
 #include "fractal/notation/entry_names.h"
+#include "fractal/notation/entry_value.h"
 
 namespace mscope::typed {
 
@@ -46,17 +47,19 @@ class EntryReader {
     const std::vector<std::string> carried = names_set_in_loop();
     for (const std::string& name : carried) {
       const Term value = graph_.variable(static_cast<int>(recurrence.variables.size()));
-      recurrence.variables.push_back({value.id, value_called(name).id, -1});
-      names_[name] = value;
+      const EntryValue first = value_called(name);
+      recurrence.variables.push_back({value.id, first.term.id, -1});
+      // A variable is seldom exactly real after the first step.
+      names_[name] = {value, first.minus_zero};
     }
     names_.erase(last_value);
-    if (is_random) draw_random(names_.at(random_seed));
+    if (is_random) draw_random(names_.at(random_seed).term);
     read_section("}");
     if (!names_.contains(last_value))
       throw cursor_.error_at(cursor_.position - 1, "the loop is empty");
     for (size_t k = 0; k < carried.size(); ++k)
-      recurrence.variables[k].next = names_.at(carried[k]).id;
-    recurrence.test = is_true(names_.at(last_value)).id;
+      recurrence.variables[k].next = names_.at(carried[k]).term.id;
+    recurrence.test = is_true(names_.at(last_value).term).id;
 
     std::string body = cursor_.text().substr(0, cursor_.position);
     std::ranges::replace(body, '\n', ',');
@@ -71,7 +74,7 @@ class EntryReader {
   }
 
  private:
-  using Names = std::map<std::string, Term>;
+  using Names = std::map<std::string, EntryValue>;
 
   /// Gives the cursor the text from the brace on, and returns the brace's place.
   size_t drop_comments_and_blanks(std::string_view text) {
@@ -108,11 +111,11 @@ class EntryReader {
     return list;
   }
 
-  Term value_called(const std::string& name) {
-    return names_.contains(name) ? names_.at(name) : predefined_value(name, reading_);
+  EntryValue value_called(const std::string& name) {
+    return names_.contains(name) ? names_.at(name) : EntryValue(predefined_value(name, reading_));
   }
 
-  Term draw_random(Term seed) {
+  EntryValue draw_random(Term seed) {
     const auto [value, next_seed] = random_number(seed);
     names_[random_seed] = next_seed;
     return names_["rand"] = value;
@@ -145,7 +148,7 @@ class EntryReader {
         names_ = read_branches(opened);
         continue;
       }
-      const Term value = expression();
+      const EntryValue value = expression();
       names_[last_value] = value;
       if (!cursor_.at_end() &&
           std::string_view(",\n:}").find(cursor_.peek()) == std::string_view::npos) {
@@ -162,7 +165,7 @@ class EntryReader {
     std::vector<std::pair<Term, Names>> arms;
     do {
       if (!cursor_.take("(")) throw cursor_.error("a condition in parentheses must come here");
-      const Term condition = is_true(enclosed(")"));
+      const Term condition = is_true(enclosed(")").term);
       const Names before = names_;
       arms.emplace_back(condition, arm());
       names_ = before;
@@ -176,7 +179,7 @@ class EntryReader {
         if (!taken.contains(name)) taken[name] = predefined_value(name, reading_);
       }
       for (const auto& [name, value] : taken) {
-        const Term otherwise = value_called(name);
+        const EntryValue otherwise = value_called(name);
         names_[name] = choose(condition, value, otherwise);
       }
     }
@@ -197,102 +200,103 @@ class EntryReader {
     return (!in_bars_ || before_value) && cursor_.take("||");
   }
 
-  Term expression() {
-    for (Term value = comparison();;) {
+  EntryValue expression() {
+    for (EntryValue value = comparison();;) {
       if (cursor_.take("&&")) {
-        value = is_true(value) * is_true(comparison());
+        value = is_true(value.term) * is_true(comparison().term);
       } else if (take_or()) {
-        value = choose(is_true(value), graph_.exact(1), is_true(comparison()));
+        value = choose(is_true(value.term), graph_.exact(1), is_true(comparison().term));
       } else {
         return value;
       }
     }
   }
 
-  Term comparison() {
-    for (Term value = sum();;) {
+  EntryValue comparison() {
+    for (EntryValue value = sum();;) {
       if (cursor_.take("<=")) {
-        value = is_at_most(value, sum());
+        value = is_at_most(value.term, sum().term);
       } else if (cursor_.take(">=")) {
-        value = is_at_most(sum(), value);
+        value = is_at_most(sum().term, value.term);
       } else if (cursor_.take("<")) {
-        value = is_less(value, sum());
+        value = is_less(value.term, sum().term);
       } else if (cursor_.take(">")) {
-        value = is_less(sum(), value);
+        value = is_less(sum().term, value.term);
       } else if (cursor_.take("==")) {
-        value = is_equal(value, sum());
+        value = is_equal(value.term, sum().term);
       } else if (cursor_.take("!=")) {
-        value = is_true(value - sum());
+        value = is_true(value.term - sum().term);
       } else {
         return value;
       }
     }
   }
 
-  Term sum() {
-    for (Term value = product();;) {
+  EntryValue sum() {
+    for (EntryValue value = product();;) {
       if (cursor_.peek() != '+' && cursor_.peek() != '-') return value;
-      value = cursor_.text()[cursor_.position++] == '+' ? value + product() : value - product();
+      value = cursor_.text()[cursor_.position++] == '+' ? value + product() : value + -product();
     }
   }
 
-  Term product() {
-    for (Term value = powers();;) {
+  EntryValue product() {
+    for (EntryValue value = powers();;) {
       if (cursor_.peek() != '*' && cursor_.peek() != '/') return value;
       value = cursor_.text()[cursor_.position++] == '*' ? value * powers() : value / powers();
     }
   }
 
   // A minus binds as tightly as a power, and both go from left to right. So -x^2 is (-x)^2.
-  Term powers() {
-    Term value = signed_value();
+  EntryValue powers() {
+    EntryValue value = signed_value();
     while (cursor_.take("^")) value = power(value, signed_value());
     return value;
   }
 
-  Term signed_value() {
-    return cursor_.nested([&] {
-      if (cursor_.take("-")) return -signed_value();
+  EntryValue signed_value() {
+    return cursor_.nested([&]() -> EntryValue {
+      // The minus of a literal is a part of it, and leaves its imaginary part at +0.
+      if (cursor_.take("-")) return cursor_.at_number() ? -signed_value().term : -signed_value();
       if (cursor_.take("+")) return signed_value();
       if (cursor_.take("(")) return enclosed(")");
-      if (cursor_.take("|")) return apply(Op::norm, enclosed("|"));
+      if (cursor_.take("|")) return apply(Op::norm, enclosed("|").term);
       if (cursor_.at_number()) return graph_.number(cursor_.take_number());
       if (is_in_name(cursor_.peek())) return named_value();
       throw cursor_.error(fmt::format("a value is missing before {}", cursor_.next_in_words()));
     });
   }
 
-  Term enclosed(std::string_view closing) {
+  EntryValue enclosed(std::string_view closing) {
     const size_t opened = cursor_.position - 1;
     const bool was_in_bars = std::exchange(in_bars_, closing == "|");
-    Term inside = expression();
-    if (!in_bars_ && inside.node().varies == Varies::never && cursor_.take(","))
-      inside = inside + times_i(expression());
+    EntryValue inside = expression();
+    if (!in_bars_ && inside.term.node().varies == Varies::never && cursor_.take(","))
+      inside = inside.term + times_i(expression().term);
     cursor_.close(closing, opened);
     in_bars_ = was_in_bars;
     return inside;
   }
 
-  Term named_value() {
+  EntryValue named_value() {
     const size_t first = cursor_.position;
     const std::string name = next_word();
     cursor_.position += name.size();
     if (cursor_.peek() == '=' && cursor_.peek(1) != '=') {
       ++cursor_.position;
-      const Term value = expression();
+      const EntryValue value = expression();
       return names_[name] = value;
     }
     if (!cursor_.take("(")) return value_called(name);
-    if (name == "srand") return draw_random(floor_of_real(modulus(enclosed(")")) * 1024));
+    if (name == "srand") return draw_random(floor_of_real(modulus(enclosed(")").term) * 1024));
     const Function* const function = function_called(name, reading_);
     if (function == nullptr) {
       throw cursor_.error_at(first,
                              fmt::format("{} is not a known function.{}", in_quotes(name),
                                          suggestion(name, names_of(functions(), &Function::name))));
     }
-    const Term argument = enclosed(")");
-    if (function->name == "sqr") names_["lastsqr"] = apply(Op::norm, argument);
-    return function->of(argument);
+    const EntryValue argument = enclosed(")");
+    if (function->name == "sqr") names_["lastsqr"] = apply(Op::norm, argument.term);
+    return call(*function, argument);
   }
 
   Cursor cursor_;

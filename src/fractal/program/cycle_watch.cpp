@@ -43,7 +43,7 @@ Real CycleWatch::repeats(Code& code, std::span<const Number> values, const Real&
     code.set(has_returned_, select(saves, 0, either(near, returned)));
     code.set(age_, select(saves, 0, code.latest(age_)));
   }
-  return same;
+  return kind_.traces.numbering && kind_.traces.numbering->needs_last_step() ? 0 : same;
 }
 
 }  // namespace mscope::typed

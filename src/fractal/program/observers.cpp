@@ -2,6 +2,8 @@
 
 #include <numbers>
 
+#include "fractal/program/numbering_observer.h"
+
 namespace mscope::typed {
 
 namespace patterns {
@@ -25,7 +27,9 @@ class AngleObserver final : public Observer {
  public:
   explicit AngleObserver(Slots& slots) : last_(slots.number()) {}
 
-  void see_step(Code& code, const Number& z) override { last_.set(code, z); }
+  void see_steps(Code& code, const Real& /*steps*/, const Number& z) override {
+    last_.set(code, z);
+  }
 
   void finish(Code& code, Outcome& outcome) override {
     const Number z = last_.narrow(code);
@@ -48,7 +52,7 @@ class PatternObserver final : public Observer {
         before_(slots.real()),
         latest_(slots.real()) {}
 
-  void see_step(Code& code, const Number& z) override {
+  void see_steps(Code& code, const Real& /*steps*/, const Number& z) override {
     const Real pattern = code.state(latest_);
     const Real next = patterns::pattern_after(kind_, stripes_, pattern, z.re, z.im);
     code.set(before_, pattern);
@@ -73,6 +77,8 @@ std::vector<std::unique_ptr<Observer>> observers_for(const Traces& traces, Slots
   if (traces.angle) observers.push_back(std::make_unique<AngleObserver>(slots));
   if (traces.pattern != Pattern::none)
     observers.push_back(std::make_unique<PatternObserver>(traces, slots));
+  if (traces.numbering)
+    observers.push_back(std::make_unique<NumberingObserver>(*traces.numbering, slots));
   return observers;
 }
 

@@ -24,8 +24,9 @@ class Observer {
   virtual ~Observer() = default;
 
   virtual void start(Code& /*code*/, const Number& /*z*/) {}
-  /// Unless Traces::observe_steps(), a deep pixel's early steps may be left out.
-  virtual void see_step(Code& code, const Number& z) = 0;
+  /// The orbit is at z after that many more. A deep pixel makes many at once, unless
+  /// Traces::observe_steps().
+  virtual void see_steps(Code& code, const Real& steps, const Number& z) = 0;
   /// The count's fraction is in the outcome already.
   virtual void finish(Code& code, Outcome& outcome) = 0;
 };

@@ -26,6 +26,14 @@ void pack_columns(Routine& routine, PixelProgram& program,
   }
 }
 
+/// Whether it asks for a size to be above some bound, as a test for convergence does.
+bool holds_when_large(const Graph& graph, const Bailout& bailout) {
+  const Node& quantity = graph[bailout.quantity];
+  const bool is_negated = quantity.op == Op::negate;
+  return (is_negated ? graph[quantity.operands[0]] : quantity).kind == Kind::non_negative &&
+         bailout.holds_below == is_negated;
+}
+
 void describe(const Routine& routine, ByteWriter& write) {
   for (const Instruction& step : routine.instructions) {
     write(step.opcode);
@@ -136,7 +144,7 @@ void ProgramWriter::note_start(Code& code, const Number& z) {
 void ProgramWriter::note_steps(Code& code, const Real& steps, const Number& z) {
   code.set(steps_slot, code.state(steps_slot) + steps);
   cycles.count_steps(code, steps);
-  for (const auto& observer : observers_) observer->see_step(code, z.narrowed());
+  for (const auto& observer : observers_) observer->see_steps(code, steps, z.narrowed());
 }
 
 Real ProgramWriter::conclude_step(Code& code, const Values& value,
@@ -189,6 +197,16 @@ Routine ProgramWriter::direct_step() {
     set_all(code, tangents[direction], after[direction]);
   static_assert(fate_ended == -1);
   code.set(next_slot, conclude_step(code, std::ref(value), before) - 1);
+  // A test with no upper bound still holds for infinity, so an orbit that overflows goes on until
+  // the test itself fails. A small z that turns infinite has met a pole, and ends at once.
+  const auto is_lower_bound = [&](const Bailout& bailout) {
+    return holds_when_large(recurrence.graph, bailout);
+  };
+  if (std::ranges::all_of(smoothing.bailouts, is_lower_bound)) {
+    const Number z = values.front().narrow(code);
+    const Real was_large = (size_of(z).re > 64) * is_finite(z);
+    code.set(next_slot, select(was_large, value(recurrence.test).re - 1, code.latest(next_slot)));
+  }
   // A period is found only by looking at every step.
   if (kind.traces.period) look_for_cycle(code, next);
   return code.finish();

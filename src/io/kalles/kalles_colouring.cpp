@@ -107,7 +107,8 @@ Colouring sampled_for_kalles(const Colouring& own, const Fit& fit, double count_
   const Shading shading = Shading::of({.palette = own.palette,
                                        .mapping = own.mapping,
                                        .density = own.density,
-                                       .offset = own.offset},
+                                       .offset = own.offset,
+                                       .fractint = own.fractint},
                                       fit);
   Colouring result{.palette = own.palette, .mapping = Mapping::kalles, .kalles = {.method = 0}};
   if (own.mapping == Mapping::smooth) {

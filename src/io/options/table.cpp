@@ -30,6 +30,8 @@ constexpr Condition<Colouring> with_stripes{
     "--pattern stripes", [](const Colouring& c) { return c.pattern == Pattern::stripes; }};
 constexpr Condition<Colouring> with_kalles{
     "--mapping kalles", [](const Colouring& c) { return c.mapping == Mapping::kalles; }};
+constexpr Condition<Colouring> with_fractint{
+    "--mapping fractint", [](const Colouring& c) { return c.mapping == Mapping::fractint; }};
 
 std::string parameters_text(const View& view) {
   std::string text;
@@ -80,6 +82,10 @@ const OptionTable<Colouring>& colour_options() {
   const auto kalles = [](auto member, const char* key, OptionRange range = {}) {
     return row(&C::kalles, member, {.key = key, .range = range}, with_kalles);
   };
+  using F = FractintColouring;
+  const auto fractint = []<class Value, class Base>(Value Base::* member, const OptionFacts& facts) {
+    return row(&C::fractint, static_cast<Value F::*>(member), facts, with_fractint);
+  };
   static const OptionTable<C> table{
     row(&C::mapping, {"mapping", "M", "How counts become colours", {}, {}, mapping_names}),
     row(&C::density, {"density", "D", "How often the palette repeats",
@@ -125,6 +131,32 @@ const OptionTable<Colouring>& colour_options() {
     kalles(&K::flat, "kalles.flat"),
     kalles(&K::smooth, "kalles.smooth"),
     kalles(&K::blend_waves, "kalles.blend_waves"),
+    fractint(&F::inside, {"fractint.inside", nullptr, "How Fractint colours the set itself",
+        {}, {"Inside"}, inside_names}),
+    fractint(&F::outside, {"fractint.outside", nullptr, "How Fractint colours a pixel that escapes",
+        {}, {"Outside"}, outside_names}),
+    fractint(&F::logmap, {.key = "fractint.logmap", .range = {-INT32_MAX, INT32_MAX}}),
+    fractint(&F::logmap_goes_on, {"fractint.logmap_goes_on"}),
+    fractint(&F::ranges, {"fractint.ranges"}),
+    fractint(&F::maxiter, {.key = "fractint.maxiter", .range = {1, INT32_MAX}}),
+    fractint(&F::release, {.key = "fractint.release", .range = {0, INT32_MAX}}),
+    fractint(&F::count_shift, {.key = "fractint.count_shift", .range = {-100, 100}}),
+    fractint(&F::smooth, {"fractint.smooth"}),
+    fractint(&F::bailout, {.key = "fractint.bailout", .range = {0, 1e300}}),
+    fractint(&F::proximity, {"fractint.proximity"}),
+    fractint(&F::outside_colour, {.key = "fractint.outside_colour", .range = {0, 255}}),
+    fractint(&F::fill_colour, {.key = "fractint.fill_colour", .range = {0, 255}}),
+    fractint(&F::sectors, {.key = "fractint.sectors", .range = {1, INT32_MAX}}),
+    fractint(&F::potential_level, {"fractint.potential_level"}),
+    fractint(&F::potential_slope, {"fractint.potential_slope"}),
+    fractint(&F::biomorph, {.key = "fractint.biomorph", .range = {-1, INT32_MAX}}),
+    fractint(&F::biomorph_width, {"fractint.biomorph_width"}),
+    fractint(&F::shows_cycles, {"fractint.shows_cycles"}),
+    fractint(&F::cycle_tolerance, {"fractint.cycle_tolerance"}),
+    fractint(&F::distest, {.key = "fractint.distest", .range = {-INT32_MAX, INT32_MAX}}),
+    fractint(&F::distest_width, {"fractint.distest_width"}),
+    fractint(&F::distest_band, {"fractint.distest_band"}),
+    fractint(&F::distest_varies_c, {"fractint.distest_varies_c"}),
     required(row(&C::locked_fit, &Fit::low, {.key = "fit.low", .range = {-1e19, 1e19}})),
     required(row(&C::locked_fit, &Fit::spread, {.key = "fit.spread", .range = {1e-9, 1e19}})),
     row(&C::locked_fit, &Fit::least, {.key = "fit.least", .range = {0, 1e19}}),

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cctype>
 #include <charconv>
 
@@ -11,7 +12,7 @@ namespace mscope {
 
 namespace {
 
-constexpr size_t fractint_colours = 256;
+uint8_t from_six_bits(size_t level) { return static_cast<uint8_t>(level << 2 | level >> 4); }
 
 bool is_heading(std::string_view line) {
   const std::string lower = lower_case(line);
@@ -33,7 +34,7 @@ std::optional<Rgb> take_fractint_colour(std::string_view& text) {
     } else {
       const size_t value = letters.find(text[i]);
       if (value == std::string_view::npos) return std::nullopt;
-      parts[i] = static_cast<uint8_t>(value << 2 | value >> 4);
+      parts[i] = from_six_bits(value);
     }
   }
   text.remove_prefix(hex ? 7 : 3);
@@ -41,6 +42,31 @@ std::optional<Rgb> take_fractint_colour(std::string_view& text) {
 }
 
 }  // namespace
+
+std::vector<Rgb> vga_colours() {
+  std::vector<Rgb> colours;
+  const auto add = [&](size_t r, size_t g, size_t b) {
+    colours.push_back({from_six_bits(r), from_six_bits(g), from_six_bits(b)});
+  };
+  for (size_t i = 0; i < 16; ++i) {
+    const auto level = [&](size_t bit) { return 42 * (i >> bit & 1) + 21 * (i >> 3); };
+    add(level(2), i == 6 ? 21 : level(1), level(0));  // Dark yellow is brown.
+  }
+  for (const size_t grey : {0, 5, 8, 11, 14, 17, 20, 24, 28, 32, 36, 40, 45, 50, 56, 63})
+    add(grey, grey, grey);
+  // Nine rings of 24 hues follow, each made of five levels.
+  constexpr size_t rings[][5]{{0, 16, 31, 47, 63}, {31, 39, 47, 55, 63}, {45, 49, 54, 58, 63},
+                              {0, 7, 14, 21, 28},  {14, 17, 21, 24, 28}, {20, 22, 24, 26, 28},
+                              {0, 4, 8, 12, 16},   {8, 10, 12, 14, 16},  {11, 12, 13, 15, 16}};
+  for (const auto& levels : rings) {
+    const auto red_at = [&](int hue) {
+      return levels[std::clamp(8 - std::abs(hue % 24 - 8), 0, 4)];
+    };
+    for (int hue = 0; hue < 24; ++hue) add(red_at(hue), red_at(hue + 16), red_at(hue + 8));
+  }
+  colours.resize(fractint_colours);
+  return colours;
+}
 
 std::vector<Rgb> read_fractint_colours(std::string_view text) {
   std::vector<Rgb> colours;
@@ -58,7 +84,7 @@ std::vector<Rgb> read_fractint_colours(std::string_view text) {
     const Rgb from = colours.empty() ? *to : colours.back();
     for (int i = 1; i <= between + 1; ++i) colours.push_back(mixed(from, *to, i / (between + 1.0)));
   }
-  if (!colours.empty()) colours.resize(fractint_colours, {162, 162, 162});
+  if (!colours.empty()) colours.resize(fractint_colours, unset_fractint_colour);
   return colours;
 }
 

@@ -22,6 +22,13 @@ std::vector<FileEntry> read_colour_list(const TextFile& file);
 std::string write_map(const Palette& palette);
 std::string write_gpl(const Palette& palette);
 
+constexpr size_t fractint_colours = 256;
+/// What Fractint gives the colours that a palette leaves out.
+constexpr Rgb unset_fractint_colour{162, 162, 162};
+
+/// The colours that a VGA card starts with, and so Fractint does.
+std::vector<Rgb> vga_colours();
+
 /// The 256 colours of `colors=`, or nothing when they are damaged or lie in another file.
 std::vector<Rgb> read_fractint_colours(std::string_view text);
 

@@ -10,9 +10,6 @@ bool is_fraktaler(const TextFile& file);
 std::vector<FileEntry> read_fraktaler(const TextFile& file);
 LocationText write_fraktaler(const Location& location, const std::optional<PictureFormat>& picture);
 
-bool is_fractint(const TextFile& file);
-std::vector<FileEntry> read_fractint(const TextFile& file);
-
 bool is_xaos(const TextFile& file);
 std::vector<FileEntry> read_xaos(const TextFile& file);
 
