@@ -10,6 +10,7 @@
 #include "bench/benchmark.h"
 #include "colour/looks.h"
 #include "fractal/analysis/whole_set.h"
+#include "io/places/formula_library.h"
 
 namespace mscope {
 
@@ -128,7 +129,7 @@ Command bench_command() {
        [options](const std::string& text) {
          std::vector<std::string> files;
          const std::optional<Formula> entry = formula_in_file(text, files);
-         options->formula = entry ? *entry : Formula::parse(text, "--formula");
+         options->formula = entry ? *entry : formula_from_text(text, "--formula");
        }});
   command.options.push_back(
       {"--stretch", "FACTOR,DEG", "Replaces each scene's stretch",

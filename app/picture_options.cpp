@@ -5,6 +5,7 @@
 
 #include "app/input_files.h"
 #include "fractal/analysis/whole_set.h"
+#include "io/places/formula_library.h"
 #include "io/places/gallery.h"
 #include "io/places/place_finder.h"
 #include "io/places/shader_text.h"
@@ -107,8 +108,13 @@ void PictureOptions::refuse_options_for(std::initializer_list<Part> parts,
 void PictureOptions::add_view_options(std::vector<Option>& options) {
   view_.add_to(options);
   Option& formula = *std::ranges::find(options, "--formula", &Option::names);
-  formula.words = [] { return names_of(families(), &Family::name); };
+  formula.words = [] {
+    std::vector<std::string> names = names_of(families(), &Family::name);
+    for (const LibraryFormula& entry : formula_library()) names.push_back(entry.name);
+    return names;
+  };
   formula.set = [this](const std::string& text) {
+    library_formula_ = find_library_formula(text);
     const std::optional<Formula> entry = formula_in_file(text, inputs_);
     view_.give("formula", entry ? entry->text() : text);
     // An entry's own values come first, so that --parameter changes them.
@@ -185,9 +191,7 @@ void PictureOptions::apply_options(LoadedLocation& loaded) const {
   validate(view);
 
   if (look_ != nullptr) colouring = look_->colouring;
-  // The angle of a pixel that converges tells which root it found.
-  if (view.formula.finds_roots() && !loaded.has_colouring && colouring.angle_shift == 0)
-    colouring.angle_shift = 1;
+  if (view.formula.finds_roots() && !loaded.has_colouring) set_root_colours(colouring, true);
   if (palette_) take_palette(*palette_, loaded);
   const Colouring before = std::exchange(colouring, colour_.applied_to(colouring));
   if (refuses_idle_colours) colour_.refuse_idle_flags(before, colouring);
@@ -278,7 +282,10 @@ std::vector<GivenPlace> PictureOptions::resolve_all(const LoadedLocation& base) 
   if (places.empty()) places.push_back(named_.value_or(GivenPlace{"view", "", base}));
   if (places[0].file.empty() && !named_ && (view_.has("julia") || view_.has("formula"))) {
     const View given = view_.applied_to({});
-    places[0].loaded.location.view = whole_set(adjusted(given.formula), given.julia);
+    LoadedLocation& loaded = places[0].loaded;
+    if (library_formula_ != nullptr) loaded = {library_formula_->location(), true};
+    if (library_formula_ == nullptr || given.julia)
+      loaded.location.view = whole_set(adjusted(given.formula), given.julia);
   }
   for (GivenPlace& place : places) {
     LoadedLocation& loaded = place.loaded;

@@ -10,6 +10,8 @@
 
 namespace mscope {
 
+struct LibraryFormula;
+
 /// One of the places that a command was given, with the options applied.
 struct GivenPlace {
   std::string name;  ///< Its entry's name, or else its file's without the ending.
@@ -71,6 +73,7 @@ class PictureOptions {
   std::string entry_;
   std::optional<GivenPlace> named_;
   TableFlags<View> view_{view_options()};
+  const LibraryFormula* library_formula_ = nullptr;
   std::vector<FormulaParameter> parameters_;
   std::optional<std::string> start_;
   bool reflects_ = false;

@@ -6,6 +6,7 @@
 #include "app/ui/widgets/number_text.h"
 #include "base/error.h"
 #include "io/json.h"
+#include "io/places/formula_library.h"
 #include "io/places/gallery.h"
 #include "io/places/place_finder.h"
 
@@ -36,7 +37,7 @@ void print_place(const PlacesOptions& options, const std::string& file, const st
                                 ? "a palette"
                                 : fmt::format("{}{}, zoom {}", view.formula.title(),
                                               view.julia ? ", a Julia set" : "", zoom_text(view));
-  std::string line = fmt::format("{:{}}  {:36}  {}", key, file.empty() ? 20 : 4, entry.name, about);
+  std::string line = fmt::format("{:{}}  {:36}  {}", key, file.empty() ? 22 : 4, entry.name, about);
   // A file's text must not be able to steer the terminal.
   std::erase_if(line, [](uint8_t letter) { return letter < ' '; });
   fmt::print("{}\n", line);
@@ -56,6 +57,9 @@ int list_places(const PlacesOptions& options) {
     for (const NamedLocation& place : gallery())
       print_place(options, "", key(gallery_prefix, place.name),
                   {place.title, {place.location, true}});
+    for (const LibraryFormula& formula : formula_library())
+      print_place(options, "", std::string(formula_prefix) + formula.name,
+                  {formula.title, {formula.location(), true}});
     for (const Bookmark& bookmark : loaded.bookmarks)
       print_place(options, "", key(bookmark_prefix, bookmark.name),
                   {"Your bookmark", {bookmark.location, true}});
@@ -81,7 +85,7 @@ Command places_command() {
   const auto options = std::make_shared<PlacesOptions>();
   return {
       .name = "places",
-      .summary = "List the gallery and your bookmarks, or what files hold",
+      .summary = "List the gallery, the library of formulas and your bookmarks, or what files hold",
       .examples = "mandelscope places\nmandelscope places collection.par --json",
       .options = {{"FILE", "FILE", "Files of places or palettes, or - for standard input",
                    [options](const std::string& text) { options->files.push_back(text); }, true},

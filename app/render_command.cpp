@@ -10,6 +10,7 @@
 #include "export/picture/picture.h"
 #include "io/formats.h"
 #include "io/json.h"
+#include "render/depth_warning.h"
 #include "supervisor/worker.h"
 
 namespace mscope {
@@ -92,7 +93,8 @@ class PictureMaker {
     }
     const StillReport report =
         save_picture(*renderer_, job, console_->progress(), console_->stop());
-    if (const std::optional<std::string> note = note_on_black(report.plan)) {
+    for (const auto& note : {note_on_black(report.plan), depth_warning(job.location.view, size)}) {
+      if (!note) continue;
       console_->say("note: " + *note);
       place.loaded.notes.push_back(*note);
     }

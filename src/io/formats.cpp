@@ -26,6 +26,7 @@ const std::vector<Format>& formats() {
       {"a location", {".toml"}, is_own_format, read_own_format, write_own_format, nullptr, true},
       {"a Fraktaler 3 location", {".f3.toml"}, is_fraktaler, read_fraktaler, write_fraktaler},
       {"a rust-fractal location", {".toml"}, is_rust_fractal, read_rust_fractal},
+      {"a line of options", {}, has_entry_as_option, read_written_place},
       {"a GIMP gradient", {".ggr"}, is_ggr, read_ggr, nullptr, write_ggr},
       {"an Ultra Fractal gradient", {".ugr"}, is_ugr, read_ugr, nullptr, write_ugr},
       {"a Fractint palette", {".map"}, nullptr, read_colour_list, nullptr, write_map},

@@ -16,6 +16,8 @@ std::string json_text(const Json& json, int indent = -1) {
 /// As in the status file and in every command's --json.
 template <class Json>
 Json view_json(const View& view) {
+  Json parameters = Json::object();
+  for (const auto& [name, value] : view.formula.parameters()) parameters[name] = value;
   return {
       {"re", view.re.text()},
       {"im", view.im.text()},
@@ -25,6 +27,8 @@ Json view_json(const View& view) {
       {"iterations", view.iterations ? Json(*view.iterations) : Json()},
       {"julia", view.julia ? Json::array({view.julia->re.text(), view.julia->im.text()}) : Json()},
       {"formula", view.formula.text()},
+      {"start", view.formula.start().empty() ? Json() : Json(view.formula.start())},
+      {"parameters", parameters},
       {"stretch", {view.stretch.factor, view.stretch.angle}}};
 }
 

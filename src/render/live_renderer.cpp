@@ -49,6 +49,7 @@ class LiveRenderer::Worker final : private PlannerOutput {
     const std::lock_guard lock(mutex_);
     new_choices_ = {std::move(choices), precision};
     status_.fallbacks.clear();
+    status_.compiling = false;
     status_.phase = LivePhase::starting;
     interrupt_.request_stop();
     waiting_ = true;
@@ -190,7 +191,8 @@ class LiveRenderer::Worker final : private PlannerOutput {
       for (planner_.aim(request); planner_.state() != State::done; planner_.step(on_orbit, stop)) {
         const State state = planner_.state();
         if ((state == State::refining || state == State::smoothing) && is_superseded()) return;
-        if (state == State::fading && is_superseded(FitFade::frame_ms)) return;
+        const bool is_paced = state == State::fading || state == State::compiling;
+        if (is_paced && is_superseded(FitFade::frame_ms)) return;
         if (std::exchange(computed_orbit, false) || state == State::surveying) {
           report_phase(LivePhase::computing, 0);
         }
@@ -225,6 +227,19 @@ class LiveRenderer::Worker final : private PlannerOutput {
     return_free_memory();
   }
 
+  Engine& open_stand_in() override {
+    stand_in_ = Presenter::open(native_device(), Route::copy, *context_);
+    report([](LiveStatus& status) { status.compiling = true; });
+    return stand_in_->engine();
+  }
+
+  void close_stand_in() override {
+    if (std::exchange(stand_in_, nullptr))
+      report([](LiveStatus& status) { status.compiling = false; });
+  }
+
+  Presenter& presenter() { return stand_in_ ? *stand_in_ : *presenter_; }
+
   void note_fallback(const Fallback& fallback) override {
     report([&](LiveStatus& status) { status.fallbacks.push_back(fallback); });
   }
@@ -233,13 +248,13 @@ class LiveRenderer::Worker final : private PlannerOutput {
     report([](LiveStatus& status) { status.fallbacks.clear(); });
   }
 
-  void begin_picture() override { presenter_->prepare(); }
+  void begin_picture() override { presenter().prepare(); }
 
   void paint(const Shading& shading) override {
     const Clock::time_point start = Clock::now();
     const Goal& goal = planner_.goal();
     const ShadedFrame* const shaded = planner_.shaded();
-    painted_ = {.texture = shaded ? shaded->to_texture(shading) : presenter_->present(shading),
+    painted_ = {.texture = shaded ? shaded->to_texture(shading) : presenter().present(shading),
                 .view = goal.view,
                 .complete = planner_.backlog().empty(),
                 .block = planner_.backlog().coarsest(),
@@ -255,12 +270,14 @@ class LiveRenderer::Worker final : private PlannerOutput {
     const PictureState& state = planner_.picture();
     const LimitSearch& limit = planner_.limit();
     std::shared_ptr<EscapeData> whole;
-    if (picture.complete && goal.want_escape_data && state.samples == 0) {
+    // A stand-in's counts and times must not pass for the device's.
+    const bool is_final = picture.complete && !stand_in_;
+    if (is_final && goal.want_escape_data && state.samples == 0) {
       whole = std::make_shared<EscapeData>();
       presenter_->engine().read(Rect::whole(goal.size), 1, *whole);
       trim_to_limit(*whole, limit.limit());
     }
-    const bool newly_complete = picture.complete && !state.finished;
+    const bool newly_complete = is_final && !state.finished;
     const auto area = static_cast<double>(goal.size.area());
     const auto update = [&](LiveStatus& status) {
       status.phase = state.samples > 0 ? LivePhase::smoothing : LivePhase::computing;
@@ -307,6 +324,7 @@ class LiveRenderer::Worker final : private PlannerOutput {
   bool is_current_ = false;
   Precision precision_ = Precision::automatic;
   std::unique_ptr<Presenter> presenter_;
+  std::unique_ptr<Presenter> stand_in_;
   Planner planner_{Planner::Order::progressive, *this, *references_, steady_milliseconds};
   LivePicture painted_;
   double painting_ms_ = 0;

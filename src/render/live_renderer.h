@@ -35,7 +35,8 @@ struct LiveStatus {
   std::string orbit_progress;             ///< In words, since the end of that phase is not known.
   std::string problem;                    ///< Why the phase is `failed`.
   std::optional<Choice> choice;           ///< What is in use.
-  std::vector<Fallback> fallbacks;        ///< Since the last use() or retry.
+  bool compiling = false;           ///< The native engine draws until that device has its kernel.
+  std::vector<Fallback> fallbacks;  ///< Since the last use() or retry.
   Precision precision = Precision::automatic;  ///< f32 or f64, once a picture has started.
   std::string method;  ///< "direct", "perturbation" or "perturbation, extended exponent".
   int64_t limit = 0;

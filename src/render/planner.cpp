@@ -65,6 +65,8 @@ void Planner::step(const Progress& progress, const std::stop_token& stop) {
   stop_ = stop;
   throw_if_stopped(stop);
   const auto work = [&] {
+    const bool may_change = state_ == State::refining || state_ == State::compiling;
+    if (stand_in_ && may_change && change_engine()) return State::placing;
     switch (state_) {
       case State::opening:
         return open();
@@ -84,10 +86,11 @@ void Planner::step(const Progress& progress, const std::stop_token& stop) {
         return smooth();
       case State::publishing:
         return publish();
+      case State::compiling:
       case State::done:
         break;
     }
-    return State::done;
+    return state_;
   };
   try {
     state_ = work();
@@ -100,7 +103,7 @@ Planner::State Planner::recover(const DeviceError& error) {
   Fallback fallback{choice().device.id, name_of(choice().route), error.what()};
   const bool lacks_kernel = dynamic_cast<const UntrustedKernel*>(&error) != nullptr;
   if (lacks_kernel && renderer_ && renderer_->change_precision()) {
-    fallback.device += std::string(" in ") + name_of(precision_of(arithmetic()));
+    fallback.device += std::string(" in ") + name_of(precision_of(renderer_->job().arithmetic));
     output_.note_fallback(fallback);
     return State::preparing;
   }
@@ -124,12 +127,16 @@ void Planner::skip_rows(int rows) {
 }
 
 void Planner::close() {
+  warmer_.reset();
+  stand_in_.reset();
+  output_.close_stand_in();
   renderer_.reset();
   output_.close();
 }
 
 Planner::State Planner::open() {
   renderer_.emplace(output_.open(choice()), choice().helpers, goal_.precision, references_);
+  if (order_ == Order::progressive && !choice().device.is_native()) warmer_.emplace(engine());
   device_ = {Pace(choice().device.type == DeviceType::gpu)};
   return State::placing;
 }
@@ -195,6 +202,9 @@ Planner::State Planner::prepare(const Progress& progress) {
   const double start = now_();
   renderer_->prepare(reference_request(), progress, stop_, goal_.traces());
   if (renderer_->job().reference) picture_.time.reference_ms += now_() - start;
+  const bool will_compute = !backlog_.empty() || picture_.samples < samples_wanted();
+  if ((will_compute || stand_in_) && change_engine()) return State::placing;
+  if (stand_in_) stand_in_->prepare(reference_request(), progress, stop_, goal_.traces());
 
   if (order_ == Order::progressive && backlog_.blank_area() == goal_.size.area()) warm_up();
   // A progressive picture takes its fit from the frame, each time that it is published.
@@ -203,14 +213,27 @@ Planner::State Planner::prepare(const Progress& progress) {
   return !limit_.is_settled() || lacks_fit ? State::surveying : State::filling;
 }
 
+bool Planner::change_engine() {
+  if (!warmer_ || warmer_->ask_for(renderer_->job()) != has_stand_in()) return false;
+  if (stand_in_) {
+    stand_in_.reset();
+    output_.close_stand_in();
+  } else {
+    stand_in_.emplace(output_.open_stand_in(), std::vector<DeviceFacts>(), goal_.precision,
+                      references_);
+  }
+  device_ = {Pace(engine().device().type == DeviceType::gpu)};
+  return true;
+}
+
 // A device builds a kernel at its first use, which must not count as the picture's time or cost.
 void Planner::warm_up() {
-  const std::pair kernel(arithmetic(), renderer_->job().julia);
+  const std::pair kernel(arithmetic(), job().julia);
   const std::pair program(goal_.view.formula, goal_.traces());
   if (std::exchange(device_.warm_program, program) != program) device_.warm_kernels.clear();
   if (std::ranges::count(device_.warm_kernels, kernel) > 0) return;
   picture_.time.kernel_ms += engine().take_kernel_time().wall_ms;
-  renderer_->compute({{0, 0, 1, 1}}, Layer::picture, stop_, [](Job job) {
+  renderer().compute({{0, 0, 1, 1}}, Layer::picture, stop_, [](Job job) {
     job.limit = 1;
     return job;
   });
@@ -224,7 +247,7 @@ Planner::State Planner::survey() {
   const Rect small = Rect::whole(sampled(goal_.size, step));
   EscapeData samples;  // A device that fails must leave no survey behind.
   engine().resize(small.size());
-  renderer_->compute({small}, Layer::picture, stop_,
+  renderer().compute({small}, Layer::picture, stop_,
                      [&](const Job& job) { return job.every(step); });
   engine().read(small, 1, samples);
   picture_.survey = std::move(samples);
@@ -238,7 +261,7 @@ bool Planner::should_look_further() const {
 }
 
 bool Planner::accept_survey() {
-  if (limit_.accept(picture_.survey, renderer_->job()) &&
+  if (limit_.accept(picture_.survey, job()) &&
       (!should_look_further() || limit_.look_further(reference_request(), references_, stop_))) {
     picture_.fit = fit_to(picture_.survey);
     return true;
@@ -255,7 +278,7 @@ void Planner::compute(Backlog::Part& part, int stride, int64_t limit) {
   part.block = 0;                   // An interrupted engine leaves pending pixels behind.
   device_.traces = goal_.traces();  // The frame drops any that the job does not ask for.
   try {
-    renderer_->compute({part.rect, stride}, Layer::picture, stop_, [&](Job job) {
+    renderer().compute({part.rect, stride}, Layer::picture, stop_, [&](Job job) {
       job.limit = limit;
       return job;
     });
@@ -274,7 +297,7 @@ void Planner::compute(Backlog::Part& part, int stride, int64_t limit) {
 Planner::State Planner::fill_blanks() {
   const Pace& pace = device_.pace;
   const int64_t limit = limit_.trial_limit();
-  const bool can_shorten = goal_.view.iterations && !renderer_->job().reference;
+  const bool can_shorten = goal_.view.iterations && !job().reference;
   const int64_t coarse_limit = can_shorten ? std::min(limit, preview_limit) : limit;
   engine().resize(goal_.size);
   // After a jump, the last picture's time says nothing about this one's, so a small one is timed.
@@ -313,7 +336,7 @@ Planner::State Planner::fill_band() {
 
 void Planner::compute_frame(Layer layer, Point offset) {
   const int top = picture_.first_row - picture_.new_rows.y;
-  renderer_->compute({Rect::whole(engine().size())}, layer, stop_,
+  renderer().compute({Rect::whole(engine().size())}, layer, stop_,
                      [&](const Job& job) { return job.starting_at(offset.x, top + offset.y); });
 }
 
@@ -343,7 +366,8 @@ int Planner::samples_wanted() const {
   const int side = std::clamp(goal_.supersample, 1, max_supersample);
   // Light is read from the sum of the samples, so it needs a sum even of one.
   const bool needs_sum = side > 1 || goal_.want_light;
-  return needs_sum && goal_.want_pixels && !goal_.moving ? side * side : 0;
+  // A stand-in's picture is soon replaced, so it leaves the processor to the compiler.
+  return needs_sum && goal_.want_pixels && !goal_.moving && !stand_in_ ? side * side : 0;
 }
 
 void Planner::accumulate(Layer layer, Point offset) {
@@ -416,8 +440,9 @@ Planner::State Planner::publish() {
     return begin_refining();
   }
   picture_.finished = true;
-  devices_.note_success();
+  if (!stand_in_) devices_.note_success();
   if (device_.fade.on_the_way()) return State::fading;
+  if (stand_in_) return State::compiling;
   return picture_.samples < samples_wanted() ? State::smoothing : State::done;
 }
 

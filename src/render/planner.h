@@ -4,6 +4,7 @@
 #include "render/backlog.h"
 #include "render/device_order.h"
 #include "render/fit_fade.h"
+#include "render/kernel_warmer.h"
 #include "render/limit_search.h"
 #include "render/pace.h"
 #include "render/renderer.h"
@@ -67,6 +68,10 @@ class PlannerOutput {
   /// The engine must last until close(). Throws DeviceError.
   virtual Engine& open(const Choice& choice) = 0;
   virtual void close() = 0;
+  /// A native engine for a progressive picture to be drawn and painted with, while the device's own
+  /// compiles. It must last until close_stand_in().
+  virtual Engine& open_stand_in() { throw std::logic_error("this output has no stand-in"); }
+  virtual void close_stand_in() {}
   virtual void note_fallback(const Fallback& fallback) = 0;
   /// A choice that was given up on an earlier view is about to be opened again.
   virtual void note_retry() {}
@@ -78,7 +83,8 @@ class PlannerOutput {
 };
 
 /// Decides how a picture is drawn: the device, the number type, the limit and the next tile. It has
-/// no thread or clock of its own. Its owner calls step() until the state is `done`.
+/// no clock of its own, and no thread but a KernelWarmer's. Its owner calls step() until the state
+/// is `done`.
 class Planner {
  public:
   enum class Order {
@@ -99,6 +105,7 @@ class Planner {
     fading,      ///< Moves the colours on toward the view's fit. Its owner sets the pace.
     smoothing,   ///< Adds one anti-aliasing sample.
     publishing,  ///< Paints the frame and hands it over.
+    compiling,   ///< Asks whether the device can replace its stand-in. Its owner sets the pace.
     done,
   };
 
@@ -129,7 +136,9 @@ class Planner {
   const Backlog& backlog() const { return backlog_; }
   /// The frame in the colours of the user's shader. Null when the colouring has none.
   const ShadedFrame* shaded() const { return goal_.colouring.shader ? &shaded_ : nullptr; }
-  Arithmetic arithmetic() const { return renderer_->job().arithmetic; }
+  Arithmetic arithmetic() const { return job().arithmetic; }
+  /// Whether the native engine is drawing, because the device is compiling a typed formula.
+  bool has_stand_in() const { return stand_in_.has_value(); }
 
  private:
   // Each does the work of one state, and returns the next.
@@ -148,6 +157,9 @@ class Planner {
   void close();
   bool try_pan(const View& old_view);
   ReferenceRequest reference_request() const;
+  /// Brings the stand-in in or takes it out, as the device's kernel requires. Returns whether it
+  /// did.
+  bool change_engine();
   void warm_up();
   /// Returns false if the survey shows the limit to be too low, so that the picture starts over.
   bool accept_survey();
@@ -161,7 +173,9 @@ class Planner {
   /// The one that is painted with.
   const Fit& fit() const;
   Shading shading() const;
-  Engine& engine() { return renderer_->engine(); }
+  Renderer& renderer() { return stand_in_ ? *stand_in_ : *renderer_; }
+  const Job& job() const { return (stand_in_ ? stand_in_ : renderer_)->job(); }
+  Engine& engine() { return renderer().engine(); }
 
   const Order order_;
   PlannerOutput& output_;
@@ -192,6 +206,8 @@ class Planner {
     std::pair<Formula, Traces> warm_program;
   } device_;
   std::optional<Renderer> renderer_;
+  std::optional<Renderer> stand_in_;
+  std::optional<KernelWarmer> warmer_;  // Absent for bands, and for the native engine.
 };
 
 /// Where anti-aliasing takes sample `index` of side x side, from the pixel's middle. The first is

@@ -39,6 +39,8 @@ def test_an_inside_that_cannot_be_proved_does_not_raise_the_limit(counts_of, opt
 def test_no_built_in_place_is_falsely_black(mandelscope, counts_of):
     for line in mandelscope("places", "--json").stdout.splitlines():
         place = f"--location={json.loads(line)['location']}"
+        if "formula:" in place:  # test_library.py looks at those.
+            continue
         counts, limit = counts_of(place)
         if (counts < 0).mean() >= 0.005:
             assert ((counts < 0) & (counts_of(place, f"--iterations={30 * limit}")[0] >= 0)).mean() < 0.005, place

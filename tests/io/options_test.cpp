@@ -24,6 +24,8 @@ void expect_every_row_to_be_stored(const OptionTable<Target>& table) {
   std::set<std::string> keys;
   for (const OptionOf<Target>& option : table) {
     EXPECT_TRUE(keys.insert(option.key).second) << option.key;
+    // These two are parts of a typed formula, and typed_formula_test.cpp stores them with one.
+    if (option.key == "start" || option.key == "parameters") continue;
     Target changed{};
     const std::string value = another_value(option, option.get({}));
     option.set(changed, value, option.key);

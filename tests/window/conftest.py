@@ -81,6 +81,8 @@ def fresh_render(mandelscope, tmp_path):
         options = [f"--{name}={view[name]}" for name in ("re", "im", "radius", "rotation")]
         options += [f"--iterations={view['iterations'] or 'auto'}", "--size={}x{}".format(*status["size"])]
         options += [f"--formula={view['formula']}", "--stretch={},{}".format(*view["stretch"])]
+        options += [f"--parameter={name}={value}" for name, value in view["parameters"].items()]
+        options += [f"--start={view['start']}"] if view["start"] else []
         options += ["--julia={},{}".format(*view["julia"])] if view["julia"] else []
         mandelscope("render", "--device", status["device"], "--precision", status["precision"],
                     *options, *arguments, "-o", "fresh.png")

@@ -1,4 +1,4 @@
-"""Choosing and editing formulas, and stretch."""
+"""Choosing named formulas and hybrids, and stretch."""
 
 import json
 from pathlib import Path
@@ -15,11 +15,12 @@ def test_the_picker_shows_each_whole_set_and_undo_goes_back(open_window, fresh_r
     window = open_window("--location", "needle", "--palette", "harbour", size="900x600")
     start = window.status()
     window.keys("o")
-    window.wait(lambda s: "formula perpendicular-buffalo thumbnail" in s["widgets"])
+    window.click("Powers and folds")
+    window.wait(lambda s: "formula tricorn thumbnail" in s["widgets"])
     window.click("formula burning-ship")
     ship = window.done(formula_is("burning-ship"))
     assert float(ship["view"]["im"]) < -0.3 and radius(ship) > 1 and "status formula" in ship["widgets"]
-    window.click("Power/3")
+    window.click("Power", "Power/3")
     window.done(formula_is("burning-ship^3"))
     window.keys("Escape", "Tab")
     cubic = window.done(lambda s: "status" not in s["widgets"])
@@ -28,18 +29,18 @@ def test_the_picker_shows_each_whole_set_and_undo_goes_back(open_window, fresh_r
     assert window.done(formula_is("mandelbrot"))["view"] == start["view"]
 
 
-def test_the_editor_keeps_a_faulty_phase_and_says_why(open_window):
+def test_a_hybrid_is_made_by_clicks_or_by_typing(open_window):
     window = open_window("--formula", "tricorn", "--radius", "0.5", size="900x700")
     window.keys("o")
-    window.click("Keep the place", "Add a phase")
-    window.done(formula_is("tricorn, tricorn"))
-    window.enter("Phase 2", "absx cube add")
-    refused = window.wait(lambda s: any("phase 2, word 2" in name for name in s["widgets"]))
-    assert refused["view"]["formula"] == "tricorn, tricorn"
-    window.enter("Phase 2", "absx sqr add")
-    window.done(formula_is("tricorn, absx sqr add"))
-    window.click("Phase 1 remove")
-    assert radius(window.done(formula_is("absx sqr add"))) == 0.5
+    window.click("Keep the place", "Powers and folds")
+    window.xdotool("keydown", "shift")
+    window.click("formula celtic")
+    window.xdotool("keyup", "shift")
+    window.done(formula_is("tricorn, celtic"))
+    window.enter("Formula text", "tricorn, absx cube add")
+    window.wait(lambda s: any("phase 2, word 2" in name for name in s["widgets"]))
+    window.enter("Formula text", "tricorn, absx sqr add")
+    assert radius(window.done(formula_is("tricorn, absx sqr add"))) == 0.5
 
 
 def test_gestures_follow_a_stretch_and_the_window_reopens_with_it(open_window, fresh_render):
@@ -77,7 +78,7 @@ def test_newton_zoom_finds_a_small_ship_and_forgets_it_in_another_formula(open_w
     window.keys("m")
     assert window.wait(lambda s: "card minibrot" in s["widgets"])["minibrot"]["period"] == 3
     window.keys("o")
-    window.click("Keep the place", "formula celtic")
+    window.click("Keep the place", "Powers and folds", "formula celtic")
     window.done(lambda s: formula_is("celtic")(s) and "card minibrot" not in s["widgets"])
     window.keys("Escape", "ctrl+z", "Return")
     there = window.done(lambda s: radius(s) < 0.1)

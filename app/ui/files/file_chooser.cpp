@@ -8,6 +8,7 @@
 
 #include "app/ui/widgets/fonts.h"
 #include "base/text.h"
+#include "io/places/formula_library.h"
 
 namespace mscope {
 
@@ -92,8 +93,9 @@ void FileChooser::accept(bool may_replace) {
 void FileChooser::ask_to_save(const char* title, const std::vector<std::string>& endings,
                               const View& view, std::function<void(const fs::path&)> save) {
   const auto named = view.formula.is_typed() ? std::nullopt : view.formula.phases().front().name();
-  const std::string_view family =
+  std::string_view family =
       named && view.formula.cycle_length() == 1 ? named->family->name : "fractal";
+  if (const LibraryFormula* known = library_formula_like(view.formula)) family = known->name;
   std::string zoom = zoom_text(view);
   std::erase(zoom, ',');
   const std::string stem = fmt::format("{}-{}", view.julia ? "julia" : family, zoom);

@@ -15,6 +15,8 @@ void JuliaPreview::toggle() {
     const View origin = std::exchange(opened_from_, std::nullopt).value_or(around_constant);
     navigation_.go_to(same_fractal(origin, around_constant) ? origin : around_constant);
   } else if (!close()) {
+    if (navigation_.view().formula.pixel_only_starts())
+      throw InputError("This formula has no c, so its picture is a Julia set already.");
     auto pane = std::make_unique<Pane>(renderers_);
     pane->use({}, Machine::native_only().rank({"cpu"}));
     pane_ = std::move(pane);
@@ -37,13 +39,15 @@ bool JuliaPreview::close() { return std::exchange(pane_, nullptr) != nullptr; }
 
 void JuliaPreview::update(std::optional<Point> pointer) {
   const View& view = navigation_.view();
-  if (view.julia) close();
+  if (view.julia || view.formula.pixel_only_starts()) close();
   if (!pane_) return;
   Goal request = pane_->request();
   if (pointer || !request.view.julia || request.view.formula != view.formula) {
     const Size size = panes_.pane_size();
     const View at = moved(view, offset_of(view, size, pointer.value_or(middle_of(size))));
-    request.view = whole_set(view.formula, Julia{at.re, at.im});
+    // Framing a typed formula's set takes milliseconds, which not every frame can spare.
+    const View wanted{.julia = Julia{at.re, at.im}, .formula = view.formula};
+    if (!same_fractal(request.view, wanted)) request.view = whole_set(view.formula, wanted.julia);
     request.view.iterations = 1000;
   }
   const Rect last = panes_.all().back()->rect;

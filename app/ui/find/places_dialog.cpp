@@ -2,6 +2,7 @@
 
 #include <imgui_stdlib.h>
 
+#include "io/places/formula_library.h"
 #include "io/places/gallery.h"
 
 namespace mscope {
@@ -51,7 +52,7 @@ void PlacesDialog::add_bookmark() {
   const View& view = location.view;
   std::string kind = view.julia ? "Julia" : "Zoom";
   if (!view.formula.is_quadratic())
-    kind = view.formula.title() + (view.julia ? ", Julia" : ", zoom");
+    kind = formula_title(view.formula) + (view.julia ? ", Julia" : ", zoom");
   Bookmark bookmark{fmt::format("{} {}", kind, zoom_text(view)), location};
   if (pane.up_to_date()) bookmark.thumbnail = shrunk(*pane.picture().texture, thumbnail_size);
   save_bookmark(bookmarks_folder(), bookmark);

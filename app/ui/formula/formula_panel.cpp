@@ -1,12 +1,19 @@
 #include "app/ui/formula/formula_panel.h"
 
 #include "fractal/analysis/newton.h"
+#include "io/places/formula_library.h"
 
 namespace mscope {
 
+namespace {
+
+constexpr float formula_dialog_ems = 24;
+
+}  // namespace
+
 ShortcutGroup FormulaPanel::shortcuts() {
   return {"Formula",
-          {key("O", "Other formulas", [this] { dialogs_.toggle(formulas_dialog_); }),
+          {key("O", "Type or choose a formula", [this] { dialogs_.toggle(formulas_dialog_); }),
            {"K, Shift+K",
             "Unskew, remove the stretch",
             {{"K", [this] { unskew(); }}, {"Shift+K", [this] { reset_stretch(); }}}}}};
@@ -34,14 +41,28 @@ void FormulaPanel::reset_stretch() {
 }
 
 void FormulaPanel::update() {
-  if (!dialogs_.is_open(formulas_dialog_)) formulas_.thumbnails.job.cancel();
-  notices_.attempt([&] { formulas_.thumbnails.job.poll(); });
+  if (!dialogs_.is_open(formulas_dialog_)) shelf_.thumbnails.job.cancel();
+  notices_.attempt([&] { shelf_.thumbnails.job.poll(); });
   notices_.attempt([&] { unskew_job_.poll(); });
+}
+
+float FormulaPanel::dialog_width() const {
+  return dialogs_.is_open(formulas_dialog_) ? ui::em(formula_dialog_ems) : 0;
+}
+
+bool FormulaPanel::draw_dialog() {
+  // It ends above the status line.
+  const float height = std::max(ImGui::GetIO().DisplaySize.y / ui::em() - 3.3F, 4.F);
+  const bool open = ui::begin_dialog("Formula", formula_dialog_ems, height, {0, 0});
+  editor_.draw();
+  shelf_.draw(editor_.keep_place);
+  ImGui::End();
+  return open;
 }
 
 void FormulaPanel::draw() {
   const float line = ui::share_of_line(1);
-  const std::string title = ui::fitted(navigation_.view().formula.title(), line - ui::em());
+  const std::string title = ui::fitted(formula_title(navigation_.view().formula), line - ui::em());
   if (ui::lit_button((title + "##").c_str(), dialogs_.is_open(formulas_dialog_),
                      "Choose another formula, or edit this one (O)", line)) {
     dialogs_.toggle(formulas_dialog_);

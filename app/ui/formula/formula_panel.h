@@ -1,6 +1,7 @@
 #pragma once
 
-#include "app/ui/formula/formula_dialog.h"
+#include "app/ui/formula/formula_editor.h"
+#include "app/ui/formula/formula_shelf.h"
 #include "app/ui/picture/pane_grid.h"
 #include "app/ui/widgets/dialogs.h"
 #include "app/ui/widgets/shortcuts.h"
@@ -8,7 +9,8 @@
 
 namespace mscope {
 
-/// The Formula section and its keys: the way to the formula dialog, and the view's stretch.
+/// The Formula section and its keys: the dialog with the editor and the shelf, and the view's
+/// stretch.
 class FormulaPanel {
  public:
   FormulaPanel(Navigation& navigation, const PaneGrid& panes, Dialogs& dialogs, Notices& notices)
@@ -18,12 +20,21 @@ class FormulaPanel {
   /// Returns whether the view was being unskewed.
   bool cancel() { return unskew_job_.cancel(); }
 
+  /// As FormulaEditor::update().
+  void update_editor() {
+    notices_.attempt([&] { editor_.update(); });
+  }
   /// Call once a frame.
   void update();
   void draw();
   void draw_card(ui::CardColumn& cards);
 
+  const FormulaEditor& editor() const { return editor_; }
+  /// The width of the dialog, which takes the side panel's place. It is 0 while that is closed.
+  float dialog_width() const;
+
  private:
+  bool draw_dialog();
   void unskew();
   void reset_stretch();
 
@@ -32,8 +43,9 @@ class FormulaPanel {
   Dialogs& dialogs_;
   Notices& notices_;
   ViewFields fields_{navigation_, notices_};
-  FormulaDialog formulas_{navigation_, notices_};
-  const Dialog formulas_dialog_{"formulas", [this] { return formulas_.draw(); }};
+  FormulaEditor editor_{navigation_};
+  FormulaShelf shelf_{navigation_, notices_};
+  const Dialog formulas_dialog_{"formulas", [this] { return draw_dialog(); }};
   BackgroundJob unskew_job_;
 };
 

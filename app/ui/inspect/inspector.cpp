@@ -44,16 +44,39 @@ void draw_orbit(const Inspector::Reading& reading, const View& view, Rect pane) 
   if (contains(pane.size(), point)) ui::draw_ring(to_vec({pane.x + point.x, pane.y + point.y}));
 }
 
+/// A typed formula's test may fail for any reason, so the orbit's last values have to tell which.
+std::string describe_typed_end(const PointOrbit& orbit) {
+  const std::string count = count_text(orbit.count);
+  const auto& values = orbit.values;
+  if (values.size() >= 2 && std::ssize(values) >= orbit.count) {
+    const std::complex<double> last = values.back();
+    const std::complex<double> before = values[values.size() - 2];
+    const auto rounded = [](double part) {
+      return Decimal::parse(fmt::format("{}", std::round(part * 1e3) / 1e3 + 0.0));
+    };
+    const double move = std::abs(last - before);
+    if (move < 0.1 && (values.size() == 2 || move < std::abs(before - values[values.size() - 3]))) {
+      return fmt::format("Its orbit converges to about {}, in {} iterations.",
+                         complex_text(rounded(last.real()), rounded(last.imag()), 4), count);
+    }
+    if (std::abs(last) > std::max(2.0, std::abs(before)))
+      return fmt::format("Its orbit escapes after {} iterations.", count);
+  }
+  return fmt::format("Its orbit ends after {} iterations.", count);
+}
+
 }  // namespace
 
-std::string describe_fate(const PointOrbit& orbit, int64_t limit) {
+std::string describe_fate(const PointOrbit& orbit, const Formula& formula, int64_t limit) {
+  if (orbit.count >= 0 && formula.is_typed()) return describe_typed_end(orbit);
   if (orbit.count >= 0)
     return fmt::format("It is outside the set: it escapes after {} iterations.",
                        count_text(orbit.count));
   if (orbit.period > 0)
     return fmt::format("It is inside the set: its orbit settles into a cycle of period {}.",
                        count_text(orbit.period));
-  return fmt::format("It has neither escaped nor settled after {} iterations.",
+  return fmt::format("It has neither {} nor settled after {} iterations.",
+                     formula.is_typed() ? "ended" : "escaped",
                      count_text(std::min(limit, PointOrbit::max_steps)));
 }
 
@@ -120,11 +143,12 @@ void Inspector::draw_card(ui::CardColumn& cards) {
   if (reading_) {
     const auto digits =
         static_cast<int64_t>(2 - pixel_size(reading_->view, reading_->size).log10());
+    const View& view = reading_->view;
     words =
-        fmt::format("{} = {}{}\n{}", reading_->view.julia ? "z" : "c",
+        fmt::format("{} = {}{}\n{}", view.julia || view.formula.pixel_only_starts() ? "z" : "c",
                     complex_text(reading_->re, reading_->im, std::clamp<int64_t>(digits, 3, 22)),
                     digits > 22 ? " (rounded)" : "",
-                    describe_fate(reading_->orbit, *reading_->view.iterations));
+                    describe_fate(reading_->orbit, view.formula, *view.iterations));
   }
   cards.add("inspector", words, theme::text, [&] {
     // The card keeps one width, or its buttons would move as the pointer came towards them.

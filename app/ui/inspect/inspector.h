@@ -51,6 +51,6 @@ class Inspector {
 };
 
 /// A sentence on the point's fate, such as "It is inside the set, in a cycle of period 3."
-std::string describe_fate(const PointOrbit& orbit, int64_t limit);
+std::string describe_fate(const PointOrbit& orbit, const Formula& formula, int64_t limit);
 
 }  // namespace mscope

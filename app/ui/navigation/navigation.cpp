@@ -4,7 +4,7 @@
 
 #include "app/ui/picture/placement.h"
 #include "app/ui/window/frame_pacer.h"
-#include "fractal/analysis/whole_set.h"
+#include "io/places/formula_library.h"
 
 namespace mscope {
 
@@ -71,8 +71,8 @@ void Navigation::set_limit(std::optional<int64_t> limit) {
 }
 
 void Navigation::go_home() {
-  const View whole = whole_set(view().formula, view().julia);
-  go_to(view() == whole ? whole_set(whole.formula) : whole);
+  const View whole = first_view(view().formula, view().julia);
+  go_to(view() == whole ? first_view(whole.formula) : whole);
 }
 
 void Navigation::commit() {
@@ -84,9 +84,9 @@ void Navigation::commit() {
   committed_ = location_;
 }
 
-void Navigation::commit_after_pause(bool button_held) {
+void Navigation::commit_after_pause(bool is_held) {
   constexpr std::chrono::milliseconds pause(400);
-  if (moving_ || button_held || location_ != last_frame_) last_change_ = Clock::now();
+  if (moving_ || is_held || location_ != last_frame_) last_change_ = Clock::now();
   last_frame_ = location_;
   if (Clock::now() >= last_change_ + pause) commit();
   if (!committed()) redraw_at(last_change_ + pause);

@@ -43,8 +43,9 @@ class Navigation {
   void go_home();
 
   void commit();
-  /// Call once a frame. Commits once nothing has changed for a moment and no button is held.
-  void commit_after_pause(bool button_held);
+  /// Call once a frame. Commits once nothing has changed for a moment, and the user is not in the
+  /// middle of a drag or an edit.
+  void commit_after_pause(bool is_held);
   bool committed() const { return location_ == committed_; }
   bool can_go_back() const { return !past_.empty() || !committed(); }
   bool can_go_forward() const { return !future_.empty() && committed(); }

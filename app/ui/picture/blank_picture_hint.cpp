@@ -7,6 +7,7 @@
 #include "app/ui/picture/status_line.h"
 #include "app/ui/widgets/number_text.h"
 #include "app/ui/window/frame_pacer.h"
+#include "render/depth_warning.h"
 
 namespace mscope {
 
@@ -67,20 +68,29 @@ void BlankPictureHint::draw(ui::CardColumn& cards) {
       notices_.attempt([&] { back_to_detail(); });
     }
   };
-  if (status.phase == LivePhase::stopped && !(pane.picture().complete && pane.up_to_date())) {
+  // An orbit of a typed formula may end by converging, or by failing any test.
+  const bool is_typed = navigation_.view().formula.is_typed();
+  if (const auto warning = depth_warning(pane.request().view, pane.request().size)) {
+    cards.add("depth", as_sentence(*warning), theme::amber);
+  } else if (status.phase == LivePhase::stopped &&
+             !(pane.picture().complete && pane.up_to_date())) {
     cards.add("stopped", "Stopped before the picture was finished.", theme::text, [&] {
       if (ui::button("Carry on (Space)")) panes_.resume();
     });
   } else if (content_ == PictureContent::inside) {
-    cards.add("inside", "All of this is inside the set. The detail is on its edge.", theme::text,
-              offer_way_back);
+    cards.add("inside",
+              is_typed ? "No orbit here ever ends, so all of it is black."
+                       : "All of this is inside the set. The detail is on its edge.",
+              theme::text, offer_way_back);
   } else if (content_ == PictureContent::empty) {
-    cards.add("empty", "All of this is outside the set, with no detail near.", theme::text,
-              offer_way_back);
+    cards.add("empty",
+              is_typed ? "Every orbit here ends alike, with no detail near."
+                       : "All of this is outside the set, with no detail near.",
+              theme::text, offer_way_back);
   } else if (content_ == PictureContent::out_of_iterations) {
-    const std::string words =
-        fmt::format("This is black because nothing here escapes within {} iterations.",
-                    count_text(status.limit));
+    const std::string words = fmt::format("This is black because {} within {} iterations.",
+                                          is_typed ? "no orbit here ends" : "nothing here escapes",
+                                          count_text(status.limit));
     cards.add("limit", words, theme::text, [&] {
       draw_limit_buttons();
       offer_way_back();

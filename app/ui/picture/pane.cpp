@@ -1,9 +1,11 @@
 #include "app/ui/picture/pane.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include "app/ui/window/frame_pacer.h"
+#include "supervisor/worker.h"
 
 namespace mscope {
 
@@ -19,6 +21,11 @@ bool native_alone(const Choice& choice) {
 }
 
 }  // namespace
+
+// By now every file is written, and the supervisor has the exit status and does the cleaning up.
+RendererPool::~RendererPool() {
+  if (is_supervised() && KernelWarmer::any_at_work()) std::_Exit(0);
+}
 
 std::unique_ptr<LiveRenderer> RendererPool::borrow() {
   if (idle_.empty()) return std::make_unique<LiveRenderer>(context_, references_, wake_window);
@@ -58,6 +65,7 @@ void Pane::update(const Goal& request) {
       renderer_->await_picture(picture_, std::chrono::milliseconds(4));
     }
   }
+  const bool was_up_to_date = up_to_date();
   request_ = request;
 
   // The status is read before the picture, so that `done` never describes a picture that has not
@@ -65,6 +73,7 @@ void Pane::update(const Goal& request) {
   const uint64_t frames = status_.frames;
   status_ = renderer_->status();
   take(renderer_->picture());
+  if (was_up_to_date || new_picture_) awaited_since_ = Clock::now();
   new_time_ = status_.frames != frames;
   if (new_time_) times_.push_back(status_.time);
   if (times_.size() > max_times) times_.pop_front();
@@ -106,8 +115,12 @@ void Pane::draw(PicturePainter& painter) const {
   const Texture& texture = *picture_.texture;
   const std::optional<Placement> placement = placed(picture_);
   if (!placement) {
-    // After a jump, the old picture stays, dimmed, until there is one of the new place.
-    painter.draw(rect, {texture, fill(texture.size(), rect.size())}, nullptr, 0.4F);
+    // After a jump, the old picture stays until there is one of the new place. It is dimmed only
+    // after a moment, or a formula's slider would make the window flicker.
+    const Clock::time_point overdue = awaited_since_ + std::chrono::milliseconds(400);
+    const bool is_dimmed = Clock::now() >= overdue;
+    if (!is_dimmed) redraw_at(overdue);
+    painter.draw(rect, {texture, fill(texture.size(), rect.size())}, nullptr, is_dimmed ? 0.4F : 1);
     return;
   }
   const bool enough = picture_.complete && placement->covers(rect.size(), texture.size());

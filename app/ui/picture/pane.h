@@ -15,6 +15,10 @@ namespace mscope {
 class RendererPool {
  public:
   explicit RendererPool(GlContext& context) : context_(context) {}
+  RendererPool(const RendererPool&) = delete;
+  RendererPool& operator=(const RendererPool&) = delete;
+  /// Waits for the renderers. If that would mean waiting for a compiler, it ends the process.
+  ~RendererPool();
 
   std::unique_ptr<LiveRenderer> borrow();
   void give_back(std::unique_ptr<LiveRenderer> renderer);
@@ -83,6 +87,7 @@ class Pane {
   Goal request_;
   bool request_sent_ = false;
   bool stopped_ = false;
+  Clock::time_point awaited_since_;  ///< When a request first went beyond the newest picture.
   LiveStatus status_;
   LivePicture picture_;
   LivePicture backdrop_;

@@ -1,6 +1,8 @@
 #include "app/ui/picture/status_line.h"
 
 #include "app/ui/widgets/widgets.h"
+#include "base/text.h"
+#include "io/places/formula_library.h"
 
 namespace mscope {
 
@@ -24,6 +26,7 @@ std::string work_text(const Pane& pane) {
       return status.orbit_progress;
     // Percentages that restart with every frame would only flicker.
     case LivePhase::computing:
+      if (status.compiling) return "compiling, while the native engine draws";
       return pane.request().moving ? "moving" : doing("computing");
     case LivePhase::smoothing:
       return time + " · " + doing("smoothing");
@@ -63,9 +66,9 @@ bool draw_status_line(const Pane& pane, bool with_first_steps) {
   dot();
   const View& view = pane.request().view;
   if (!view.formula.is_quadratic()) {
-    ui::text(view.formula.title());
+    ui::text(ui::fitted(formula_title(view.formula), ui::em(16)));
     ui::mark("status formula");
-    ui::tip(view.formula.text());
+    ui::tip(start_of(view.formula.text(), 600));
     dot();
   }
   ui::text("zoom " + zoom_text(view));

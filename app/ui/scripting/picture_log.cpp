@@ -36,6 +36,7 @@ void PictureLog::add(const LivePicture& picture) {
   const Json line{{"re", picture.view.re.text()},
                   {"im", picture.view.im.text()},
                   {"radius", picture.view.radius.text()},
+                  {"formula", picture.view.formula.text()},
                   {"size", {size.width, size.height}},
                   {"limit", parameters.limit},
                   {"block", picture.block},

@@ -50,6 +50,7 @@ Json describe(const Pane& pane) {
           {"method", status.method},
           {"phase", pick(status.phase, {"starting", "reference", "computing", "smoothing", "done",
                                         "stopped", "failed"})},
+          {"compiling", status.compiling},
           {"progress", status.progress},
           {"limit", status.limit},
           {"block", pane.picture().block},

@@ -43,6 +43,12 @@ std::string count_text(int64_t count) {
   return text;
 }
 
+std::string as_sentence(std::string words) {
+  if (words.empty()) return words;
+  if (words.front() >= 'a' && words.front() <= 'z') words.front() += 'A' - 'a';
+  return words.ends_with('.') || words.ends_with('?') ? words : words + ".";
+}
+
 std::string samples_text(int supersample) {
   return supersample == 1 ? "off" : fmt::format("{0}×{0}", supersample);
 }

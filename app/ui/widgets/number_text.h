@@ -15,6 +15,9 @@ std::string time_text(double milliseconds);
 /// "1,250,000".
 std::string count_text(int64_t count);
 
+/// With a capital, and with a full stop unless it has an end.
+std::string as_sentence(std::string words);
+
 /// "off", or "3×3".
 std::string samples_text(int supersample);
 

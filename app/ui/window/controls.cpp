@@ -58,6 +58,7 @@ ShortcutGroup Controls::window_shortcuts() {
 }
 
 int Controls::handle(const InputFrame& input, double seconds) {
+  formula_.update_editor();
   notices_.attempt([&] {
     gestures_.update(input, ImGuiSession::has_pointer(), seconds,
                      [&](Point point) { return find_.take_click(point); });
@@ -142,11 +143,14 @@ void Controls::shut_down() {
   find_.cancel();
 }
 
+float Controls::side_width() const { return std::max(panel_width(), formula_.dialog_width()); }
+
 Rect Controls::picture_area() const {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   const Rect whole(0, 0, screen.x, screen.y);
-  const int left = panel_width() + 2 * panel_margin();
-  const bool beside = preferences_.panel_visible && devices_.side_by_side.size() > 1;
+  const int left = side_width() + 2 * panel_margin();
+  const bool beside = formula_.dialog_width() > 0 ||
+                      (preferences_.panel_visible && devices_.side_by_side.size() > 1);
   return beside && left < whole.width / 2 ? Rect{left, 0, whole.width - left, whole.height} : whole;
 }
 
@@ -155,7 +159,7 @@ void Controls::draw(bool always_notices) {
   find_.draw_markers();
   inspector_.draw_overlays();
   if (preferences_.panel_visible) {
-    draw_side_panel();
+    if (formula_.dialog_width() == 0) draw_side_panel();
     // Panes that are side by side have their labels at the very top.
     find_.draw_badges(panes_.all().size() > 1 ? ui::em(6) : panel_margin());
     const bool untouched = navigation_.view() == View{} && !navigation_.can_go_back();
@@ -260,7 +264,7 @@ void Controls::draw_window_section() {
 void Controls::draw_cards() {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   const bool panel = preferences_.panel_visible;
-  const float left = panel && screen.x > 2 * panel_width() ? panel_width() + panel_margin() : 0;
+  const float left = panel && screen.x > 2 * side_width() ? side_width() + panel_margin() : 0;
   ui::CardColumn cards({(left + screen.x) / 2, screen.y - status_height() - panel_margin()},
                        screen.x - left - 2 * panel_margin());
   exports_.draw_cards(cards);

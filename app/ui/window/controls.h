@@ -30,7 +30,8 @@ class Controls {
   /// With `always_notices`, notices are drawn even while the panel is hidden.
   void draw(bool always_notices);
 
-  /// The whole window, less the panel when that would cover one of several panes.
+  /// The whole window, less the formula's editor, or the panel when that would cover one of several
+  /// panes.
   Rect picture_area() const;
 
   /// Whether the arrows, Tab, Enter and Space work controls, in place of moving the picture.
@@ -53,6 +54,7 @@ class Controls {
 
   const MouseGestures& gestures() const { return gestures_; }
   const ColourPanel& colour() const { return colour_; }
+  const FormulaEditor& formula_editor() const { return formula_.editor(); }
   const FindPanel& find() const { return find_; }
   const Inspector& inspector() const { return inspector_; }
   const DevicesPanel& devices_panel() const { return devices_panel_; }
@@ -64,6 +66,8 @@ class Controls {
   ShortcutGroup window_shortcuts();
   void escape();
   void toggle_panel();
+  /// Of the side panel, or of the formula's editor in its place.
+  float side_width() const;
   void draw_side_panel();
   void draw_toolbar();
   void draw_window_section();

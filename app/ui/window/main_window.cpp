@@ -159,7 +159,7 @@ void MainWindow::step() {
   } else if (!screenshot_) {
     finish_if_done();
   }
-  navigation_.commit_after_pause(input.held[0]);
+  navigation_.commit_after_pause(input.held[0] || controls_.formula_editor().is_in_use());
   quitting_ |= controls_.quitting();
 
   const Pane& pane = panes_.first();
@@ -190,7 +190,8 @@ void MainWindow::update(double seconds) {
       settings_saver_)
     settings_saver_->set_initial_panes(settings().panes);
   const Size size = panes_.pane_size();
-  navigation_.advance(size, seconds, controls_.gestures().dragging());
+  navigation_.advance(size, seconds,
+                      controls_.gestures().dragging() || controls_.formula_editor().is_dragged());
   // The supervisor must know the view before a driver has the chance to crash on it.
   if (Settings current = settings(); current != remembered_) {
     remember(window_state_name, settings_to_text(current));
@@ -233,7 +234,8 @@ void MainWindow::draw(Size framebuffer) {
 
 bool MainWindow::picture_done() const {
   const Goal& request = panes_.first().request();
-  if (controls_.find().drawing_thumbnails()) return false;
+  if (controls_.find().drawing_thumbnails() || controls_.formula_editor().is_reading())
+    return false;
   if (plan_.compare_speeds && (awaits_comparison_ || controls_.timer().job.running())) return false;
   const Location shown = navigation_.shown();
   return panes_.done() && !controls_.colour().cycling() && !navigation_.has_pending_motion() &&

@@ -2,6 +2,7 @@
 // its control in the window. The member's initial value is the default.
 
 #include "io/options/row.h"
+#include "io/places/formula_library.h"
 
 namespace mscope {
 
@@ -63,8 +64,10 @@ const OptionTable<View>& view_options() {
     required(row(&View::julia, &Julia::re, {"julia.re", "RE",
         "Draws the Julia set of this constant, such as -0.8,0.156", any_value})),
     required(row(&View::julia, &Julia::im, {"julia.im", "IM", "", any_value})),
-    row(&View::formula, {"formula", "F", "One step, such as \"z^3 - z + c\"; a name, such as "
-        "burning-ship^3; or FILE.frm:NAME. Commas separate a hybrid's phases"}),
+    {{"formula", "F", "One step, such as \"z^3 - z + c\"; a name, such as nova or "
+        "burning-ship^3; or FILE.frm:NAME. Commas separate a hybrid's phases"},
+     [](const View& view) { return view.formula.text(); },
+     [](View& view, std::string_view text, std::string_view what) { view.formula = formula_from_text(text, what); }},
     {{"start"}, [](const View& view) { return view.formula.start(); },
      [](View& view, std::string_view text, std::string_view) { view.formula = view.formula.with_start(text); }},
     {{"parameters"}, parameters_text, set_parameters},

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "io/places/formula_library.h"
 #include "io/places/gallery.h"
 
 namespace mscope {
@@ -15,6 +16,8 @@ LoadedLocation PlaceFinder::find(const std::string& name, std::string_view what)
   const auto without = [&](std::string_view prefix) {
     return lower_case(name.substr(name.starts_with(prefix) ? prefix.size() : 0));
   };
+  const LibraryFormula* formula = find_library_formula(without(formula_prefix));
+  if (formula != nullptr && name.starts_with(formula_prefix)) return {formula->location(), true};
   const NamedLocation* built_in = find_location(without(gallery_prefix));
   if (built_in != nullptr && name.starts_with(gallery_prefix)) return {built_in->location, true};
   if (!bookmarks_) bookmarks_ = load_bookmarks(bookmarks_folder());
@@ -30,6 +33,7 @@ LoadedLocation PlaceFinder::find(const std::string& name, std::string_view what)
   if (built_in != nullptr) return {built_in->location, true};
   if (std::error_code ignored; std::filesystem::exists(folder_ / name, ignored))
     return load_location(folder_ / name);
+  if (formula != nullptr) return {formula->location(), true};
   throw InputError(
       fmt::format("{} {} is not a built-in place, a bookmark or a file. The places are {}.{} {}",
                   what, in_quotes(name), fmt::join(names, ", "), suggestion(name, names),

@@ -5,6 +5,7 @@
 namespace mscope {
 
 constexpr std::string_view gallery_prefix = "gallery:";
+constexpr std::string_view formula_prefix = "formula:";
 constexpr std::string_view bookmark_prefix = "bookmark:";
 
 /// Finds places by name. The bookmarks are read once, when a name first needs them.
@@ -13,7 +14,8 @@ class PlaceFinder {
   explicit PlaceFinder(std::filesystem::path folder = {}) : folder_(std::move(folder)) {}
 
   /// A built-in place, a bookmark, or else a file that is relative to the folder. A name that is
-  /// both of the first two needs a prefix. Throws InputError, starting with `what`.
+  /// both of the first two needs a prefix. Last come the first views of the library's formulas.
+  /// Throws InputError, starting with `what`.
   LoadedLocation find(const std::string& name, std::string_view what);
 
  private:

@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "io/kalles/kalles.h"
+#include "io/places/formula_library.h"
 #include "io/places/other_programs.h"
+#include "io/written/formula_options.h"
 #include "io/written/place_labels.h"
 #include "io/written/written_numbers.h"
 
@@ -31,8 +33,10 @@ int64_t decimal_places(const Decimal& number) {
 
 class PlaceInterpreter {
  public:
-  PlaceInterpreter(PlaceLabels labels, std::string_view source)
-      : labels_(std::move(labels)), source_(source) {}
+  PlaceInterpreter(std::string text, std::string_view source)
+      : options_(take_formula_options(text, source)),
+        labels_(find_place_labels(text, source)),
+        source_(source) {}
 
   LoadedLocation interpret() {
     // Beside i, r is the real part. Otherwise it is the radius, and i the limit.
@@ -78,6 +82,7 @@ class PlaceInterpreter {
   }
 
   void read_formula() {
+    if (!options_.formula.empty()) labels_.formula = options_.formula;
     if (has(Label::power)) {
       const int64_t power =
           parse_integer(value(Label::power).text(), describe(labels_.numbers.at(Label::power)), 2,
@@ -85,10 +90,18 @@ class PlaceInterpreter {
       labels_.formula =
           fmt::format("{}^{}", labels_.formula.empty() ? "mandelbrot" : labels_.formula, power);
     }
-    if (labels_.formula.empty()) return;
-    const std::optional<Formula> known = formula_called(labels_.formula);
-    view_.formula =
-        known ? *known : Formula::parse(labels_.formula, fmt::format("{}: the formula", source_));
+    Formula& formula = view_.formula;
+    if (const std::optional<Formula> known = formula_called(labels_.formula)) {
+      formula = *known;
+    } else if (!labels_.formula.empty()) {
+      // Another program's Newton or Phoenix need not be the library's, so only the option names
+      // those.
+      const std::string what = fmt::format("{}: the formula", source_);
+      formula = options_.formula.empty() ? Formula::parse(labels_.formula, what)
+                                         : formula_from_text(labels_.formula, what);
+    }
+    if (!options_.start.empty()) formula = formula.with_start(options_.start);
+    formula = formula.with_parameters(options_.parameters);
   }
 
   void read_edges() {
@@ -217,6 +230,7 @@ class PlaceInterpreter {
     }
   }
 
+  FormulaOptions options_;
   PlaceLabels labels_;
   std::string_view source_;
   View view_;
@@ -230,14 +244,18 @@ bool is_written_place(const TextFile& file) {
   return file.ending == ".toml" && is_kalles_text(file.text);
 }
 
+bool has_entry_as_option(const TextFile& file) {
+  const std::string_view before = std::string_view(file.text).substr(0, file.text.find('{'));
+  const std::string_view line = before.substr(before.rfind('\n') + 1);
+  return before.size() < file.text.size() && line.find("--formula") < line.find_first_of(";#");
+}
+
 std::vector<FileEntry> read_written_place(const TextFile& file) {
   const std::string& text = file.text;
   const std::string& source = file.source;
   const bool is_document =
       lines_of(text).size() > max_place_lines || split(text, " \t\n,;").size() > max_place_words;
-  LoadedLocation loaded =
-      PlaceInterpreter(is_document ? PlaceLabels{} : find_place_labels(text, source), source)
-          .interpret();
+  LoadedLocation loaded = PlaceInterpreter(is_document ? "" : text, source).interpret();
   const View& view = loaded.location.view;
   if (is_kalles_text(text) && !view.reflected && view.im.approximate().mantissa != 0) {
     loaded.notes.push_back(fmt::format(
@@ -256,8 +274,8 @@ std::string view_to_line(const View& view) {
     line += fmt::format(" --stretch {},{}", view.stretch.factor, view.stretch.angle);
   if (view.julia)
     line += fmt::format(" --julia {},{}", view.julia->re.text(), view.julia->im.text());
-  if (view.formula != Formula()) line += fmt::format(" --formula \"{}\"", view.formula.text());
-  return line;
+  // The commands refuse a start for a Julia set, where z starts at the pixel.
+  return line + formula_to_options(view.julia ? view.formula.with_start("") : view.formula);
 }
 
 }  // namespace mscope

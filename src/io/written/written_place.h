@@ -17,6 +17,8 @@ class UnclearPlace : public InputError {
 };
 
 bool is_written_place(const TextFile& file);
+/// Whether it gives --formula an entry, whose braces could pass for those of a Fractint file.
+bool has_entry_as_option(const TextFile& file);
 std::vector<FileEntry> read_written_place(const TextFile& file);
 
 }  // namespace mscope

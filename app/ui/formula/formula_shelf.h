@@ -1,0 +1,35 @@
+#pragma once
+
+#include "app/ui/navigation/navigation.h"
+#include "app/ui/picture/thumbnails.h"
+#include "app/ui/widgets/notices.h"
+
+namespace mscope {
+
+/// Thumbnails to choose a formula from: the library, and the named formulas with their power.
+class FormulaShelf {
+ public:
+  FormulaShelf(Navigation& navigation, Notices& notices)
+      : navigation_(navigation), notices_(notices) {}
+
+  /// Fills the rest of the window.
+  void draw(bool keep_place);
+
+  Thumbnails thumbnails;
+
+ private:
+  void draw_library();
+  void draw_families();
+  void draw_power();
+  /// Goes to the first `kept` of the current phases, followed by `phase`. Throws InputError.
+  void go_to_phases(size_t kept, const std::string& phase);
+  void go_to(const Formula& formula);
+
+  Navigation& navigation_;
+  Notices& notices_;
+  bool keep_place_ = false;
+  bool shows_library_ = true;
+  int power_ = 2;
+};
+
+}  // namespace mscope

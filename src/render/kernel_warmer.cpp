@@ -1,0 +1,60 @@
+#include "render/kernel_warmer.h"
+
+#include <atomic>
+
+#include "fractal/program/pixel_program.h"
+#include "fractal/program/typed_job.h"
+
+namespace mscope {
+
+namespace {
+
+/// An engine that has the kernel already answers within this, and then needs no stand-in.
+constexpr std::chrono::milliseconds quick_answer(30);
+
+std::atomic<int> warmers_at_work = 0;
+
+}  // namespace
+
+bool KernelWarmer::any_at_work() { return warmers_at_work > 0; }
+
+std::string KernelWarmer::kernel_of(const Job& job) {
+  if (!job.typed) return {};
+  return typed::program_of(job).key + (job.arithmetic.doubles ? " f64" : " f32");
+}
+
+bool KernelWarmer::ask_for(const Job& job) {
+  const std::string wanted = kernel_of(job);
+  if (work_.valid() && !collect(wanted, {})) return false;
+  // The engine may drop its typed kernels for a tuned formula's.
+  if (wanted.empty()) warm_.clear();
+  if (wanted == warm_) return true;
+  warming_ = wanted;
+  start(job);
+  return collect(wanted, quick_answer);
+}
+
+void KernelWarmer::start(Job job) {
+  job.limit = 1;
+  work_ = std::async(std::launch::async, [this, job = std::move(job)] {
+    ++warmers_at_work;
+    const std::unique_ptr<std::atomic<int>, void (*)(std::atomic<int>*)> guard(
+        &warmers_at_work, [](std::atomic<int>* count) { --*count; });
+    engine_.compute(job, {{0, 0, 1, 1}}, Layer::sample, {});
+    engine_.take_kernel_time();
+  });
+}
+
+bool KernelWarmer::collect(const std::string& wanted, std::chrono::milliseconds patience) {
+  if (work_.wait_for(patience) != std::future_status::ready) return false;
+  try {
+    work_.get();
+    warm_ = warming_;
+  } catch (const UntrustedKernel&) {
+    // A formula that the user has left behind is no reason to give up the device.
+    if (warming_ == wanted) throw;
+  }
+  return true;
+}
+
+}  // namespace mscope
