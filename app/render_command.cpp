@@ -55,13 +55,16 @@ PictureJob picture_job(const RenderOptions& options, const LoadedLocation& loade
 }
 
 /// Says why a picture is black where it may not be inside the set.
-std::optional<std::string> note_on_black(const StillPlan& plan) {
+std::optional<std::string> note_on_black(const StillPlan& plan, const Colouring& colouring) {
   if (plan.undecided_share > 0) {
     return fmt::format(
         "{:.1f}% of the picture is undecided, and is grey: the automatic limit gave up at {}. A "
         "higher --iterations may decide it",
         100 * plan.undecided_share, plan.limit);
   }
+  // Such a picture has colours even where no pixel escapes.
+  if (colouring.mapping == Mapping::fractint && colouring.fractint.inside != Inside::colour)
+    return std::nullopt;
   if (plan.content == PictureContent::inside)
     return "no pixel escaped, since the view is inside the set";
   if (plan.content != PictureContent::out_of_iterations) return std::nullopt;
@@ -93,7 +96,8 @@ class PictureMaker {
     }
     const StillReport report =
         save_picture(*renderer_, job, console_->progress(), console_->stop());
-    for (const auto& note : {note_on_black(report.plan), depth_warning(job.location.view, size)}) {
+    for (const auto& note : {note_on_black(report.plan, job.location.colouring),
+                             depth_warning(job.location.view, size)}) {
       if (!note) continue;
       console_->say("note: " + *note);
       place.loaded.notes.push_back(*note);

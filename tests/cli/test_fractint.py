@@ -107,3 +107,57 @@ def test_symmetry_repeats_the_top_of_the_screen(mandelscope, tmp_path, corners):
     plain, mirrored = draw(mandelscope, tmp_path, [entry + "none", entry + "xaxis"])
     assert (plain != plain[::-1]).any()
     assert (mirrored == mirrored[::-1]).all() and (mirrored[:HEIGHT // 2] == plain[:HEIGHT // 2]).all()
+
+
+# The sum of all pixels' colours as xfractint 20.4 draws them.
+SUMS = {
+    "mandel": 1021, "julia": 1708, "mandel4": 693, "manzpower": 1021, "julzpower": 1939,
+    "manzzpwr": 973, "julzzpwr": 1322, "mandellambda": 1902, "lambda": 1916, "mandelfn": 1973, "lambdafn": 5879,
+    "manfn+zsqrd": 828, "julfn+zsqrd": 1619, "manfn+exp": 525, "julfn+exp": 957, "mandel(fn||fn)": 2053,
+    "julia(fn||fn)": 523, "manlam(fn||fn)": 1360, "lambda(fn||fn)": 2794, "sqr(fn)": 700, "sqr(1/fn)": 1574,
+    "fn(z*z)": 524, "fn*fn": 879, "fn+fn": 1096, "fn*z+z": 1072, "fn(z)+fn(pix)": 1395, "barnsleym1": 1710,
+    "barnsleyj1": 5858, "barnsleym2": 1011, "barnsleyj2": 5454, "barnsleym3": 936, "barnsleyj3": 1549, "manowar": 943,
+    "manowarj": 1579, "spider": 1551, "tetrate": 1031, "marksmandel": 1021, "marksjulia": 1190, "cmplxmarksmand": 1021,
+    "cmplxmarksjul": 1939, "marksmandelpwr": 582, "tim's_error": 567, "magnet1m": 2475, "magnet1j": 1126,
+    "magnet2m": 1365, "magnet2j": 1973, "mandphoenix": 981, "phoenix": 1507, "mandphoenixclx": 1173,
+    "phoenixcplx": 2552, "sierpinski": 2013, "newton": 1983, "newtbasin": 801,
+    "complexnewton": 2616, "complexbasin": 866, "halley": 2407, "quat": 2262, "quatjul": 2484, "hypercomplex": 1550,
+    "hypercomplexj": 525, "volterra-lotka": 1299, "circle": 5037, "lyapunov": 25371,
+}
+WORDS = {"lyapunov": "center-mag=3.2/3.1/1.4", "volterra-lotka": "center-mag=3/2/0.5", "magnet1j": "params=1.3/0.8",
+         "magnet2j": "params=1.3/0.8", "circle": "params=20"}
+
+
+def test_built_in_types_draw_what_fractint_does(mandelscope, tmp_path):
+    entries = [f"type={name} center-mag=0.13/0.07/0.7 maxiter={MAXITER} symmetry=none {WORDS.get(name, '')}" for name in SUMS]
+    sums = {name: int(picture.sum()) for name, picture in zip(SUMS, draw(mandelscope, tmp_path, entries))}
+    assert sums == pytest.approx(SUMS, rel=0.003)
+
+
+CUTS = {
+    "(-a)^0.5": -2j, "(-4)^(a/8)": 2j, "sqrt(0 - a)": 2j, "sqrt(conj(0 - a))": -2j, "log(-a) - log(a)": -math.pi * 1j,
+    "(-a*2*0.5)^0.5": -2j, "sqrt(16/(0 - a))": -2j, "0^(-a)": 0, "log(a - 4)": 0,
+    "asin(a)": math.pi / 2 + math.acosh(4) * 1j, "acosh((-1,1))": -cmath.acosh(-1 + 1j), "atanh(a)": cmath.atanh(4),
+}
+
+
+def test_zeros_and_cuts_are_fractints(mandelscope, tmp_path):
+    """A pixel lasts for its second step only if the value is right."""
+    entries = "".join(f"e{i} {{ a = real(p1), z = pixel: n = n + 1, |{text} - ({complex(value).real},{complex(value).imag})| < 1e-9 && n < 2 }}\n"
+                      for i, (text, value) in enumerate(CUTS.items()))
+    (tmp_path / "a.frm").write_text(entries)
+    mandelscope("render", "a.frm", "--entry=all", "--parameter=p1=4", "--size=1x1", "--iterations=5", "--device=cpu", "-o", "{name}.npy")
+    assert {text: np.load(tmp_path / f"e{i}.npy").item() for i, text in enumerate(CUTS)} == dict.fromkeys(CUTS, 2)
+
+
+def test_formula_takes_an_entry_of_a_file(mandelscope, tmp_path):
+    (tmp_path / "Two.FRM").write_text("A [params=3/0] { z = p1: z = z*z + pixel, |z| < 4 }\nB { z = pixel: z = fn1(z), |z| < 4 }\n")
+    assert "p1=3,0" in mandelscope("convert", "--formula=Two.FRM:a").stdout
+    assert "p1=5" in mandelscope("convert", "--parameter=p1=5", "--formula=Two.FRM:a").stdout
+    assert "Two.FRM:NAME" in mandelscope("convert", "--formula=Two.FRM", status=2).stderr
+    assert "no entry called" in mandelscope("convert", "--formula=Two.FRM:C", status=2).stderr
+
+
+def test_a_plain_mandelbrot_view_has_fractints_counts(mandelscope, tmp_path):
+    [picture] = draw(mandelscope, tmp_path, [f"type=mandel {VIEW} bailout=9 inside={INTERIOR}"])
+    assert (picture == colours_by(OUTSIDE[""], False)).all()

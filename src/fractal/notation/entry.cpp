@@ -166,6 +166,8 @@ class EntryReader {
     do {
       if (!cursor_.take("(")) throw cursor_.error("a condition in parentheses must come here");
       const Term condition = is_true(enclosed(")").term);
+      // When no arm is taken, this is the last value that the loop has computed.
+      names_[last_value] = condition;
       const Names before = names_;
       arms.emplace_back(condition, arm());
       names_ = before;

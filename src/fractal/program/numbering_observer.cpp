@@ -182,7 +182,7 @@ Real NumberingObserver::outside_number(Code& code, const Real& converged) const 
     case Outside::escape_colour:
       return select(converged, NUMBER_OF_COUNT, colour(rules_.outside_colour));
     case Outside::z:
-      return bounded(floor(z.re), 0, 2e9);
+      return select(z.re < rules_.maxiter, bounded(floor(z.re), 0, 2e9), NUMBER_OF_INTERIOR);
   }
   return rules_.bailout == 0 ? NUMBER_OF_COUNT : count;
 }

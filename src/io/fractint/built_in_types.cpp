@@ -74,11 +74,11 @@ constexpr BuiltInType built_in_types[]{
    .corners = "-2.5/1.5/-1.2/1.8", .params = "0/0/2"},
   {.name = "mandellambda", .start = critical, .loop = logistic, .corners = "-3/5/-3/3",
    .first_z = "0.5"},
-  {"lambda", julia, logistic, square_view, "0.85/0.6"},
+  {"lambda", julia, logistic, "-1.5/2.5/-1.5/1.5", "0.85/0.6"},
   {.name = "mandelfn", .start = mandelbrot, .loop = times_function, .corners = wider_view,
    .bailout = 64, .symmetry = "xyaxis_noparm", .unless = "exp log", .has_own_test = true},
-  {.name = "lambdafn", .start = julia, .loop = times_function, .params = "1/0.4", .bailout = 64,
-   .symmetry = "origin", .unless = "exp log", .has_own_test = true},
+  {.name = "lambdafn", .start = julia, .loop = times_function, .corners = wide_view,
+   .params = "1/0.4", .bailout = 64, .symmetry = "origin", .unless = "exp log", .has_own_test = true},
   {"manfn+zsqrd", critical, plus_square, mandel_view, "0/0", 4, "xaxis_noimag", "log flip"},
   {"julfn+zsqrd", julia, plus_square, square_view, "-0.5/0.5", 4, "xaxis_noimag", "log flip"},
   {"manfn+exp", mandelbrot, plus_exponential, wider_view, "0/0", 4, "xaxis_noimag", "log flip"},
@@ -102,7 +102,7 @@ constexpr BuiltInType built_in_types[]{
   {"barnsleym2", mandelbrot, barnsley_2},
   {"barnsleyj2", julia, barnsley_2, square_view, "0.6/1.1"},
   {"barnsleym3", mandelbrot, barnsley_3},
-  {"barnsleyj3", julia, barnsley_3, square_view, "0.6/1.1"},
+  {"barnsleyj3", julia, barnsley_3, square_view, "0.1/0.36"},
   {.name = "manowar", .start = critical, .loop = man_o_war, .corners = mandel_view,
    .setup = "last = c"},
   {.name = "manowarj", .start = julia, .loop = man_o_war, .corners = mandel_view,
@@ -269,16 +269,17 @@ std::string phoenix_terms(const BuiltInType& type, const ParWords& words) {
 
 /// The sequence is a, then the binary digits of the first parameter with a for 1, and then b.
 std::string lyapunov_rounds(const ParWords& words) {
-  const auto digits = static_cast<uint32_t>(std::clamp(words.number("params", 0), 0.0, 4e9));
+  const bool is_old = words.release() < 1732;
+  const auto number = static_cast<int64_t>(std::clamp(words.number("params", 0), -4e9, 4e9));
+  const auto digits = static_cast<uint32_t>(is_old ? number & 0xffff : number);
   std::string letters = "a";
   for (int bit = std::bit_width(digits); bit-- > 0;)
     letters += (digits >> bit & 1) != 0 ? 'a' : 'b';
   letters += 'b';
   std::string rounds = fmt::format("  letters = {}\n", letters.size());
   for (const char letter : letters) {
-    const bool swapped = words.release() < 1732;
     rounds += fmt::format("  x = {0}*x*(1 - x), gain = gain*{0}*(1 - 2*x)\n",
-                          (letter == 'a') != swapped ? 'a' : 'b');
+                          (letter == 'a') != is_old ? 'a' : 'b');
   }
   return rounds;
 }

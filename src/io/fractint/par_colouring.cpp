@@ -158,7 +158,7 @@ void read_par_colouring(const BuiltInType* type, const ParWords& words, const Pa
     // That type has a loop of its own, which none of the options reaches.
     const bool is_black = fractint.release < 1731 && words.word("inside").empty();
     interior = is_black ? 0 : is_word(words.word("inside")) ? 1 : interior;
-    static_cast<Numbering&>(fractint) = {.maxiter = fractint.maxiter};
+    static_cast<Numbering&>(fractint) = {.maxiter = 256};
     fractint.logmap = 0;
     fractint.ranges = {};
   }

@@ -28,6 +28,28 @@ void refuse_damage(const BracedBlock& block, const ParWords& words) {
     throw InputError(fmt::format("its {}= is broken across lines; join it again", words.wrapped));
 }
 
+/// Early releases wrote these choices as negative numbers.
+void name_numbered_choices(ParWords& words) {
+  constexpr std::array<std::array<const char*, 3>, 15> choices{{{"inside", "-59", "zmag"},
+                                                                {"inside", "-60", "bof60"},
+                                                                {"inside", "-61", "bof61"},
+                                                                {"inside", "-100", "epsiloncross"},
+                                                                {"inside", "-101", "startrail"},
+                                                                {"inside", "-102", "period"},
+                                                                {"inside", "-103", "fmod"},
+                                                                {"inside", "-104", "atan"},
+                                                                {"outside", "-2", "real"},
+                                                                {"outside", "-3", "imag"},
+                                                                {"outside", "-4", "mult"},
+                                                                {"outside", "-5", "summ"},
+                                                                {"outside", "-6", "atan"},
+                                                                {"outside", "-7", "fmod"},
+                                                                {"outside", "-8", "tdis"}}};
+  for (const auto& [key, number, name] : choices) {
+    if (words.text(key) == number) words.set(key, name);
+  }
+}
+
 void add_defaults(const BuiltInType* type, ParWords& words) {
   const BuiltInType usual = type != nullptr ? *type : BuiltInType{""};
   words.set_default("corners", usual.corners);
@@ -72,6 +94,7 @@ LoadedLocation read_view(const BracedBlock& block, ParWords words, CompanionFile
   refuse_damage(block, words);
   if (words.uses("3d")) throw InputError("it is a 3D rendering of another picture");
   const BuiltInType* const type = find_type(words);
+  name_numbered_choices(words);
   add_defaults(type, words);
   const ParFrame frame(words);
   LoadedLocation loaded{.location = {frame.view}};
