@@ -138,6 +138,7 @@ CUTS = {
     "(-a)^0.5": -2j, "(-4)^(a/8)": 2j, "sqrt(0 - a)": 2j, "sqrt(conj(0 - a))": -2j, "log(-a) - log(a)": -math.pi * 1j,
     "(-a*2*0.5)^0.5": -2j, "sqrt(16/(0 - a))": -2j, "0^(-a)": 0, "log(a - 4)": 0,
     "asin(a)": math.pi / 2 + math.acosh(4) * 1j, "acosh((-1,1))": -cmath.acosh(-1 + 1j), "atanh(a)": cmath.atanh(4),
+    "(a + n)^(75*a)/((a + n)^(75*a) + 1)": 1,
 }
 
 
@@ -148,6 +149,17 @@ def test_zeros_and_cuts_are_fractints(mandelscope, tmp_path):
     (tmp_path / "a.frm").write_text(entries)
     mandelscope("render", "a.frm", "--entry=all", "--parameter=p1=4", "--size=1x1", "--iterations=5", "--device=cpu", "-o", "{name}.npy")
     assert {text: np.load(tmp_path / f"e{i}.npy").item() for i, text in enumerate(CUTS)} == dict.fromkeys(CUTS, 2)
+
+
+def test_an_orbit_may_start_on_a_pole_at_any_depth(mandelscope, tmp_path):
+    """The divisor differs from 1 only at the start, where 0 to any power is 0."""
+    def counts(step):
+        mandelscope("render", f"--formula=F {{ z = 0: z = {step} + pixel, |z| < 4 }}", "--re=-1.7499576837060935036022",
+                    "--im=0.0000000000000000000278", "--radius=1e-14", "--iterations=900", "--size=12x8", "--device=cpu", "-o", "a.npy")
+        return np.load(tmp_path / "a.npy")
+
+    plain = counts("z*z")
+    assert len(np.unique(plain)) > 5 and (counts("z*z/(1e-90*z^(-2.5) + 1)") != plain).mean() < 0.05
 
 
 def test_formula_takes_an_entry_of_a_file(mandelscope, tmp_path):

@@ -140,13 +140,18 @@ void Differences::perturb_choice(int id) {
   const Real takes_first = nodes_[condition].whole.re;
   const Real parts = absolute(takes_first - nodes_[condition].reference.re);
   const Number& gap = nodes_[layout_.companions[id]].reference;
-  const Number jump = select(parts, select(takes_first, gap, -gap), Number());
-  own.difference = select(takes_first, nodes_[first].difference, nodes_[second].difference) + jump;
+  // Where the reference's other arm is at a pole, the gap would swamp the difference.
+  const Number sizes = size_of(own.whole) + size_of(own.reference);
+  const Real is_plain = parts * (1 - is_smaller(size_of(gap), sizes * 4));
+  const Number jump = select(parts - is_plain, select(takes_first, gap, -gap), Number());
+  own.difference =
+      select(is_plain, own.whole - own.reference,
+             select(takes_first, nodes_[first].difference, nodes_[second].difference) + jump);
   own.remainder = select(takes_first, nodes_[first].remainder, nodes_[second].remainder);
   own.is_rough =
       either(parts, select(takes_first, nodes_[first].is_rough, nodes_[second].is_rough));
-  own.jump =
-      select(takes_first, nodes_[first].jump, nodes_[second].jump) + size_of(jump.narrowed()).re;
+  own.jump = select(is_plain, 0, select(takes_first, nodes_[first].jump, nodes_[second].jump)) +
+             size_of(jump.narrowed()).re;
 }
 
 // Each of exp, sinh and cosh has f(A + x) - f(A) = f'(A) sinh x + f(A) (cosh x - 1).

@@ -1,10 +1,27 @@
 #include "fractal/graph/evaluation.h"
 
+#include <algorithm>
+
 namespace mscope::typed {
 
 bool is_argument(const Node& node) {
   return node.varies == Varies::never && node.op != Op::exact && node.op != Op::negate &&
          node.op != Op::times_i;
+}
+
+/// Whether the value's square may well be out of range, as that of z^-60 + 1 is.
+static bool may_be_vast(const Graph& graph, int id, int depth = 3) {
+  const Node& node = graph[id];
+  if (node.op == Op::exp) return node.kind == Kind::complex;
+  const bool passes_on = node.op == Op::add || node.op == Op::choose || node.op == Op::conjugate;
+  return passes_on && depth > 0 && std::ranges::any_of(node.operands, [&](int operand) {
+           return operand >= 0 && may_be_vast(graph, operand, depth - 1);
+         });
+}
+
+static Number scaled_reciprocal(const Number& a) {
+  const Real scale = 1 / size_of(a).re;
+  return reciprocal(a * scale) * scale;
 }
 
 Number value_of(const Graph& graph, int id, std::span<const Number> values) {
@@ -20,7 +37,7 @@ Number value_of(const Graph& graph, int id, std::span<const Number> values) {
     case Op::real_part: return real_part(a);
     case Op::add: return a + values[node.operands[1]];
     case Op::multiply: return a * values[node.operands[1]];
-    case Op::reciprocal: return reciprocal(a);
+    case Op::reciprocal: return a.exponent || !may_be_vast(graph, node.operands[0]) ? reciprocal(a) : scaled_reciprocal(a);
     case Op::norm: return norm(a);
     case Op::square_root: return square_root(a, non_negative);
     case Op::log: return log(a, non_negative);
