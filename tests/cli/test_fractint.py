@@ -154,8 +154,8 @@ def test_zeros_and_cuts_are_fractints(mandelscope, tmp_path):
 def test_an_orbit_may_start_on_a_pole_at_any_depth(mandelscope, tmp_path):
     """The divisor differs from 1 only at the start, where 0 to any power is 0."""
     def counts(step):
-        mandelscope("render", f"--formula=F {{ z = 0: z = {step} + pixel, |z| < 4 }}", "--re=-1.7499576837060935036022",
-                    "--im=0.0000000000000000000278", "--radius=1e-14", "--iterations=900", "--size=12x8", "--device=cpu", "-o", "a.npy")
+        mandelscope("render", f"--formula=F {{ z = 0: z = {step} + pixel, |z| < 4 }}", "--re=-0.7436438870371587047522",
+                    "--im=0.1318259042053119704931", "--radius=1e-13", "--iterations=9000", "--size=12x8", "--device=cpu", "-o", "a.npy")
         return np.load(tmp_path / "a.npy")
 
     plain = counts("z*z")
