@@ -9,13 +9,13 @@ namespace mscope {
 
 constexpr Size sampled_size{53, 31};
 
-struct Sample {
+struct CountSample {
   size_t index;
   int64_t count;
 };
 
-inline std::vector<Sample> stable_samples(const View& view, size_t tries) {
-  std::vector<Sample> samples;
+inline std::vector<CountSample> stable_samples(const View& view, size_t tries) {
+  std::vector<CountSample> samples;
   for (size_t n = 0; n < tries; ++n) {
     const int i = static_cast<int>((n * 617 + 5) % sampled_size.area());
     if (const auto count = stable_count(view, sampled_size, i % sampled_size.width,
@@ -27,7 +27,7 @@ inline std::vector<Sample> stable_samples(const View& view, size_t tries) {
 }
 
 /// About one in 20,000 of the samples that look stable does so by chance. A closer look tells.
-inline bool is_chaotic(const View& view, const Sample& sample) {
+inline bool is_chaotic(const View& view, const CountSample& sample) {
   const auto [row, column] = std::div(static_cast<int>(sample.index), sampled_size.width);
   for (int turn = 0; turn < 12; ++turn) {
     const std::complex nudge = std::polar(1.0 / (16 + 4 * turn), 2.4 * turn);
@@ -39,10 +39,10 @@ inline bool is_chaotic(const View& view, const Sample& sample) {
 }
 
 inline void expect_counts(Engine& engine, const View& view, const Job& job,
-                          const std::vector<Sample>& samples) {
+                          const std::vector<CountSample>& samples) {
   const EscapeData data = compute_all(engine, job, sampled_size);
   EXPECT_EQ(std::ranges::count(data.counts, count_pending), 0);
-  for (const Sample& sample : samples) {
+  for (const CountSample& sample : samples) {
     const int64_t count = data.counts[sample.index];
     EXPECT_TRUE(counts_agree(count, sample.count) ||
                 (!job.arithmetic.doubles && is_chaotic(view, sample)))
@@ -58,7 +58,7 @@ enum class Engines { native, native_and_gpu, all };
 inline size_t expect_right_everywhere(const View& view, size_t tries = 100,
                                       Engines which = Engines::all, size_t least_stable = 0) {
   SCOPED_TRACE(describe(view));
-  const std::vector<Sample> samples = stable_samples(view, tries);
+  const std::vector<CountSample> samples = stable_samples(view, tries);
   if (samples.size() < least_stable) return 0;
   const std::array jobs{job_for(view, sampled_size, false), job_for(view, sampled_size, true)};
   for (const auto& engine : engines()) {
@@ -73,7 +73,7 @@ inline size_t expect_right_everywhere(const View& view, size_t tries = 100,
 }
 
 inline void expect_right_with_every_instruction_set(const View& view) {
-  const std::vector<Sample> samples = stable_samples(view, 100);
+  const std::vector<CountSample> samples = stable_samples(view, 100);
   for (const auto target : hwy::SupportedAndGeneratedTargets()) {
     SCOPED_TRACE(hwy::TargetName(target));
     hwy::SetSupportedTargetsForTest(target | HWY_STATIC_TARGET);

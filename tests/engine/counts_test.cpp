@@ -107,7 +107,7 @@ TEST(Counts, AreRightFromAReferenceInsideADeepMinibrot) {
 /// A wide view of a deep minibrot is covered in hairs far thinner than a pixel, so no count there
 /// is stable. The number of whole periods is, except at the minibrot's edge.
 void expect_right_periods(const View& view, int64_t period) {
-  std::vector<Sample> samples;
+  std::vector<CountSample> samples;
   for (int i = 5; i < static_cast<int>(sampled_size.area()); i += 41) {
     const auto [row, column] = std::div(i, sampled_size.width);
     samples.push_back(
@@ -118,7 +118,7 @@ void expect_right_periods(const View& view, int64_t period) {
     for (const bool doubles : precisions_of(*engine)) {
       const EscapeData data =
           compute_all(*engine, job_for(view, sampled_size, doubles), sampled_size);
-      const auto wrong = std::ranges::count_if(samples, [&](const Sample& sample) {
+      const auto wrong = std::ranges::count_if(samples, [&](const CountSample& sample) {
         const int64_t count = data.counts[sample.index];
         return (count < 0) != (sample.count < 0) ||
                (count >= 0 && std::abs(count - sample.count) > period);

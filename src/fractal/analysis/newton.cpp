@@ -5,30 +5,17 @@
 #include <numbers>
 #include <vector>
 
-#include "base/error.h"
 #include "base/system.h"
+#include "fractal/analysis/newton_parts.h"
 #include "fractal/formula/step_derivatives.h"
 #include "fractal/orbit/fixed_point.h"
 
 namespace mscope {
 
-namespace {
+namespace newton {
 
-constexpr int64_t least_places = 60;
-constexpr int64_t places_below_size = 25;
 constexpr size_t max_candidates = 16;
-/// Beyond this, the rounding in a derivative hides its narrow direction.
-constexpr double most_automatic_stretch = 1e6;
-const ComplexExp one(1, 0);
 
-int64_t bits_for(FloatExp resolution) { return std::max<int64_t>(-resolution.exponent, 0) + 64; }
-
-/// The side of a square with the area that the matrix gives to a unit square.
-FloatExp mean_scale(const MatrixExp& matrix) {
-  return {std::sqrt(std::abs(matrix.xx * matrix.yy - matrix.xy * matrix.yx)), matrix.exponent};
-}
-
-/// The stretch that makes a circle in the picture stay a circle under the matrix.
 Stretch stretch_that_undoes(const MatrixExp& m) {
   const FloatExp scale = mean_scale(m);
   const double factor = scale.mantissa == 0 ? 1 : (m.norm() / scale).to_double();
@@ -39,6 +26,42 @@ Stretch stretch_that_undoes(const MatrixExp& m) {
                          2;
   return {std::min(factor, most_automatic_stretch), longest * 180 / std::numbers::pi + 90};
 }
+
+bool LikelyPeriods::note(int64_t period, ComplexExp move, FloatExp size) {
+  const FloatExp distance = unstretched(search_.stretch, move).abs();
+  if (distance <= search_.near) {
+    close_.push_back(period);
+    // Stop at four times the first period found: higher periods are slow to try, and their
+    // minibrots are far smaller.
+    return close_.size() < max_candidates && period <= 4 * close_.front();
+  }
+  if (distance < nearest_) {
+    nearest_ = distance;
+    records_.push_back(period);
+    if (under_.size() < 4 && distance < size * 1.5) under_.push_back(period);
+  }
+  return true;
+}
+
+std::vector<int64_t> LikelyPeriods::best_first() const {
+  std::vector<int64_t> periods = under_;
+  periods.insert(periods.end(), close_.begin(), close_.end());
+  std::copy_n(records_.rbegin(), std::min(records_.size(), max_candidates),
+              std::back_inserter(periods));
+  return periods;
+}
+
+}  // namespace newton
+
+namespace {
+
+using newton::bits_for;
+using newton::mean_scale;
+using newton::power_of_ten;
+using newton::stretch_that_undoes;
+using newton::Watch;
+
+const ComplexExp one(1, 0);
 
 /// An orbit from z_1 on, with its derivatives. Only z is kept at full precision, because an error
 /// in a derivative merely slows Newton's method down.
@@ -122,59 +145,24 @@ class ExactOrbit {
   FloatExp bend_;  // The relative second-order term of z_n, for each unit of a change in z_1.
 };
 
-struct Watch {
-  const Progress& progress;
-  const std::stop_token& stop;
-
-  void operator()(std::string_view stage, int64_t done, int64_t total) const {
-    throw_if_stopped(stop);
-    if (progress && done % 1024 == 1) progress(stage, static_cast<double>(done) / total);
-  }
-};
-
-struct Candidate {
-  int64_t period;
-  FloatExp distance;
-};
-
-/// The periods to try, best first. |z_n / z_n'| estimates the distance to a nucleus of period n.
-/// First come minibrots that are large enough to lie under the point; then those within
-/// search.near, lowest period first; then those that are nearer than any of a lower period, nearest
-/// first.
-std::vector<Candidate> likely_periods(const MinibrotSearch& search, const Watch& watch) {
+/// |z_n / z_n'| estimates the distance to a nucleus of period n.
+std::vector<int64_t> likely_periods(const MinibrotSearch& search, const Watch& watch) {
+  if (search.formula.is_typed()) return newton::likely_typed_periods(search, watch);
   ExactOrbit orbit(search.formula, search.re, search.im,
                    bits_for(search.near / search.stretch.amount()));
-  std::vector<Candidate> under;
-  std::vector<Candidate> close;
-  std::vector<Candidate> records;
+  newton::LikelyPeriods periods(search);
   for (; !orbit.escaped() && orbit.n <= search.max_period; orbit.step()) {
     watch("finding the period", orbit.n, search.max_period);
     const std::optional<ComplexExp> move = orbit.newton_step();
-    if (!move || !orbit.may_be_period()) continue;
-    const FloatExp distance = unstretched(search.stretch, *move).abs();
-    if (distance <= search.near) {
-      close.push_back({orbit.n, distance});
-      // Stop at four times the first period found: higher periods are slow to try, and their
-      // minibrots are far smaller.
-      if (close.size() == max_candidates || orbit.n > 4 * close.front().period) break;
-    } else if (distance < (records.empty() ? search.far : records.back().distance)) {
-      records.push_back({orbit.n, distance});
-      if (under.size() < 4 && distance < orbit.size().abs() * 1.5) under.push_back(records.back());
-    }
+    if (move && orbit.may_be_period() && !periods.note(orbit.n, *move, orbit.size().abs())) break;
   }
-  const size_t kept = std::min(records.size(), max_candidates);
-  close.insert(close.end(), records.rbegin(), records.rbegin() + static_cast<ptrdiff_t>(kept));
-  close.insert(close.begin(), under.begin(), under.end());
-  return close;
-}
-
-FloatExp power_of_ten(int64_t n) {
-  return FloatExp::exp2(static_cast<double>(n) * std::log2(10.0));
+  return periods.best_first();
 }
 
 std::optional<Minibrot> converge(const MinibrotSearch& search, int64_t period, bool with_bulbs,
                                  const Watch& watch) {
-  FloatExp resolution = std::min(search.near, power_of_ten(-least_places));
+  if (search.formula.is_typed()) return newton::converge_typed(search, period, with_bulbs, watch);
+  FloatExp resolution = std::min(search.near, power_of_ten(-newton::least_places));
   // A floor on the resolution. Far from a nucleus the size estimate can be much too small, and
   // would call for needless precision.
   const FloatExp finest = FloatExp::exp2(resolution.log2() * 2 * search.formula.highest_degree());
@@ -205,7 +193,7 @@ std::optional<Minibrot> converge(const MinibrotSearch& search, int64_t period, b
 
     const FloatExp size = orbit.size().abs();
     if (move->abs() < size * 1e-3 && !with_bulbs && !orbit.is_minibrot()) return std::nullopt;
-    const FloatExp wanted = std::max(size * power_of_ten(-places_below_size), finest);
+    const FloatExp wanted = std::max(size * power_of_ten(-newton::places_below_size), finest);
     const bool precise_enough = resolution <= wanted * 1e3;
     resolution = std::min(resolution, wanted);
     re = re.plus(-move->real(), resolution);
@@ -221,8 +209,8 @@ std::optional<Minibrot> converge(const MinibrotSearch& search, int64_t period, b
 }
 
 std::optional<Minibrot> first_minibrot(const MinibrotSearch& search, const Watch& watch) {
-  for (const Candidate& candidate : likely_periods(search, watch)) {
-    std::optional<Minibrot> found = converge(search, candidate.period, false, watch);
+  for (const int64_t period : likely_periods(search, watch)) {
+    std::optional<Minibrot> found = converge(search, period, false, watch);
     if (found && found->period > search.formula.cycle_length()) return found;
   }
   return std::nullopt;
@@ -234,9 +222,10 @@ std::optional<Minibrot> find_minibrot(const MinibrotSearch& search, const Progre
                                       const std::stop_token& stop) {
   const Watch watch{progress, stop};
   if (auto found = first_minibrot(search, watch)) return found;
-  if (!std::ranges::any_of(search.formula.cycle(), &Phase::has_fold)) return std::nullopt;
-  // A fold often hides the nucleus that an orbit points to, so the orbits of points around it are
-  // tried too. They lie on a spiral, which reaches half of the way to `far`.
+  if (!search.formula.is_typed() && !std::ranges::any_of(search.formula.cycle(), &Phase::has_fold))
+    return std::nullopt;
+  // A fold or a pole often hides the nucleus that an orbit points to, so the orbits of points
+  // around it are tried too. They lie on a spiral, which reaches half of the way to `far`.
   constexpr int more_points = 24;
   for (int i = 1; i <= more_points; ++i) {
     const std::complex<double> place = std::polar(std::sqrt(0.25 * i / more_points), 2.4 * i);
@@ -277,8 +266,13 @@ View unskewed(const View& view, int64_t limit, const Progress& progress,
   result.stretch = {};
   if (view.julia) return result;
   const Watch watch{progress, stop};
+  if (view.formula.is_typed()) {
+    result.stretch = stretch_that_undoes(newton::typed_skew(view, limit, watch));
+    return result;
+  }
   const FloatExp radius = view.radius.approximate();
-  ExactOrbit orbit(view.formula, view.re, view.im, bits_for(radius / most_automatic_stretch));
+  ExactOrbit orbit(view.formula, view.re, view.im,
+                   bits_for(radius / newton::most_automatic_stretch));
   // The picture shows what the orbit does once the whole view has grown to the size of z.
   for (; !orbit.escaped() && orbit.n < limit && mean_scale(orbit.dc) * radius < orbit.z.abs();
        orbit.step()) {
