@@ -43,7 +43,8 @@ MS_FUNCTION void store_sample(const Launch* launch CHANNEL_PARAMETERS, Sample sa
 // `lost` holds a count, and then the index of each pixel that the host must draw again.
 KERNEL_FOR_GROUPS void typed(LAUNCH_COUNTER, LAUNCH_PARAMETERS, __global Paused* paused, __global const Paused* resumed,
                              const int resumed_count, __constant real* arguments, __global const real4* restrict table0,
-                             __global const real4* restrict table1, __global const real4* restrict table2, __global uint* lost) {
+                             __global const real4* restrict table1, __global const real4* restrict table2, __global uint* lost,
+                             const int only_lost) {
   COUNT_LAUNCH;
   real state[SLOTS] = {0};
   long count = 0;
@@ -51,6 +52,7 @@ KERNEL_FOR_GROUPS void typed(LAUNCH_COUNTER, LAUNCH_PARAMETERS, __global Paused*
   if (resumed_count == 0) {
     if (get_global_id(0) >= launch.columns || get_global_id(1) >= launch.rows) return;
     pixel = pixel_of(&launch, get_global_id(0), get_global_id(1));
+    if (only_lost && counts[index_of(&launch, pixel)] != COUNT_PENDING) return;
     COLUMN = pixel.x + launch.first_x;
     ROW = pixel.y + launch.first_y;
     START
@@ -68,12 +70,14 @@ KERNEL_FOR_GROUPS void typed(LAUNCH_COUNTER, LAUNCH_PARAMETERS, __global Paused*
   int budget = launch.budget;
   while (NEXT_MOVE >= 0 && STEPS < allowed && budget > 0) {
 #if PERTURBED
-    for (; NEXT_MOVE > 1 && STEPS < allowed && budget > 0; budget -= 4) {
 #define MAKE_MOVE(number, code) \
   if (NEXT_MOVE == number && STEPS < allowed) code
+    for (; NEXT_MOVE > LAST_REPEATED_MOVE && STEPS < allowed && budget > 0; budget -= 4) {
       FOR_EACH_OTHER_MOVE(MAKE_MOVE)
     }
-    for (int made = 0; made < 32 && NEXT_MOVE == 1 && STEPS < allowed; ++made, --budget) QUICK_STEP
+    for (int made = 0; made < 32 && NEXT_MOVE > 0 && NEXT_MOVE <= LAST_REPEATED_MOVE && STEPS < allowed; ++made, --budget) {
+      FOR_EACH_REPEATED_MOVE(MAKE_MOVE)
+    }
 #endif
     if (NEXT_MOVE != 0) continue;
     for (int made = 0; made < STEPS_PER_WATCH && NEXT_MOVE == 0 && STEPS < allowed; ++made) DIRECT_STEP

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <random>
+#include <set>
 
 #include "fractal/analysis/whole_set.h"
 #include "tests/engine/count_checks.h"
@@ -75,36 +76,31 @@ class RandomEntry {
   std::mt19937 random_;
 };
 
-/// Zooms to that radius, each time on two neighbouring pixels that end after different numbers of
-/// steps. Of those it takes the latest, up to about `most_steps`. Absent if the picture goes flat.
-inline std::optional<View> dive_into(View view, FloatExp radius, int64_t most_steps = 500) {
+/// Zooms to that radius, each time toward the pixel with the most different counts around it. Of
+/// equals it takes the one that ends first, which leads to spirals and tips, or else one that ends
+/// late, which leads to jumps and bulbs. Absent if the picture goes flat.
+inline std::optional<View> dive_into(View view, FloatExp radius, bool to_late_pixels = false) {
   constexpr Size size{24, 16};
+  const int64_t aim = to_late_pixels ? 300 : 0;
   for (view.iterations = view.iterations.value_or(200); view.radius.approximate() > radius;) {
     const EscapeData data = compute_all(*engines().front(), job_for(view, size, true), size);
-    int64_t latest = -1;
-    Point target;
+    std::tuple<size_t, int64_t, int, int> best;
     for (int y = 1; y + 1 < size.height; ++y) {
       for (int x = 1; x + 1 < size.width; ++x) {
-        for (const auto& [dx, dy] : {std::pair(1, 0), std::pair(0, 1)}) {
-          const int64_t own = data.counts[y * size.width + x];
-          const int64_t other = data.counts[(y + dy) * size.width + x + dx];
-          // A step of one count is only a band's edge, which is the last resort.
-          const int64_t score = own < 0 || other < 0 || own == other ? -1
-                                : std::abs(own - other) == 1
-                                    ? 0
-                                    : 100'000 - std::abs(std::min(own, other) - most_steps);
-          if (score > latest)
-            std::tie(latest, target) =
-                std::pair(score, Point{x + 0.5 + dx / 2.0, y + 0.5 + dy / 2.0});
-        }
+        std::set<int64_t> counts;
+        for (int k = 0; k < 9; ++k)
+          counts.insert(data.counts[(y + k / 3 - 1) * size.width + x + k % 3 - 1]);
+        // Nine different counts are more likely noise than detail.
+        if (*counts.begin() >= 0)
+          best = std::max(
+              best, {std::min<size_t>(counts.size(), 5), -std::abs(*counts.rbegin() - aim), x, y});
       }
     }
-    if (latest < 0) return {};
-    view = moved(view, offset_of(view, size, target));
-    view.radius = Decimal::from(view.radius.approximate() / 7.0);
-    view.iterations = 2 * data.counts[static_cast<size_t>(target.y) * size.width +
-                                      static_cast<size_t>(target.x)] +
-                      200;
+    const auto [variety, nearness, x, y] = best;
+    if (variety < 2) return {};
+    view = moved(view, offset_of(view, size, {x + 0.5, y + 0.5}));
+    view.radius = Decimal::from(view.radius.approximate() / 5.0);
+    view.iterations = 200 + 2 * data.counts[y * size.width + x];
   }
   return view;
 }

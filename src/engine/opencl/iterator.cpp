@@ -105,7 +105,7 @@ double Iterator::launch(const Job& job, const Pass& pass, const DeviceFrame& fra
     const cl::Buffer paused = states(most_paused, pass.number % 2);
     start("typed", group, items, paused, states(1, 1 - pass.number % 2), pass.paused,
           typed_.arguments.get(), typed_.tables[0].get(), typed_.tables[1].get(),
-          typed_.tables[2].get(), typed_.lost.get());
+          typed_.tables[2].get(), typed_.lost.get(), cl_int{pass.only_lost});
   } else if (method != Method::direct) {
     const cl::Buffer paused = states(first ? samples.area() : pass.paused, pass.number % 2);
     start(method == Method::extended ? "perturbed_extended" : "perturbed", group, items, paused,
@@ -156,9 +156,10 @@ void Iterator::release_memory() {
   let_go(typed_);
 }
 
-std::vector<kernel::Sample> Iterator::compute(const Job& job, const Tile& tile,
-                                              const DeviceFrame& frame, const std::stop_token& stop,
-                                              int most_budget) {
+std::vector<kernel::Sample> Iterator::compute(const Job& job, const Request& request,
+                                              const DeviceFrame& frame,
+                                              const std::stop_token& stop) {
+  const Tile& tile = request.tile;
   const Arithmetic arithmetic = job.arithmetic;
   const bool may_lose = job.typed && arithmetic.needs_reference();
   if (job.typed) {
@@ -179,7 +180,9 @@ std::vector<kernel::Sample> Iterator::compute(const Job& job, const Tile& tile,
   for (int row = 0; row < samples.height;) {
     const LaunchSizer::Slice slice =
         sizer.first_launch({samples.width, samples.height - row}, job.limit, most_samples);
-    Pass pass{.tile = tile, .budget = std::min(slice.budget, most_budget)};
+    Pass pass{.tile = tile,
+              .budget = std::min(slice.budget, request.most_budget),
+              .only_lost = request.only_lost};
     pass.tile.rect.y += row * tile.stride;
     pass.tile.rect.height =
         std::min(slice.rows * tile.stride, tile.rect.height - row * tile.stride);

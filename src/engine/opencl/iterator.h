@@ -15,10 +15,15 @@ class Iterator {
  public:
   explicit Iterator(Launcher& launcher);
 
-  /// Returns the samples that a deep typed formula has lost. A `most_budget` makes the pixels pause
-  /// and resume sooner than they need to.
-  std::vector<kernel::Sample> compute(const Job& job, const Tile& tile, const DeviceFrame& frame,
-                                      const std::stop_token& stop, int most_budget = INT_MAX);
+  struct Request {
+    Tile tile;
+    int most_budget = INT_MAX;  ///< Makes the pixels pause and resume sooner than they need to.
+    bool only_lost = false;     ///< Leaves the samples that an earlier call has finished.
+  };
+
+  /// Returns the samples that a deep typed formula has lost.
+  std::vector<kernel::Sample> compute(const Job& job, const Request& request,
+                                      const DeviceFrame& frame, const std::stop_token& stop);
   /// Puts such samples in the frame, once they have been repaired.
   void store(const Job& job, const Tile& tile, const DeviceFrame& frame,
              std::span<const kernel::Sample> repaired);
@@ -34,6 +39,7 @@ class Iterator {
     int budget = 0;
     /// How many samples the previous launch paused. Kernels that do not pack report 1 for any.
     int paused = 0;
+    bool only_lost = false;
   };
 
   /// Returns the launch's milliseconds.

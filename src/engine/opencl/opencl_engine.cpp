@@ -17,6 +17,7 @@ namespace {
 
 /// Some drivers take minutes over more, and the native engine compiles nothing.
 constexpr size_t most_typed_instructions = 30'000;
+constexpr size_t most_lost_for_host = 512;
 
 cl_int2 pair(int x, int y) { return {{x, y}}; }
 cl_int2 pair(Size size) { return pair(size.width, size.height); }
@@ -71,15 +72,24 @@ void OpenClEngine::within_memory(const Work& work) {
   }
 }
 
-void OpenClEngine::iterate(const Job& job, const Tile& tile, FrameMemory& memory, Size size,
-                           const std::stop_token& stop, int most_budget) {
+// References and repairs are the host's work, which must not pass for a driver that hangs.
+void OpenClEngine::iterate(const Job& job, Iterator::Request request, FrameMemory& memory,
+                           Size size, const std::stop_token& stop) {
   std::vector<Sample> lost;
-  within_memory(
-      [&] { lost = iterator_.compute(job, tile, frame_in(memory, size), stop, most_budget); });
+  const auto draw = [&](const Job& from) {
+    within_memory([&] { lost = iterator_.compute(from, request, frame_in(memory, size), stop); });
+    request.only_lost = true;
+  };
+  draw(job);
+  // A jump can part whole regions from the reference. The device draws those again while that pays.
+  for (size_t before = SIZE_MAX;
+       lost.size() > most_lost_for_host && lost.size() < before / 8 * 7;) {
+    before = lost.size();
+    draw(referred_to_middle(job, lost, stop));
+  }
   if (lost.empty()) return;
-  // This is the host's work, which must not pass for a driver that hangs.
   repair(job, lost, stop);
-  within_memory([&] { iterator_.store(job, tile, frame_in(memory, size), lost); });
+  within_memory([&] { iterator_.store(job, request.tile, frame_in(memory, size), lost); });
 }
 
 void OpenClEngine::run_trial(const Job& job) {
@@ -88,7 +98,7 @@ void OpenClEngine::run_trial(const Job& job) {
     data.resize(size, small.traces);
     FrameMemory memory{.traces = small.traces};
     // One block a launch makes the pixels pause and resume.
-    iterate(small, {Rect::whole(size)}, memory, size, {}, block_steps(small.formula));
+    iterate(small, {{Rect::whole(size)}, block_steps(small.formula)}, memory, size, {});
     within_memory([&] { fetch(frame_in(memory, size), 0, data); });
     with_driver(device(), [&] { let_go(memory); });
     return data;
@@ -134,7 +144,7 @@ void OpenClEngine::compute(const Job& job, const Tile& tile, Layer layer,
   memory_of(layer).traces = job.traces;
   try {
     require_trusted(job);
-    iterate(job, tile, memory_of(layer), size_, stop);
+    iterate(job, {tile}, memory_of(layer), size_, stop);
   } catch (const DeviceError& error) {
     if (error.call != "clBuildProgram" && error.call != "clCreateKernel") throw;
     throw UntrustedKernel(fmt::format("{} could not be built: {}", kernel_title(job), error.what()),

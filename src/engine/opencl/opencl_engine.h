@@ -58,8 +58,8 @@ class OpenClEngine final : public Engine {
   void within_memory(const Work& work);
   void release_spare_memory();
   /// As Iterator::compute(), into a frame of that size. It leaves no sample lost.
-  void iterate(const Job& job, const Tile& tile, FrameMemory& memory, Size size,
-               const std::stop_token& stop, int most_budget = INT_MAX);
+  void iterate(const Job& job, Iterator::Request request, FrameMemory& memory, Size size,
+               const std::stop_token& stop);
   void require_trusted(const Job& job);
   FrameMemory& memory_of(Layer layer) { return layers_.at(static_cast<size_t>(layer)); }
   DeviceFrame frame_in(FrameMemory& memory, Size size) const;

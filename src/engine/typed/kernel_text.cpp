@@ -110,12 +110,14 @@ std::string kernel_macros(const typed::PixelProgram& program) {
   define("DIRECT_STEP", block_of(program.moves.front(), program));
   define("WATCH", block_of(program.watch, program));
   define("FINISH", block_of(program.finish, program));
-  static_assert(typed::PixelProgram::last_repeated_move == 1);
-  if (program.kind.perturbed) define("QUICK_STEP", block_of(program.moves[1], program));
-  std::string moves;
-  for (size_t move = 2; move < program.moves.size(); ++move)
-    moves += fmt::format("X({}, {}) ", move, block_of(program.moves[move], program));
-  define("FOR_EACH_OTHER_MOVE(X)", moves);
+  constexpr size_t last_repeated = typed::PixelProgram::last_repeated_move;
+  std::array<std::string, 2> moves;
+  for (size_t move = 1; move < program.moves.size(); ++move)
+    moves.at(move <= last_repeated ? 0 : 1) +=
+        fmt::format("X({}, {}) ", move, block_of(program.moves[move], program));
+  define("LAST_REPEATED_MOVE", last_repeated);
+  define("FOR_EACH_REPEATED_MOVE(X)", moves[0]);
+  define("FOR_EACH_OTHER_MOVE(X)", moves[1]);
 
   std::string kept;
   int count = 0;

@@ -44,18 +44,7 @@ Job referred_to(Job job, const Sample& sample, int reach, const std::stop_token&
 /// likely to need different references.
 std::array<std::span<Sample>, 2> repair_group(const Job& job, std::span<Sample> group,
                                               const std::stop_token& stop) {
-  const auto extent = [&](int Sample::* axis) {
-    const auto [least, most] = std::ranges::minmax(group, {}, axis);
-    return most.*axis - least.*axis;
-  };
-  const int width = extent(&Sample::x);
-  const int height = extent(&Sample::y);
-  std::ranges::sort(group, {}, [&](const Sample& sample) {
-    return width > height ? std::pair(sample.x, sample.y) : std::pair(sample.y, sample.x);
-  });
-  std::rotate(group.begin(), group.begin() + std::ssize(group) / 2,
-              group.begin() + std::ssize(group) / 2 + 1);
-  Job nearer = referred_to(job, group.front(), std::max(width, height), stop);
+  Job nearer = referred_to_middle(job, group, stop);
   const std::span<Sample> left = draw_again(nearer, group.subspan(1), stop);
   // The reference's own pixel has no difference to lose.
   nearer.checks_precision = false;
@@ -66,6 +55,21 @@ std::array<std::span<Sample>, 2> repair_group(const Job& job, std::span<Sample> 
 }
 
 }  // namespace
+
+Job referred_to_middle(const Job& job, std::span<Sample> samples, const std::stop_token& stop) {
+  const auto extent = [&](int Sample::* axis) {
+    const auto [least, most] = std::ranges::minmax(samples, {}, axis);
+    return most.*axis - least.*axis;
+  };
+  const int width = extent(&Sample::x);
+  const int height = extent(&Sample::y);
+  std::ranges::sort(samples, {}, [&](const Sample& sample) {
+    return width > height ? std::pair(sample.x, sample.y) : std::pair(sample.y, sample.x);
+  });
+  std::rotate(samples.begin(), samples.begin() + std::ssize(samples) / 2,
+              samples.begin() + std::ssize(samples) / 2 + 1);
+  return referred_to(job, samples.front(), std::max(width, height), stop);
+}
 
 void repair(const Job& job, std::span<Sample> lost, const std::stop_token& stop) {
   if (lost.empty()) return;

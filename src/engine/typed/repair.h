@@ -8,4 +8,7 @@ namespace mscope {
 /// references among them, until none is lost. Throws Cancelled.
 void repair(const Job& job, std::span<Sample> lost, const std::stop_token& stop);
 
+/// The job with its reference at the middle one of the samples, which it moves to the front.
+Job referred_to_middle(const Job& job, std::span<Sample> samples, const std::stop_token& stop);
+
 }  // namespace mscope

@@ -62,7 +62,7 @@ bool floats_suffice(const Job& job, const std::stop_token& stop) {
   Grid grid(job, 24, std::min(job.limit, affordable_limit(job)));
   grid.job.traces = {};
   const EscapeData in_floats = grid.native_picture(false, {}, stop);
-  return grid.faults_in(in_floats, grid.native_picture(true, {}, stop), true, stop).size() <= 1;
+  return grid.faults_in(in_floats, grid.native_picture(true, {}, stop), true, stop).empty();
 }
 
 KernelTrial try_typed_kernel(const Job& job,

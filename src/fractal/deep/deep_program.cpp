@@ -14,16 +14,17 @@ namespace {
 using Layout = ReferenceLayout;
 
 enum Move {
-  direct,    ///< A step of the formula itself, once the pixel is far from its neighbours.
-  quick,     ///< A perturbed step in narrow numbers.
-  widen,     ///< From a quick step to the wide moves.
+  direct,  ///< A step of the formula itself, once the pixel is far from its neighbours.
+  quick,   ///< A perturbed step in narrow numbers.
+  split,   ///< The same with the first order apart, which keeps its precision by a critical point.
+  hand_off,  ///< From those two to the direct steps.
+  widen,     ///< From those two to the wide moves.
   route,     ///< Rebases if that helps, and chooses among the next three.
   skip,      ///< Many steps at once, while they are linear.
-  careful,   ///< A perturbed step in wide numbers, which keeps its precision at a critical point.
-  narrow,    ///< From the wide moves to a quick step.
-  hand_off,  ///< From a quick step to the direct ones.
+  careful,   ///< A split step in wide numbers.
+  narrow,    ///< From the wide moves to the narrow steps.
 };
-static_assert(quick == PixelProgram::last_repeated_move);
+static_assert(split == PixelProgram::last_repeated_move);
 
 constexpr double largest_quick_difference = 0x1p20;
 
@@ -47,27 +48,40 @@ class DeepWriter {
   }
 
   PixelProgram program() {
-    const auto written = [&](void (DeepWriter::*write)(Code&)) {
-      Code code;
-      (this->*write)(code);
-      return code.finish();
-    };
     std::vector<Routine> moves;
-    for (const auto write :
-         {&DeepWriter::write_quick, &DeepWriter::write_widen, &DeepWriter::write_route,
-          &DeepWriter::write_skip, &DeepWriter::write_careful, &DeepWriter::write_narrow,
-          &DeepWriter::write_hand_off}) {
-      moves.push_back(written(write));
+    for (int move = quick; move <= narrow; ++move) {
+      Code code;
+      write(static_cast<Move>(move), code);
+      moves.push_back(code.finish());
     }
-    return writer_.complete(written(&DeepWriter::write_start), std::move(moves));
+    Code start;
+    write_start(start);
+    return writer_.complete(start.finish(), std::move(moves));
   }
 
  private:
+  void write(Move move, Code& code) {
+    if (move == quick || move == split) write_narrow_step(code, move);
+    if (move == hand_off) write_hand_off(code);
+    if (move == route) write_route(code);
+    if (move == skip) write_skip(code);
+    if (move == careful) write_careful(code);
+    if (move == widen || move == narrow) {
+      const State state = read(code, move == narrow);
+      store(code, state, move == widen);
+      code.set(next_slot, move == widen ? Real(route)
+                                        : narrow_step_or(careful, state,
+                                                         {code, step_table, code.state(row_)}));
+    }
+  }
+
   const std::vector<Recurrence::Variable>& variables() const { return layout_.derived.variables; }
   bool is_fixed(size_t k) const { return variables()[k].is_fixed(); }
   double rounding() const { return std::ldexp(1.0, 1 - writer_.kind.bits()); }
-  /// An error of this size. Its direction is arbitrary, as that of rounding is.
-  static Number noise(const Number& size) { return size.with(size.re, size.re * 0.7); }
+  /// The rounding of terms of this size. Its direction is arbitrary, as that of real rounding is.
+  Number noise(const Number& terms) const {
+    return terms.with(terms.re * rounding(), terms.re * (0.7 * rounding()));
+  }
 
   State read(Code& code, bool wide) const {
     State state;
@@ -122,6 +136,14 @@ class DeepWriter {
     return active_size(wholes);
   }
 
+  Real is_astray(const State& state) const {
+    return is_smaller(spacing(state), active_size(state[errors]) * 16);
+  }
+  /// Whether the rounding of a jump has wiped out most of the difference that there was before.
+  Real is_swamped(const State& before, const State& after) const {
+    return is_smaller(active_size(before[differences]), active_size(after[errors]) * 0x1p12);
+  }
+
   /// Counts the step, and returns the pixel's fate, or else `move`.
   Real fate_or(const Real& move, Code& code, const State& before, const State& after,
                const Differences& step) {
@@ -129,11 +151,11 @@ class DeepWriter {
         writer_.conclude_step(code, step.wholes(), {before.begin() + first_tangent, before.end()});
     const Number error = active_size(after[errors]);
     const Number difference = active_size(after[differences]);
-    const Real shows =
-        either(is_smaller(difference, error * 128), is_smaller(size_of_next(step), error * 128));
+    const Real shows = either(
+        is_swamped(before, after),
+        either(is_smaller(difference, error * 128), is_smaller(size_of_next(step), error * 128)));
     // A difference also fails where the reference has overflowed, or sits on a pole.
-    const Real is_lost = either(shows * is_smaller(spacing(after), error * 16),
-                                goes_on * (1 - is_finite(difference)));
+    const Real is_lost = either(shows * is_astray(after), goes_on * (1 - is_finite(difference)));
     return select(is_lost * code.argument(checks_argument), fate_lost,
                   select(goes_on, move, fate_ended));
   }
@@ -151,35 +173,53 @@ class DeepWriter {
         either(must, is_smaller(active_size(shifted), active_size(state[differences])));
     for (size_t k = 0; k < shifted.size(); ++k) {
       state[differences][k] = select(moves, shifted[k], state[differences][k]);
-      state[errors][k] =
-          state[errors][k] + select(must, noise(size_of(shifted[k]) * rounding()), Number());
+      state[errors][k] = state[errors][k] + select(must, noise(size_of(shifted[k])), Number());
     }
     return select(moves, row.real(Layout::target), row.index);
   }
 
-  Real can_be_quick(const State& state, const Row& row) const {
+  /// The cheaper narrow step that is accurate in this row, if either is.
+  Real narrow_step_or(Move otherwise, const State& state, const Row& row) const {
     const Real size = active_size(state[differences]).narrowed().re;
-    return (size > row.real(Layout::quick_from)) * (size < largest_quick_difference);
+    const Real step =
+        select(size > row.real(Layout::quick_from), quick,
+               select(size > row.real(Layout::split_from), Real(split), Real(otherwise)));
+    return select(size < largest_quick_difference, step, otherwise);
   }
 
-  /// A node's difference and its rounding, by whichever of its two forms rounds less.
-  std::pair<Number, Number> best_difference(const Differences& step, const Row& row, int id,
-                                            std::span<const Slope> slopes, const Numbers& of_leaves,
-                                            const Number& size) const {
+  /// A difference, with the size of the terms that were summed in it.
+  struct Rounded {
+    Number difference, terms;
+  };
+
+  static Number fact(const Row& row, Layout::Fact which, const Number& like) {
+    return like.exponent ? row.size(which) : Number(row.real(which));
+  }
+
+  /// `size` is that of the differences that went into the step.
+  static Rounded plain_difference(const Differences& step, const Row& row, int id,
+                                  const Number& size) {
     const Differences::Perturbed& node = step[id];
-    Number linear;
-    Number terms = larger_size(size_of(node.remainder), row.size(Layout::bend) * size * size);
+    return {node.difference,
+            larger_size(larger_size(size_of(node.difference), fact(row, Layout::gain, size) * size),
+                        node.jump)};
+  }
+
+  /// That, or the first order plus the remainder if their terms are smaller.
+  static Rounded best_difference(const Differences& step, const Row& row, int id,
+                                 std::span<const Slope> slopes, const Numbers& of_leaves,
+                                 const Number& size) {
+    const Differences::Perturbed& node = step[id];
+    Number sum = node.remainder;
+    Number terms = larger_size(size_of(sum), fact(row, Layout::bend, size) * size * size);
     for (size_t k = 0; k < slopes.size(); ++k) {
       const Number term = moved_by(slopes[k], step.references(), of_leaves[k]);
       terms = larger_size(terms, size_of(term));
-      linear = linear + term;
+      sum = sum + term;
     }
-    const Number plain_terms = larger_size(
-        larger_size(size_of(node.difference), row.size(Layout::gain) * size), node.jump);
-    const Number split = linear + node.remainder;
-    const Real splits = (1 - node.is_rough) * is_finite(split) * is_smaller(terms, plain_terms);
-    return {select(splits, split, node.difference),
-            noise(select(splits, terms, plain_terms) * rounding())};
+    const Rounded plain = plain_difference(step, row, id, size);
+    const Real splits = (1 - node.is_rough) * is_finite(sum) * is_smaller(terms, plain.terms);
+    return {select(splits, sum, plain.difference), select(splits, terms, plain.terms)};
   }
 
   void write_start(Code& code) {
@@ -191,12 +231,12 @@ class DeepWriter {
     for (size_t k = 0; k < variables().size(); ++k) {
       const int id = variables()[k].start;
       const bool varies = layout_.derived.graph[id].varies != Varies::never;
-      const auto [difference, error] =
+      const auto [difference, terms] =
           varies ? best_difference(start, row, id, {&layout_.derived.by_pixel[k], 1}, offset,
                                    size_of(offset[0]))
-                 : std::pair<Number, Number>();
+                 : Rounded();
       state[differences].push_back(difference);
-      state[errors].push_back(error);
+      state[errors].push_back(noise(terms));
     }
     for (const Numbers& tangent : writer_.first_tangents(code, start.wholes()))
       state.push_back(tangent);
@@ -210,20 +250,22 @@ class DeepWriter {
     code.set(next_slot, route);
   }
 
-  void write_quick(Code& code) {
+  void write_narrow_step(Code& code, Move form) {
     const State state = read(code, false);
     const Row row{code, step_table, code.state(row_)};
     const Differences step(writer_, layout_, row, state[differences]);
     State next = carried_forward(state, step);
-    const Real terms = row.real(Layout::gain) * active_size(state[differences]).re;
-    const double underflow = writer_.kind.doubles ? 0x1p-1000 : 0x1p-120;
+    const Number before = active_size(state[differences]);
+    const double underflow = writer_.kind.doubles ? 0x1p-950 : 0x1p-100;
     for (size_t k = 0; k < variables().size(); ++k) {
       if (is_fixed(k)) continue;
-      const Differences::Perturbed& node = step[variables()[k].next];
-      next[differences][k] = node.difference;
-      next[errors][k] =
-          next[errors][k] +
-          noise((terms + size_of(node.difference).re + node.jump) * rounding() + underflow);
+      const int id = variables()[k].next;
+      const auto [difference, terms] =
+          form == split ? best_difference(step, row, id, layout_.derived.jacobian[k],
+                                          state[differences], before)
+                        : plain_difference(step, row, id, before);
+      next[differences][k] = difference;
+      next[errors][k] = next[errors][k] + noise(terms + underflow);
     }
     const Real new_row = rebase(next, {code, step_table, row.index + 1}, false, 0);
     store(code, next, false);
@@ -235,21 +277,10 @@ class DeepWriter {
     const Real apart = spacing(next).re;
     const Real hands_off =
         (size > 0x1p-7) * (active_size(next[errors]).re * 16 <= apart) *
-        (apart * smaller(size, 1) > larger(size_of_next(step).re, 1) * (rounding() * 0x1p11));
+        (apart * smaller(size, 1) > larger(size_of_next(step).re, 1) * (rounding() * 0x1p7));
     const Real move =
-        select(hands_off, hand_off,
-               select(can_be_quick(next, {code, step_table, new_row}), Real(quick), Real(widen)));
+        select(hands_off, hand_off, narrow_step_or(widen, next, {code, step_table, new_row}));
     code.set(next_slot, fate_or(move, code, state, next, step));
-  }
-
-  void write_widen(Code& code) {
-    store(code, read(code, false), true);
-    code.set(next_slot, route);
-  }
-
-  void write_narrow(Code& code) {
-    store(code, read(code, true), false);
-    code.set(next_slot, quick);
   }
 
   void write_hand_off(Code& code) {
@@ -263,17 +294,23 @@ class DeepWriter {
   }
 
   void write_route(Code& code) {
-    State state = read(code, true);
-    const Row before{code, step_table, code.state(row_)};
-    const Row row{code, step_table, rebase(state, before, true, before.real(Layout::is_last))};
+    const State before = read(code, true);
+    State state = before;
+    const Row old_row{code, step_table, code.state(row_)};
+    const Real must = old_row.real(Layout::is_last);
+    const Row row{code, step_table, rebase(state, old_row, true, must)};
     store(code, state, true);
     code.set(row_, row.index);
     Traces traces = writer_.kind.traces;
     traces.period = false;  // It only counts the steps.
     code.set(skip_, row.real(traces.observe_steps() ? Layout::single_skip : Layout::longest_skip));
-    code.set(next_slot,
-             select(is_within(state, row, Layout::skip_limit, Layout::fixed_skip_limit), skip,
-                    select(can_be_quick(state, row), Real(narrow), Real(careful))));
+    const Real move =
+        select(is_within(state, row, Layout::skip_limit, Layout::fixed_skip_limit), skip,
+               select(narrow_step_or(careful, state, row) < careful, Real(narrow), Real(careful)));
+    // An orbit that has settled on its cycle wraps round with a tiny jump, which does no harm.
+    const Real is_lost = must * is_astray(state) * is_swamped(before, state) *
+                         (active_size(state[differences]).narrowed().re > 0x1p-20);
+    code.set(next_slot, select(is_lost * code.argument(checks_argument), fate_lost, move));
   }
 
   void write_skip(Code& code) {
@@ -304,7 +341,7 @@ class DeepWriter {
       }
       for (size_t list = 0; list < state.size(); ++list)
         next[list][k] = moved_by(slopes, slope, state[list]);
-      next[errors][k] = next[errors][k] + noise(terms * rounding());
+      next[errors][k] = next[errors][k] + noise(terms);
     }
     store(code, next, true);
     code.set(row_, code.state(row_) + row.real(Layout::length));
@@ -326,10 +363,10 @@ class DeepWriter {
     Numbers moving;
     for (size_t k = 0; k < variables().size(); ++k) {
       if (is_fixed(k)) continue;
-      const auto [difference, error] = best_difference(
+      const auto [difference, terms] = best_difference(
           step, row, variables()[k].next, layout_.derived.jacobian[k], state[differences], size);
       next[differences][k] = difference;
-      next[errors][k] = next[errors][k] + error;
+      next[errors][k] = next[errors][k] + noise(terms);
       moving.push_back(difference.widened());
     }
     store(code, next, true);

@@ -110,6 +110,7 @@ void Differences::perturb(int id) {
     case Op::exp:
     case Op::sinh:
     case Op::cosh:
+    case Op::tanh:
       return perturb_exponential(id);
     case Op::choose:
       return perturb_choice(id);
@@ -120,11 +121,16 @@ void Differences::perturb(int id) {
   }
 }
 
-// Where the operands cancel, the reference's value has digits that their sum lacks. The host keeps
-// small differences away from the narrow code in such steps.
+// Where the operands cancel, the reference's value has digits that their sum lacks. But a real sum
+// may be a test of a size that is far below the reference's, and then only the operands have the
+// digits. Wide code looks at which is the case, and the host sends it the steps that need that.
 void Differences::perturb_sum(int id) {
-  if (!wide_) return;
   Perturbed& own = nodes_[id];
+  if (!wide_) {
+    if (graph_[id].kind == Kind::complex && id < layout_.derived.first_derived_node)
+      own.whole = own.reference + own.difference;
+    return;
+  }
   Number operands;
   for (const int operand : graph_[id].operands) {
     if (operand >= 0) operands = larger_size(operands, size_of(wholes_[operand]));
@@ -154,7 +160,8 @@ void Differences::perturb_choice(int id) {
              size_of(jump.narrowed()).re;
 }
 
-// Each of exp, sinh and cosh has f(A + x) - f(A) = f'(A) sinh x + f(A) (cosh x - 1).
+// Each of exp, sinh and cosh has f(A + x) - f(A) = f'(A) sinh x + f(A) (cosh x - 1). For tanh it
+// is f'(A) sinh x / (cosh x + f(A) sinh x).
 void Differences::perturb_exponential(int id) {
   Perturbed& own = nodes_[id];
   const Perturbed& a = nodes_[graph_[id].operands[0]];
@@ -164,9 +171,14 @@ void Differences::perturb_exponential(int id) {
       x * series(x * x, series_terms_ / 3, [](int k) { return 1 / std::tgamma(2 * k + 4); });
   const Number even =
       series(x * x, series_terms_ / 2 - 1, [](int k) { return 1 / std::tgamma(2 * k + 3); });
-  const Number bend =
-      a.difference *
-      (graph_[id].op == Op::exp ? slope * (odd + even) : slope * odd + own.reference * even);
+  // The difference is (slope + bend) x.
+  Number bend =
+      graph_[id].op == Op::exp ? slope * (odd + even) : slope * odd + own.reference * even;
+  if (graph_[id].op == Op::tanh) {
+    const Number lean = x * even + own.reference * (x * odd + 1);
+    bend = slope * (odd - lean) * reciprocal(lean * a.difference + 1);
+  }
+  bend = bend * a.difference;
   const Real in_reach = is_in_reach(x);
   own.difference = select(in_reach, (slope + bend) * a.difference, own.whole - own.reference);
   own.remainder = slope * a.remainder + bend * a.difference;

@@ -11,6 +11,7 @@ Term companion_of(Term value) {
     case Op::exp: return value;
     case Op::sinh: return apply(Op::cosh, value.operand(0));
     case Op::cosh: return apply(Op::sinh, value.operand(0));
+    case Op::tanh: return 1 - value * value;
     case Op::log: case Op::square_root: return imaginary_part(value.operand(0));
     default: return {};
   }

@@ -15,6 +15,7 @@ struct ReferenceLayout {
     gain,         ///< Bounds the terms that are summed in a new difference, for a difference of 1.
     bend,         ///< The same for the terms of the second order.
     quick_from,   ///< The least difference for which the quick step is accurate.
+    split_from,   ///< The same for the split step.
     target,       ///< The row to rebase to.
     is_last,      ///< 1 at an orbit's end, where every pixel must rebase.
     single_skip,  ///< The row of the skip table that takes one step. The longer ones come before.
@@ -50,7 +51,8 @@ struct ReferenceLayout {
   /// The nodes of the start and step tables, in rising order.
   std::array<std::vector<int>, 2> nodes;
   /// For each node, another whose reference value its difference needs, or -1: the gap between the
-  /// arms of a choice, the derivative of exp, sinh or cosh, or what tells the side of a branch cut.
+  /// arms of a choice, the derivative of an exponential function, or what tells the side of a
+  /// branch cut.
   std::vector<int> companions;
 
  private:

@@ -148,7 +148,7 @@ class OrbitFollower {
                        steps_ended > steps_past_the_end || !is_finite(z) || z.exponent > 1 << 22)) {
         reached_limit_ |= at_limit;
         row[Layout::is_last] = ComplexExp(1.0, 0.0);
-        row[Layout::quick_from] = ComplexExp(1.0, 0.0, 100);
+        row[Layout::quick_from] = row[Layout::split_from] = ComplexExp(1.0, 0.0, 100);
         row[Layout::skip_limit] = {};
         return;
       }

@@ -85,7 +85,7 @@ StepBounds::Bound StepBounds::bound_of(int id) {
   switch (node.op) {
     case Op::add: {
       const Bound& b = bounds_[y];
-      cancels_ |= own < cancellation * std::max(size(x), size(y));
+      cancels_ |= node.kind >= Kind::real && own * 4 < cancellation * std::max(size(x), size(y));
       return {a.linear + b.linear, a.square + b.square, a.of_active + b.of_active};
     }
     case Op::multiply: {
@@ -114,6 +114,11 @@ StepBounds::Bound StepBounds::bound_of(int id) {
       confine(x, 1);
       const FloatExp slope = size(layout_.companions[id]);
       return through(slope, own * 0.5 + slope * 0.0625);
+    }
+    case Op::tanh: {
+      confine(x, 1 / (own + 1));
+      const FloatExp slope = size(layout_.companions[id]);
+      return through(slope, slope * (own + 0.0625));
     }
     case Op::nearest_whole:
       confine(x, 0.5 - std::abs((value(x) - value(id)).real().to_double()));
@@ -166,9 +171,14 @@ void StepBounds::fill(std::span<ComplexExp> row) {
   row[Layout::bend] = as_entry(bend);
   if (table_ == start_table) return;
 
-  const bool is_delicate = cancels_ || steepest < cancellation * gain || steepest < 0x1p-12;
-  const bool allows_quick = is_in_range && is_defined && gain < largest_quick_value;
-  row[Layout::quick_from] = ComplexExp(1.0, 0.0, !allows_quick ? 100 : is_delicate ? -8 : -40);
+  // Every narrow step is accurate once the difference is so large that nothing cancels.
+  const bool is_narrow = is_in_range && is_defined && gain < largest_quick_value;
+  const auto from = [&](bool is_accurate) {
+    return ComplexExp(1.0, 0.0, !is_narrow ? 100 : is_accurate ? -40 : -8);
+  };
+  const bool suits_split = !cancels_ && steepest > 0x1p-12;
+  row[Layout::split_from] = from(suits_split);
+  row[Layout::quick_from] = from(suits_split && steepest > cancellation * gain);
   const bool can_skip = is_defined && value(derived.test).re != 0 && radius_.mantissa > 0;
   row[Layout::skip_limit] = row[Layout::fixed_skip_limit] = as_entry(can_skip ? radius_ : 0);
 }

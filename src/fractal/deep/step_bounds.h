@@ -15,7 +15,7 @@ class StepBounds {
  public:
   StepBounds(const ReferenceLayout& layout, Table table);
 
-  /// From the nodes' values in a row, fills its gain, bend, quick_from and skip limits.
+  /// From the nodes' values in a row, fills its gain, bend, quick_from, split_from and skip limits.
   void fill(std::span<ComplexExp> row);
 
  private:

@@ -26,6 +26,7 @@ Term chain_rule(Term value, std::span<const Term> slopes) {
     case Op::exp: return value * da;
     case Op::sinh: return apply(Op::cosh, a) * da;
     case Op::cosh: return apply(Op::sinh, a) * da;
+    case Op::tanh: return (1 - value * value) * da;
     case Op::choose: return choose(a, slope(1), slope(2));
     default: return a.graph->exact(0);
   }
@@ -74,7 +75,8 @@ bool is_conformal(const Graph& graph, std::span<const int> roots) {
   });
 }
 
-Derived::Derived(const Recurrence& recurrence) : Recurrence(recurrence) {
+Derived::Derived(const Recurrence& recurrence)
+    : Recurrence(recurrence), first_derived_node(graph.size()) {
   std::vector<int> nexts = results();
   nexts.pop_back();
   has_conformal_step = is_conformal(graph, nexts);

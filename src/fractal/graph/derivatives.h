@@ -25,6 +25,7 @@ struct Derived : Recurrence {
   std::vector<Slope> by_pixel;                  ///< Of each variable's start.
   std::vector<std::vector<Slope>> jacobian;     ///< Of each next value, by each variable.
   std::vector<std::vector<Slope>> of_bailouts;  ///< Of each quantity, by each variable.
+  int first_derived_node;                       ///< Those before it are the recurrence's own.
   bool has_conformal_step = false;
   bool conformal = false;  ///< The start is too, so one derivative by the pixel gives both.
 };

@@ -44,6 +44,7 @@ Number value_of(const Graph& graph, int id, std::span<const Number> values) {
     case Op::exp: return exp(a);
     case Op::sinh: return sinh(a);
     case Op::cosh: return cosh(a);
+    case Op::tanh: return tanh(a);
     case Op::nearest_whole: return nearest_whole(a.narrowed().re);
     case Op::is_negative: return a.re < 0;
     case Op::is_not_negative: return a.re >= 0;

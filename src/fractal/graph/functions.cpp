@@ -29,20 +29,23 @@ Term root(Term z) { return apply(Op::square_root, z); }
 Term logarithm(Term z) { return apply(Op::log, z); }
 Term sine(Term z) { return -times_i(apply(Op::sinh, times_i(z))); }
 Term cosine(Term z) { return apply(Op::cosh, times_i(z)); }
+Term tangent(Term z) { return -times_i(apply(Op::tanh, times_i(z))); }
+Term cotangent(Term z) { return apply(Op::reciprocal, tangent(z)); }
+Term hyperbolic_cotangent(Term z) { return apply(Op::reciprocal, apply(Op::tanh, z)); }
 Term inverse_sine(Term z) { return -times_i(logarithm(times_i(z) + root(1 - z * z))); }
 Term inverse_tanh(Term z) { return (logarithm(z + 1) - logarithm(1 - z)) * 0.5; }
 
 constexpr auto function_table = std::to_array<Function>({
     {"sin", sine},
     {"cos", cosine},
-    {"tan", [](Term z) { return sine(z) / cosine(z); }},
-    {"cotan", [](Term z) { return cosine(z) / sine(z); }},
-    {"cot", [](Term z) { return cosine(z) / sine(z); }},
+    {"tan", tangent},
+    {"cotan", cotangent},
+    {"cot", cotangent},
     {"sinh", basic<Op::sinh>},
     {"cosh", basic<Op::cosh>},
-    {"tanh", [](Term z) { return apply(Op::sinh, z) / apply(Op::cosh, z); }},
-    {"cotanh", [](Term z) { return apply(Op::cosh, z) / apply(Op::sinh, z); }},
-    {"coth", [](Term z) { return apply(Op::cosh, z) / apply(Op::sinh, z); }},
+    {"tanh", basic<Op::tanh>},
+    {"cotanh", hyperbolic_cotangent},
+    {"coth", hyperbolic_cotangent},
     {"cosxx", [](Term z) { return apply(Op::conjugate, cosine(z)); }},
     {"asin", inverse_sine},
     {"acos", [](Term z) { return z.graph->pi() * 0.5 - inverse_sine(z); }},

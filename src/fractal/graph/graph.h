@@ -21,7 +21,7 @@ enum class Op : uint8_t {
   given,     ///< Any other number, or a parameter. It reaches kernels as an argument.
   pi, input, variable,
   negate, times_i, conjugate, real_part, add,
-  multiply, reciprocal, norm, square_root, log, exp, sinh, cosh,
+  multiply, reciprocal, norm, square_root, log, exp, sinh, cosh, tanh,
   nearest_whole, is_negative, is_not_negative,  ///< Of a real number.
   choose,    ///< The second operand where the first is 1, and the third where it is 0.
 };

@@ -136,6 +136,17 @@ Number cosh(const Number& a) {
   return a.exponent ? result.widened() : result;
 }
 
+// The quotient of sinh and cosh would overflow long before it has reached 1.
+Number tanh(const Number& a) {
+  const Number x = a.narrowed();
+  const Real t = operation(Opcode::expm1, absolute(x.re) * -2);
+  const Real weight = (t + 1) * 4 * cos(x.im);
+  const Real scale = 1 / (t * t + weight * cos(x.im));
+  const Real size = -t * (t + 2) * scale;
+  const Number result(select(x.re < 0, -size, size), weight * sin(x.im) * scale);
+  return a.exponent ? select(*a.exponent < -40, a, result) : result;
+}
+
 Real is_smaller(const Number& a, const Number& b) {
   if (!a.exponent && !b.exponent) return a.re < b.re;
   const Number x = as_wide(a);

@@ -48,6 +48,7 @@ Number log(const Number& a, bool non_negative);
 Number exp(const Number& a);
 Number sinh(const Number& a);
 Number cosh(const Number& a);
+Number tanh(const Number& a);
 
 /// |re| + |im|, which is cheaper than the modulus and serves wherever sizes are compared.
 inline Number size_of(const Number& a) { return a.with(absolute(a.re) + absolute(a.im), 0); }

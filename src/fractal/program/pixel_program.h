@@ -66,7 +66,7 @@ struct PixelProgram {
   /// The first move is a step of the formula itself. After this many in a row comes `watch`.
   static constexpr int steps_per_watch = 16;
   /// The moves up to this one are those that a pixel repeats many times.
-  static constexpr int last_repeated_move = 1;
+  static constexpr int last_repeated_move = 2;
   /// An engine empties `steps_slot` before it passes this, so that a float counts exactly.
   static constexpr int max_steps_in_slot = 1 << 22;
 
