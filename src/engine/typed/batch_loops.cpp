@@ -109,34 +109,40 @@ void run_steps_of(std::span<const RowStep> steps, const Batch<T>& batch, int lan
     const T* const first = batch.row(step.a);
     const T* const second = batch.row(step.opcode == load ? 0 : step.b);
     const T* const third = batch.row(step.opcode == load ? 0 : step.c);
-#define FOR_OPCODE(opcode, result)                                                               \
-  case opcode:                                                                                   \
-    for (int lane = 0; lane < lanes; lane += stride) {                                           \
-      [[maybe_unused]] const auto a = hn::Load(d, first + lane), b = hn::Load(d, second + lane), \
-                                  c = hn::Load(d, third + lane);                                 \
-      hn::Store(result, d, to + lane);                                                           \
-    }                                                                                            \
+// A row holds a whole number of `group` vectors, so a loop may run past `lanes`.
+#define FOR_GROUPS(group, opcode, result)                                                          \
+  case opcode:                                                                                     \
+    for (int start = 0; start < lanes; start += (group) * stride) {                                \
+      HWY_UNROLL(4)                                                                                \
+      for (int lane = start; lane < start + (group) * stride; lane += stride) {                    \
+        [[maybe_unused]] const auto a = hn::Load(d, first + lane), b = hn::Load(d, second + lane), \
+                                    c = hn::Load(d, third + lane);                                 \
+        hn::Store(result, d, to + lane);                                                           \
+      }                                                                                            \
+    }                                                                                              \
     break;
+#define FOR_OPCODE(opcode, result) FOR_GROUPS(4, opcode, result)
+#define FOR_SLOW_OPCODE(opcode, result) FOR_GROUPS(1, opcode, result)
     switch (step.opcode) {
-      FOR_OPCODE(load, F::load(batch.tables[step.b], a, step.c))
+      FOR_SLOW_OPCODE(load, F::load(batch.tables[step.b], a, step.c))
       FOR_OPCODE(negate, hn::Neg(a))
       FOR_OPCODE(absolute, hn::Abs(a))
-      FOR_OPCODE(square_root, hn::Sqrt(a))
-      FOR_OPCODE(exp, F::or_overflow(a, hn::Exp(d, a)))
-      FOR_OPCODE(expm1, F::or_overflow(a, hn::Expm1(d, a)))
-      FOR_OPCODE(log, F::log(a))
-      FOR_OPCODE(sin, F::template circular<sin>(a))
-      FOR_OPCODE(cos, F::template circular<cos>(a))
+      FOR_SLOW_OPCODE(square_root, hn::Sqrt(a))
+      FOR_SLOW_OPCODE(exp, F::or_overflow(a, hn::Exp(d, a)))
+      FOR_SLOW_OPCODE(expm1, F::or_overflow(a, hn::Expm1(d, a)))
+      FOR_SLOW_OPCODE(log, F::log(a))
+      FOR_SLOW_OPCODE(sin, F::template circular<sin>(a))
+      FOR_SLOW_OPCODE(cos, F::template circular<cos>(a))
       FOR_OPCODE(round, hn::Round(a))
       FOR_OPCODE(exponent, F::exponent(a))
       FOR_OPCODE(power_of_two, F::power_of_two(a))
       FOR_OPCODE(add, hn::Add(a, b))
       FOR_OPCODE(subtract, hn::Sub(a, b))
       FOR_OPCODE(multiply, hn::Mul(a, b))
-      FOR_OPCODE(divide, hn::Div(a, b))
+      FOR_SLOW_OPCODE(divide, hn::Div(a, b))
       FOR_OPCODE(minimum, hn::Min(a, b))
       FOR_OPCODE(maximum, hn::Max(a, b))
-      FOR_OPCODE(atan2, F::atan2(a, b))
+      FOR_SLOW_OPCODE(atan2, F::atan2(a, b))
       FOR_OPCODE(less, hn::IfThenElseZero(hn::Lt(a, b), F::all(1)))
       FOR_OPCODE(less_or_equal, hn::IfThenElseZero(hn::Le(a, b), F::all(1)))
       FOR_OPCODE(select, hn::IfThenElse(hn::Eq(a, F::all(0)), c, b))
@@ -148,7 +154,9 @@ void run_steps_of(std::span<const RowStep> steps, const Batch<T>& batch, int lan
       case argument:
         break;
     }
+#undef FOR_SLOW_OPCODE
 #undef FOR_OPCODE
+#undef FOR_GROUPS
   }
 }
 

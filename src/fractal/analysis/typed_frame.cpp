@@ -19,7 +19,7 @@ struct Box {
 View centred(View view, std::complex<double> centre, double radius) {
   const double unit = std::pow(10, std::floor(std::log10(radius)) - 2);
   const auto rounded = [&](double value) {
-    return Decimal::parse(fmt::format("{:.9g}", std::round(value / unit) * unit + 0.0));
+    return Decimal::parse(fmt::format("{:.12g}", std::round(value / unit) * unit + 0.0));
   };
   view.re = rounded(centre.real());
   view.im = rounded(centre.imag());
@@ -28,7 +28,7 @@ View centred(View view, std::complex<double> centre, double radius) {
 }
 
 /// Holds the points of a square view that last far longer than those along its sides. It is empty
-/// if none does, and absent if the sides themselves cross the set.
+/// if none does or the view lies within the set, and absent if the sides themselves cross the set.
 std::optional<Box> box_within(const View& view) {
   const Job job = make_job(view, frame_grid, frame_limit, {}, nullptr);
   const typed::PixelProgram& program = typed::program_of(job);
@@ -38,6 +38,8 @@ std::optional<Box> box_within(const View& view) {
     const int64_t count = typed::plain_count(program, arguments, {x + 0.01, y + 0.02}, steps);
     return count < 0 ? steps + 1 : count;
   };
+  const auto is_inside = [&](int x, int y) { return lasts(x, y, frame_limit) > frame_limit; };
+  if (is_inside(reach, reach) && is_inside(-reach, -reach)) return Box{};
   int64_t on_sides = 0;
   for (int along = -reach; along < reach && on_sides < frame_limit / 2; ++along) {
     for (const int side : {-reach, reach})
@@ -73,8 +75,12 @@ View framed(View view) {
     if (!box && radius > 4) break;
     if (!box || box->width == 0) continue;
     // A closer look finds the thin parts.
-    const auto closer = box_within(centred(view, box->centre, std::max(box->width, box->height)));
-    if (closer && closer->width > 0) box = closer;
+    for (double reach = radius; std::max(box->width, box->height) < 0.7 * reach;) {
+      reach = std::max(box->width, box->height);
+      const auto closer = box_within(centred(view, box->centre, reach));
+      if (!closer || closer->width == 0 || reach < 1e-6) break;
+      box = closer;
+    }
     // The set fits a picture of 4:3.
     return centred(view, box->centre, std::max(0.75 * box->width, box->height) / 2);
   }

@@ -190,8 +190,8 @@ void Differences::perturb_across_cut(int id) {
   const int operand = graph_[id].operands[0];
   const Perturbed& a = nodes_[operand];
   // Beside the cut, the imaginary part may be too small to share an exponent with the real one.
-  const Perturbed& height = nodes_[layout_.companions[id]];
-  const Real is_below = (height.reference + height.difference).re < 0;
+  const Number& height = nodes_[layout_.companions[id]].reference;
+  const Real is_below = (height + imaginary_part(a.difference)).re < 0;
   if (wide_ && graph_[operand].kind == Kind::complex)
     own.whole.im = select(is_below, -absolute(own.whole.im), absolute(own.whole.im));
 
