@@ -76,31 +76,40 @@ class RandomEntry {
   std::mt19937 random_;
 };
 
-/// Zooms to that radius, each time toward the pixel with the most different counts around it. Of
-/// equals it takes the one that ends first, which leads to spirals and tips, or else one that ends
-/// late, which leads to jumps and bulbs. Absent if the picture goes flat.
-inline std::optional<View> dive_into(View view, FloatExp radius, bool to_late_pixels = false) {
+enum class Aim {
+  detail,  ///< Where counts vary and are above most of the picture's, which is the set's edge.
+  jumps,   ///< Anywhere that they vary, which leads to branches, cuts and the bands' borders.
+};
+
+/// Zooms to that radius, each time toward a pixel with many different counts around it. Absent if
+/// the picture goes flat.
+inline std::optional<View> dive_into(View view, FloatExp radius, Aim aim = Aim::detail) {
   constexpr Size size{24, 16};
-  const int64_t aim = to_late_pixels ? 300 : 0;
   for (view.iterations = view.iterations.value_or(200); view.radius.approximate() > radius;) {
     const EscapeData data = compute_all(*engines().front(), job_for(view, size, true), size);
-    std::tuple<size_t, int64_t, int, int> best;
+    std::vector<int64_t> sorted = data.counts;
+    std::ranges::sort(sorted);
+    std::tuple<bool, size_t, int64_t, int, int> best;
     for (int y = 1; y + 1 < size.height; ++y) {
       for (int x = 1; x + 1 < size.width; ++x) {
         std::set<int64_t> counts;
         for (int k = 0; k < 9; ++k)
           counts.insert(data.counts[(y + k / 3 - 1) * size.width + x + k % 3 - 1]);
-        // Nine different counts are more likely noise than detail.
-        if (*counts.begin() >= 0)
-          best = std::max(
-              best, {std::min<size_t>(counts.size(), 5), -std::abs(*counts.rbegin() - aim), x, y});
+        if (*counts.begin() < 0 || counts.size() < 2) continue;
+        // A peak is at the set's edge, where a mere slope may lead to nothing.
+        const int64_t own = data.counts[y * size.width + x];
+        const bool is_late = aim == Aim::detail && own == *counts.rbegin() &&
+                             own > *counts.begin() + 2 && own >= sorted[sorted.size() * 3 / 4];
+        // Nine different counts are more likely noise than detail. Low ones keep the dive cheap.
+        best = std::max(best, {is_late, std::min<size_t>(counts.size(), 5),
+                               -std::abs(*counts.rbegin() - (aim == Aim::jumps ? 300 : 0)), x, y});
       }
     }
-    const auto [variety, nearness, x, y] = best;
-    if (variety < 2) return {};
+    const auto [is_late, variety, nearness, x, y] = best;
+    if (variety == 0) return {};
     view = moved(view, offset_of(view, size, {x + 0.5, y + 0.5}));
     view.radius = Decimal::from(view.radius.approximate() / 5.0);
-    view.iterations = 200 + 2 * data.counts[y * size.width + x];
+    view.iterations = 200 + 3 * data.counts[y * size.width + x];
   }
   return view;
 }

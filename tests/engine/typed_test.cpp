@@ -55,9 +55,9 @@ TEST(Typed, RandomFormulasAreRightAtDepth) {
   const unsigned formulas = wanted != nullptr ? std::stoi(wanted) : 24;
   size_t checked = 0;
   for (unsigned seed = 0; seed < formulas; ++seed) {
-    const auto view =
-        dive_into(whole_set(Formula::parse(RandomEntry(seed).text())),
-                  FloatExp(1, -20 - static_cast<int>(seed * 37 % 160)), seed % 2 == 1);
+    const auto view = dive_into(whole_set(Formula::parse(RandomEntry(seed).text())),
+                                FloatExp(1, -20 - static_cast<int>(seed * 37 % 160)),
+                                seed % 2 == 0 ? Aim::detail : Aim::jumps);
     if (view)
       checked +=
           expect_right_everywhere(panned(*view, sampled_size, 3.3, -2.1), 24, Engines::native);
@@ -84,7 +84,7 @@ TEST(Typed, MinibrotsAreFoundAndLoseNoPrecision) {
   for (const char* text : {"z^3 - z + c", nova, magnet,
                            "m { z = pixel : z = z*z + pixel, |z| < 4 }", "z^4 + c + 0.1"}) {
     SCOPED_TRACE(text);
-    const View near = dive_into(whole_view(text), 1e-12, true).value();
+    const View near = deep_view(text, -12);
     const FloatExp radius = near.radius.approximate();
     const auto found = find_minibrot({near.re, near.im, radius / 16.0, radius, 5000, near.formula});
     ASSERT_TRUE(found.has_value());

@@ -136,8 +136,10 @@ class DeepWriter {
     return active_size(wholes);
   }
 
+  /// Where the active variables of all pixels meet, the fixed ones still keep them apart.
   Real is_astray(const State& state) const {
-    return is_smaller(spacing(state), active_size(state[errors]) * 16);
+    const Number of_fixed = largest(state[first_tangent], [&](size_t k) { return is_fixed(k); });
+    return is_smaller(larger_size(spacing(state), of_fixed), active_size(state[errors]) * 16);
   }
   /// Whether the rounding of a jump has wiped out most of the difference that there was before.
   Real is_swamped(const State& before, const State& after) const {
