@@ -249,6 +249,22 @@ TEST(Kernels, OfOtherVariantsRunOnAnOddFrame) {
   }
 }
 
+TEST(Kernels, OfTypedFormulasRunOnAnOddFrame) {
+  if (opencl_devices().empty()) GTEST_SKIP() << "no OpenCL device";
+  const Size odd{7, 5};
+  // The deep view has a jump in it, so some of its pixels are lost and repaired.
+  for (const char* radius : {"1", "1e-40"}) {
+    const View view = with_formula(jumping_formula, view_at("1e-41", "0", radius, 300));
+    for (const auto& engine : engines()) {
+      if (engine->device().type != DeviceType::gpu) continue;
+      const EscapeData found = compute_all(*engine, job_for(view, odd, false), odd);
+      for (const int x : {0, 6})
+        EXPECT_TRUE(counts_agree(found.counts[x], exact_count(view, odd, {x + 0.5, 0.5}, 300)))
+            << radius;
+    }
+  }
+}
+
 TEST(Kernels, EachRunsOnAnOddFrame) {
   if (opencl_devices().empty()) GTEST_SKIP() << "no OpenCL device";
   const Size odd{19, 5};

@@ -32,6 +32,11 @@ View julia_view(const char* c_re, const char* c_im, View view);
 constexpr const char* every_operation =
     "absx absy sqr add, negx store mul absx add, rot{37} negy sqr absy add";
 
+/// Its left and right halves are the tips of two different filaments.
+constexpr const char* jumping_formula =
+    "j { z = 0, if (real(pixel) < 0), c = pixel + (0,1), else, c = 3*pixel + (0,-1), endif : "
+    "z = z*z + c, |z| < 100 }";
+
 /// A view of about that radius with the set's edge in it, where counts are low.
 View on_the_edge(const Formula& formula, double radius);
 

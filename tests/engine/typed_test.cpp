@@ -84,7 +84,11 @@ TEST(Typed, MinibrotsAreFoundAndLoseNoPrecision) {
   for (const char* text : {"z^3 - z + c", nova, magnet,
                            "m { z = pixel : z = z*z + pixel, |z| < 4 }", "z^4 + c + 0.1"}) {
     SCOPED_TRACE(text);
-    const View near = deep_view(text, -12);
+    // Nova's first view is mostly smooth.
+    const View start = text == std::string(nova)
+                           ? with_formula(nova, view_at("-0.58", "0.16", "0.05", 400))
+                           : whole_view(text);
+    const View near = dive_into(start, 1e-12).value();
     const FloatExp radius = near.radius.approximate();
     const auto found = find_minibrot({near.re, near.im, radius / 16.0, radius, 5000, near.formula});
     ASSERT_TRUE(found.has_value());
@@ -103,10 +107,7 @@ TEST(Typed, MinibrotsAreFoundAndLoseNoPrecision) {
 
 // The reference lies on one side of a branch, and half of the pixels on the other.
 TEST(Typed, PixelsPastAJumpAreDrawnFromAReferenceAmongThem) {
-  const View view = with_formula(
-      "j { z = 0, if (real(pixel) < 0), c = pixel + (0,1), else, c = 3*pixel + (0,-1), endif : z = "
-      "z*z + c, |z| < 100 }",
-      view_at("1e-41", "0", "1e-40", 600));
+  const View view = with_formula(jumping_formula, view_at("1e-41", "0", "1e-40", 600));
   EXPECT_GT(lost_share(job_for(view, sampled_size, true)), 0.4);
   EXPECT_GT(expect_right_everywhere(view, 60, Engines::native_and_gpu), 40);
 }

@@ -17,7 +17,6 @@ namespace {
 
 /// Some drivers take minutes over more, and the native engine compiles nothing.
 constexpr size_t most_typed_instructions = 30'000;
-constexpr size_t most_lost_for_host = 512;
 
 cl_int2 pair(int x, int y) { return {{x, y}}; }
 cl_int2 pair(Size size) { return pair(size.width, size.height); }
@@ -82,8 +81,10 @@ void OpenClEngine::iterate(const Job& job, Iterator::Request request, FrameMemor
   };
   draw(job);
   // A jump can part whole regions from the reference. The device draws those again while that pays.
-  for (size_t before = SIZE_MAX;
-       lost.size() > most_lost_for_host && lost.size() < before / 8 * 7;) {
+  const size_t scattered =
+      request.tile.rect.size().area() / 64 / Size{request.tile.stride, request.tile.stride}.area() +
+      256;
+  for (size_t before = SIZE_MAX; lost.size() > scattered && lost.size() < before / 8 * 7;) {
     before = lost.size();
     draw(referred_to_middle(job, lost, stop));
   }

@@ -143,7 +143,9 @@ void StepBounds::fill(std::span<ComplexExp> row) {
   bool is_defined = true;
   for (const int id : nodes_) {
     if (!taken_[id]) continue;
-    bounds_[id] = bound_of(id);
+    const Bound& bound = bounds_[id] = bound_of(id);
+    // The higher orders are below the second only while that is below the first.
+    if (bound.square.mantissa != 0) radius_ = std::min(radius_, bound.linear / bound.square);
     is_defined &= is_finite(value(id));
     is_in_range &= graph_[id].varies == Varies::never || value(id).abs() < largest_quick_value;
   }
