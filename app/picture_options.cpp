@@ -9,6 +9,7 @@
 #include "io/places/gallery.h"
 #include "io/places/place_finder.h"
 #include "io/places/shader_text.h"
+#include "render/still_renderer.h"
 
 namespace mscope {
 
@@ -150,6 +151,9 @@ void PictureOptions::add_colour_options(std::vector<Option>& options) {
        palette_names});
   options.push_back(
       switch_option("--refit", "Fits the palette to the view, even if FILE locks it", refits_));
+  options.push_back(switch_option(
+      "--lock", "Keeps the palette's fit to the place, in any other view and all through a film",
+      locks_));
   colour_.add_to(options);
 }
 
@@ -179,7 +183,7 @@ Formula PictureOptions::adjusted(const Formula& formula) const {
   return (start_ ? formula.with_start(*start_) : formula).with_parameters(parameters_);
 }
 
-void PictureOptions::apply_options(LoadedLocation& loaded) const {
+void PictureOptions::apply_options(LoadedLocation& loaded, bool is_named) const {
   auto& [view, colouring] = loaded.location;
   const View place = std::exchange(view, view_.applied_to(view));
   view.formula = adjusted(view.formula);
@@ -189,12 +193,36 @@ void PictureOptions::apply_options(LoadedLocation& loaded) const {
   if (!gives_a_limit() && !same_place(view, place)) view.iterations.reset();
   view.reflected ^= reflects_;
   validate(view);
+  apply_colour_options(loaded, true);
+  if (!locks_ || colouring.locked_fit) return;
+  StillRenderer renderer({{native_device()}});
+  const Goal goal{.view = is_named ? place : view,
+                  .size = format(loaded.picture.value_or(PictureFormat())).size};
+  colouring.locked_fit = renderer.plan(goal).fit;
+  loaded.has_colouring = true;
+}
 
+LoadedLocation PictureOptions::recoloured(LoadedLocation loaded) const {
+  if (allows_shader) loaded.accept_shader();
+  std::vector<GivenPlace> places;
+  std::optional<LoadedLocation> palette;
+  for (const std::string& file : files_) {
+    if (is_palette_file(file)) read(file, places, palette);
+  }
+  if (palette) take_palette(*palette, loaded);
+  apply_colour_options(loaded, false);
+  return loaded;
+}
+
+void PictureOptions::apply_colour_options(LoadedLocation& loaded, bool is_main) const {
+  const bool refuses_idle = is_main && refuses_idle_colours;
+  Colouring& colouring = loaded.location.colouring;
   if (look_ != nullptr) colouring = look_->colouring;
-  if (view.formula.finds_roots() && !loaded.has_colouring) set_root_colours(colouring, true);
+  if (loaded.location.view.formula.finds_roots() && !loaded.has_colouring)
+    set_root_colours(colouring, true);
   if (palette_) take_palette(*palette_, loaded);
   const Colouring before = std::exchange(colouring, colour_.applied_to(colouring));
-  if (refuses_idle_colours) colour_.refuse_idle_flags(before, colouring);
+  if (refuses_idle) colour_.refuse_idle_flags(before, colouring);
   if (refits_) colouring.refit();
   loaded.has_colouring |= look_ != nullptr || refits_ || !colour_.empty();
 
@@ -203,12 +231,13 @@ void PictureOptions::apply_options(LoadedLocation& loaded) const {
     shader = shader_;
     loaded.offered_shader.reset();
   }
-  if (refuses_idle_colours && shader && !shader->mentions("KF_Colour")) {
+  if (refuses_idle && shader && !shader->mentions("KF_Colour")) {
     refuse_options_for({Part::colours}, "the shader does not call KF_Colour()");
     if (!shader->mentions("getPalette"))
       refuse_options_for({Part::palette}, "the shader calls neither getPalette() nor KF_Colour()");
   }
   for (const auto& [name, values] : uniforms_) {
+    if (!is_main && (!shader || shader->type_of(name).empty())) continue;
     if (!shader)
       throw InputError("--uniform needs --shader, or a file's shader and --allow-shader");
     if (shader->type_of(name).empty()) {
@@ -292,7 +321,7 @@ std::vector<GivenPlace> PictureOptions::resolve_all(const LoadedLocation& base) 
     if (!loaded.has_colouring) loaded.location.colouring = base.location.colouring;
     if (allows_shader) loaded.accept_shader();
     if (palette) take_palette(*palette, loaded);
-    apply_options(loaded);
+    apply_options(loaded, named_ || !place.file.empty());
   }
   return places;
 }

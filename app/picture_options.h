@@ -34,6 +34,8 @@ class PictureOptions {
 
   bool gives_a_limit() const { return view_.has("iterations"); }
 
+  bool locks() const { return locks_; }
+
   /// Throws InputError, ending in `cause`, if an option was given for one of these parts.
   void refuse_options_for(std::initializer_list<Part> parts, std::string_view cause) const;
 
@@ -41,6 +43,8 @@ class PictureOptions {
   LoadedLocation resolve(const LoadedLocation& base = {}) const;
   /// The same for each of several files or entries. There is always at least one.
   std::vector<GivenPlace> resolve_all(const LoadedLocation& base = {}) const;
+  /// `loaded` with the options of the colours, whether or not each can act on it. It is not locked.
+  LoadedLocation recoloured(LoadedLocation loaded) const;
   /// The files that the options name, each as often as it is named.
   const std::vector<std::string>& inputs() const { return inputs_; }
   /// The only FILE, unless --entry has chosen from it.
@@ -62,7 +66,9 @@ class PictureOptions {
   void add_shader_options(std::vector<Option>& options);
   /// With --start and --parameter.
   Formula adjusted(const Formula& formula) const;
-  void apply_options(LoadedLocation& loaded) const;
+  void apply_options(LoadedLocation& loaded, bool is_named) const;
+  /// Only the command's main place decides whether an option has anything to act on.
+  void apply_colour_options(LoadedLocation& loaded, bool is_main) const;
   /// Adds a file's places, or sets `palette` if it holds only that.
   void read(const std::string& file, std::vector<GivenPlace>& places,
             std::optional<LoadedLocation>& palette) const;
@@ -81,6 +87,7 @@ class PictureOptions {
   std::optional<LoadedLocation> palette_;
   TableFlags<Colouring> colour_{colour_options()};
   bool refits_ = false;
+  bool locks_ = false;
   std::optional<UserShader> shader_;
   std::map<std::string, std::vector<double>> uniforms_;
 };

@@ -5,7 +5,7 @@
 #include "app/picture_options.h"
 #include "base/error.h"
 #include "base/files.h"
-#include "export/film/video.h"
+#include "export/film/needs.h"
 #include "io/places/place_finder.h"
 #include "io/values.h"
 #include "supervisor/worker.h"
@@ -17,7 +17,7 @@ namespace {
 struct VideoOptions {
   PictureOptions picture;
   DeviceOptions device;
-  VideoJob job;
+  VideoJob job{.output = {}};
   std::optional<std::filesystem::path> film_file;
   std::optional<std::string> from;
   TableFlags<Film> film{film_options()};
@@ -25,6 +25,7 @@ struct VideoOptions {
   std::optional<std::filesystem::path> sound;
   bool zoom_out = false;
   bool join = false;
+  bool dry_run = false;
   std::string frame_option;  ///< One of the options given for making frames, if any is.
   bool quiet = false;
 };
@@ -40,23 +41,81 @@ Shard parse_shard(const std::string& text) {
           static_cast<int>(count)};
 }
 
-/// The film's file or a dive to the place, with the options applied.
-Film film_of(const VideoOptions& options) {
+TimeRange parse_range(const std::string& text) {
+  const size_t colon = text.find(':');
+  if (colon == std::string::npos)
+    throw InputError(
+        fmt::format("--range {} must be A:B in seconds, such as 10:12.5", in_quotes(text)));
+  const auto seconds = [&](const std::string& part, double otherwise) {
+    return part.empty() ? otherwise : parse_number(part, "--range", 0, max_film_seconds);
+  };
+  return {seconds(text.substr(0, colon), 0), seconds(text.substr(colon + 1), max_film_seconds)};
+}
+
+/// Applies the options of the colours to each stop that has its own.
+void recolour_stops(const PictureOptions& options, Film& film) {
+  for (FilmStop& stop : film.stops) {
+    if (!stop.colouring) continue;
+    const LoadedLocation loaded = options.recoloured(
+        {.location = {.colouring = *stop.colouring}, .offered_shader = stop.offered_shader});
+    stop.colouring = loaded.location.colouring;
+    stop.offered_shader = loaded.offered_shader;
+  }
+}
+
+/// The film's file or a dive to the place, with the options of the place and its colours applied.
+Film stops_of(const VideoOptions& options) {
   if (options.film_file && (options.picture.names_a_place() || options.from)) {
     throw InputError("--film has its own stops, so it goes with no other place");
   }
   if (options.film_file)
     options.picture.refuse_options_for({PictureOptions::Part::view}, "--film has its own views");
   Film film = options.film_file ? load_film(*options.film_file) : Film::dive_to({});
-  LoadedLocation loaded = options.picture.resolve(
-      {.location = {.colouring = film.colouring}, .offered_shader = film.offered_shader});
+  // Options are judged by the last place, which is also the one that --lock fits to.
+  const auto last =
+      std::ranges::find_if(film.stops.rbegin(), film.stops.rend(),
+                           [](const FilmStop& stop) { return stop.view.has_value(); });
+  LoadedLocation base{.location = {.colouring = film.colouring},
+                      .offered_shader = film.offered_shader};
+  if (options.film_file && last != film.stops.rend()) {
+    base.has_colouring = true;
+    base.location.view = *last->view;
+    base.location.colouring = last->colouring.value_or(film.colouring);
+    if (last->colouring) base.offered_shader = last->offered_shader;
+  }
+  LoadedLocation loaded = options.picture.resolve(base);
+  if (options.film_file) {
+    film.colouring = options.picture
+                         .recoloured({.location = {.colouring = film.colouring},
+                                      .offered_shader = film.offered_shader})
+                         .location.colouring;
+  } else {
+    film = Film::dive_to(loaded.location);
+  }
+  if (options.from) {
+    const LoadedLocation start = PlaceFinder().find(*options.from, "--from");
+    film.stops.front() = {.view = start.location.view, .offered_shader = start.offered_shader};
+    if (start.has_colouring) film.stops.front().colouring = start.location.colouring;
+  } else if (!options.film_file && options.last_stop.has("julia_path")) {
+    film.stops.front().view = loaded.location.view;
+  }
+  recolour_stops(options.picture, film);
+  for (const FilmStop& stop : film.stops) {
+    if (stop.offered_shader) loaded.offered_shader = stop.offered_shader;
+  }
   note_unused_shader(loaded);
   print_notes(loaded.notes);
-  film.colouring = loaded.location.colouring;
-  if (!options.film_file) film.stops.back().view = loaded.location.view;
   if (options.picture.gives_a_limit()) film.limit = loaded.location.view.iterations;
-  if (options.from)
-    film.stops.front().view = PlaceFinder().find(*options.from, "--from").location.view;
+  if (options.picture.locks()) {
+    film.for_each_colouring([&](Colouring& colouring, auto&) {
+      colouring.locked_fit = loaded.location.colouring.locked_fit;
+    });
+  }
+  return film;
+}
+
+Film film_of(const VideoOptions& options) {
+  Film film = stops_of(options);
   if (options.zoom_out) film = film.reversed();
   film.stops.back() = options.last_stop.applied_to(film.stops.back());
   if (options.last_stop.has("easing")) {
@@ -64,6 +123,28 @@ Film film_of(const VideoOptions& options) {
   }
   film.sound = options.sound.value_or(film.sound);
   return options.film.applied_to(film);
+}
+
+void print_needs(StillRenderer& renderer, const VideoJob& job, const std::stop_token& stop) {
+  const FilmNeeds needs = needs_of(job);
+  const bool is_exact = film_format(job.output).stores == Stores::raw_frames;
+  write_output(fmt::format(
+      "length  {:.4g} s, in {} frames of {}x{} from about {} keyframes\nmemory  about {}\n"
+      "disk    {}{}, for {} of output\n",
+      needs.frames / job.film.fps.per_second(), needs.frames, job.format.size.width,
+      job.format.size.height, needs.keyframes, bytes_text(needs.memory), is_exact ? "" : "about ",
+      bytes_text(needs.disk), bytes_text(needs.file)));
+  require_room(job);
+  write_output(
+      fmt::format("time    about {}\n", duration_text(estimate_seconds(renderer, job, stop))));
+}
+
+/// The shares of the time, which tell what would make the film faster.
+std::string profile_text(const FilmTimes& times, double seconds) {
+  const auto share = [&](double part) { return std::lround(100 * part / seconds); };
+  return fmt::format(": {}% fitting colours, {}% keyframes, {}% mixing, {}% waiting for the output",
+                     share(times.colours), share(times.keyframes), share(times.mixing),
+                     share(times.writing));
 }
 
 void add_film_options(std::vector<Option>& list, VideoOptions& options) {
@@ -75,8 +156,18 @@ void add_film_options(std::vector<Option>& list, VideoOptions& options) {
                    "Start at a built-in place, a bookmark or a file, not the whole set",
                    options.from),
        switch_option("--zoom-out", "Go through the stops backward", options.zoom_out),
-       text_option("--sound", "F", "A sound track for an .mp4, in any format that ffmpeg reads",
-                   options.sound)});
+       text_option("--sound", "F", "A sound track, in any format that ffmpeg reads", options.sound),
+       text_option("--codec", "NAME",
+                   "Another of ffmpeg's encoders, such as libsvtav1 or hevc_nvenc",
+                   options.job.encoder.codec),
+       {"--quality", "N", "On the encoder's own scale, such as a CRF, where less is better",
+        [&options](const std::string& text) {
+          options.job.encoder.quality = parse_integer(text, "--quality", 0, 255);
+        }},
+       {"--range", "A:B", "Make only the frames between these seconds. Either may be left out",
+        [&options](const std::string& text) { options.job.range = parse_range(text); }},
+       switch_option("--dry-run", "Only print the length, memory, disk and time that it needs",
+                     options.dry_run)});
   options.film.add_to(list);
   options.last_stop.add_to(list);
   options.picture.format_flags.add_to(list, {"depth"});
@@ -85,6 +176,7 @@ void add_film_options(std::vector<Option>& list, VideoOptions& options) {
 int video(const VideoOptions& options) {
   const Clock::time_point start = Clock::now();
   VideoJob job = options.job;
+  if (job.output.empty() && options.dry_run) job.output = "-";
   if (job.output.empty())
     throw InputError("video needs -o OUT, which is - or ends in " + endings_text(Purpose::film));
   if (job.shard && (options.join || job.restart || job.output == "-")) {
@@ -95,6 +187,7 @@ int video(const VideoOptions& options) {
   ConsoleJob console(options.quiet);
   std::unique_ptr<ShaderPainter> painter;
   std::optional<StillRenderer> renderer;
+  std::optional<FilmTimes> times;
   if (options.join) {
     if (!options.frame_option.empty())
       throw idle_option(options.frame_option, "--join only joins the parts as they were made");
@@ -109,23 +202,27 @@ int video(const VideoOptions& options) {
     // A still's size and supersampling, which FILE may hold, would be wrong for a video.
     job.format = options.picture.format({});
     job.precision = options.device.precision;
+    if (!options.film.has("fps")) limit_frame_rate(job);
     validate(job);
-    prepare_for_shader(job.film.colouring, painter);
+    job.film.for_each_colouring(
+        [&](Colouring& colouring, auto&) { prepare_for_shader(colouring, painter); });
     renderer.emplace(options.device.choices_without_display(), console.on_fallback());
     try {
-      save_video(*renderer, job, console.progress(), console.stop());
+      if (options.dry_run) print_needs(*renderer, job, console.stop());
+      if (!options.dry_run) times = save_video(*renderer, job, console.progress(), console.stop());
     } catch (const Cancelled&) {
-      if (job.output != "-")
+      if (job.output != "-" && !options.dry_run)
         console.say("note: any finished parts are kept; the same command resumes");
       throw;
     }
   }
-  if (!options.quiet) {
+  if (!options.quiet && !options.dry_run) {
+    const double seconds = milliseconds_since(start) / 1000;
     const auto& shard = job.shard;
-    console.say(fmt::format("wrote {}{} in {}",
+    console.say(fmt::format("wrote {}{} in {}{}",
                             shard ? fmt::format("shard {}/{} of ", shard->index, shard->count) : "",
                             job.output == "-" ? "the frames" : job.output.string(),
-                            duration_text(milliseconds_since(start) / 1000)));
+                            duration_text(seconds), times ? profile_text(*times, seconds) : ""));
   }
   report_finished(0);  // Report success now, because a driver may hang while it closes.
   return 0;
@@ -143,13 +240,15 @@ Command video_command() {
           "mandelscope video --film tour.film.toml --sound music.ogg -o tour.mp4\n"
           "mandelscope video place.kfr --shard 3/8 -o zoom.mp4\n"
           "mandelscope video --join -o zoom.mp4\n"
-          "mandelscope video place.toml -o - | ffmpeg -i - -c:v libsvtav1 zoom.mkv",
+          "mandelscope video --julia 0.7885,0 --julia-path circle --size 640x360 -o loop.gif\n"
+          "mandelscope video place.toml --codec libsvtav1 --shutter 180 -o zoom.mkv",
       .options =
-          {text_option("-o,--output", "OUT",
-                       fmt::format("A {} file, or - for .y4m on standard output. An .mp4 needs "
-                                   "ffmpeg, and a picture's ending gives numbered pictures",
-                                   endings_text(Purpose::film)),
-                       options->job.output),
+          {text_option(
+               "-o,--output", "OUT",
+               fmt::format("A {} file, or - for .y4m on standard output. A picture's ending gives "
+                           "numbered pictures, and the others but .y4m need ffmpeg",
+                           endings_text(Purpose::film)),
+               options->job.output),
            text_option("--keyframes", "DIR",
                        "Keep the counts here, so that other colours or timings need no iteration",
                        options->job.keyframes),

@@ -11,7 +11,7 @@ namespace mscope::kernel {
 #endif
 
 #define PALETTE_SIZE 1024
-#define HISTOGRAM_BINS 32
+#define HISTOGRAM_BINS 1024
 // A palette entry has 10 bits a channel. White is 4 x 255, so that 8-bit colours are held exactly.
 #define PALETTE_WHITE 1020
 #define MAX_WAVES 32
@@ -212,9 +212,13 @@ MS_FUNCTION Colour palette_colour(const ShadeParameters* p, MS_GLOBAL const Shad
   return between_entries(p, entries_around(tables, place), place);
 }
 
+MS_FUNCTION float histogram_place(const ShadeParameters* p, float level) {
+  return bounded((level - p->first_level) * p->bins_per_level, 0.0f, HISTOGRAM_BINS);
+}
+
 MS_FUNCTION float share_below(const ShadeParameters* p, MS_GLOBAL const ShadeTables* tables,
                               float level) {
-  const float place = bounded((level - p->first_level) * p->bins_per_level, 0.0f, HISTOGRAM_BINS);
+  const float place = histogram_place(p, level);
   const int bin = (int)place;
   return tables->histogram[bin] +
          (tables->histogram[bin + 1] - tables->histogram[bin]) * (place - (float)bin);
@@ -234,11 +238,14 @@ MS_FUNCTION float position_at(const ShadeParameters* p, MS_GLOBAL const ShadeTab
          p->histogram_weight * share;
 }
 
+MS_FUNCTION float distance_of(const ShadeParameters* p, i64 count, float stored) {
+  return (count_difference(count, p->low) + (without_level(stored) - p->low_fraction)) *
+         p->inverse_spread;
+}
+
 MS_FUNCTION float mapped_position(const ShadeParameters* p, MS_GLOBAL const ShadeTables* tables,
                                   i64 count, float stored, bool with_histogram) {
-  const float distance =
-      (count_difference(count, p->low) + (without_level(stored) - p->low_fraction)) *
-      p->inverse_spread;
+  const float distance = distance_of(p, count, stored);
   return position_at(p, tables, distance, level_at(distance), with_histogram);
 }
 

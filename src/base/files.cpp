@@ -142,6 +142,11 @@ void write_file_atomically(const fs::path& path, std::string_view bytes, bool du
 }
 
 void write_standard_output(std::string_view bytes) {
+#ifdef F_SETPIPE_SZ
+  // A film's frame passes a pipe of the usual size in hundreds of turns with its reader.
+  constexpr int pipe_bytes = 1 << 20;
+  if (bytes.size() > pipe_bytes) fcntl(fileno(stdout), F_SETPIPE_SZ, pipe_bytes);
+#endif
   if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size() ||
       std::fflush(stdout) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot write to standard output");

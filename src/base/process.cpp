@@ -6,6 +6,7 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <deque>
 #include <mutex>
 #include <system_error>
 
@@ -23,8 +24,7 @@ using MessageLength = uint64_t;
 
 constexpr size_t max_log_bytes = 4000;
 
-std::string length_prefix(std::string_view message) {
-  const MessageLength length = message.size();
+std::string length_prefix(MessageLength length) {
   return {reinterpret_cast<const char*>(&length), sizeof length};
 }
 
@@ -61,11 +61,10 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts) {
   return pointers;
 }
 
-/// A pipe from the child, and the bytes that have arrived on it.
+/// A pipe from the child, and the last bytes that have arrived on it.
 struct Inflow {
   uv_pipe_t pipe{};
   std::string bytes;
-  size_t most_kept = SIZE_MAX;
   bool open = false;
   std::array<char, 1 << 16> buffer{};
 
@@ -80,10 +79,45 @@ struct Inflow {
       Inflow& self = *static_cast<Inflow*>(stream->data);
       self.open = count >= 0;
       if (count > 0) self.bytes.append(filled->base, count);
-      if (self.bytes.size() > self.most_kept)
-        self.bytes.erase(0, self.bytes.size() - self.most_kept);
+      if (self.bytes.size() > max_log_bytes) self.bytes.erase(0, self.bytes.size() - max_log_bytes);
     };
     uv_read_start(reinterpret_cast<uv_stream_t*>(&pipe), lend, keep);
+  }
+};
+
+/// A pipe of messages from the child. Each is read straight into its own string, since a film sends
+/// gigabytes a second this way.
+struct MessageInflow {
+  uv_pipe_t pipe{};
+  std::deque<std::string> whole;
+  bool open = false;
+  bool awaits_length = true;
+  std::string part = length_prefix(0);
+  size_t filled = 0;
+
+  void start() {
+    pipe.data = this;
+    open = true;
+    const auto lend = [](uv_handle_t* handle, size_t, uv_buf_t* lent) {
+      auto& self = *static_cast<MessageInflow*>(handle->data);
+      *lent = uv_buf_init(&self.part[self.filled], self.part.size() - self.filled);
+    };
+    const auto keep = [](uv_stream_t* stream, ssize_t count, const uv_buf_t*) {
+      auto& self = *static_cast<MessageInflow*>(stream->data);
+      self.open = count >= 0;
+      if (count > 0) self.filled += count;
+      while (self.filled == self.part.size()) self.start_next_part();
+    };
+    uv_read_start(reinterpret_cast<uv_stream_t*>(&pipe), lend, keep);
+  }
+
+  void start_next_part() {
+    MessageLength length = sizeof length;
+    if (awaits_length) std::memcpy(&length, part.data(), sizeof length);
+    if (!awaits_length) whole.push_back(std::move(part));
+    part.assign(length, '\0');
+    filled = 0;
+    awaits_length = !awaits_length;
   }
 };
 
@@ -138,9 +172,9 @@ struct Process::Child {
   uv_pipe_t input{};
   uv_write_t writing{};
   std::optional<int> write_result;
-  Inflow messages;
-  Inflow output{.most_kept = max_log_bytes};
-  Inflow errors{.most_kept = max_log_bytes};
+  MessageInflow messages;
+  Inflow output;
+  Inflow errors;
   std::optional<ProcessEnd> end;
 };
 
@@ -232,23 +266,17 @@ void Process::close_input() {
 }
 
 bool Process::send(std::string_view message) {
-  return write(length_prefix(message).append(message));
+  return write(length_prefix(message.size()).append(message));
 }
 
 std::optional<std::string> Process::receive(Clock::time_point deadline,
                                             const std::stop_token& stop) {
-  std::string& bytes = child_->messages.bytes;
-  MessageLength length = 0;
-  const auto has_message = [&] {
-    if (bytes.size() < sizeof length) return false;
-    std::memcpy(&length, bytes.data(), sizeof length);
-    return bytes.size() - sizeof length >= length;
-  };
-  child_->run_until([&] { return has_message() || child_->end; }, deadline, stop);
-  if (!has_message()) child_->drain();
-  if (!has_message()) return std::nullopt;
-  std::string message = bytes.substr(sizeof length, length);
-  bytes.erase(0, sizeof length + length);
+  std::deque<std::string>& messages = child_->messages.whole;
+  child_->run_until([&] { return !messages.empty() || child_->end; }, deadline, stop);
+  if (messages.empty()) child_->drain();
+  if (messages.empty()) return std::nullopt;
+  std::string message = std::move(messages.front());
+  messages.pop_front();
   return message;
 }
 
@@ -260,11 +288,12 @@ std::optional<ProcessEnd> Process::wait(Clock::time_point deadline, const std::s
 
 std::string Process::log() const { return child_->output.bytes + child_->errors.bytes; }
 
-void ParentLink::send(std::string_view message) {
+void ParentLink::send(std::string_view message, std::string_view more) {
   static std::mutex sending;
   const std::scoped_lock lock(sending);
-  const std::string framed = length_prefix(message).append(message);
+  const std::string framed = length_prefix(message.size() + more.size()).append(message);
   transfer(uv_fs_write, to_parent, framed.data(), framed.size());
+  transfer(uv_fs_write, to_parent, more.data(), more.size());
 }
 
 std::optional<std::string> ParentLink::receive() {

@@ -70,7 +70,8 @@ class Process {
 /// The child's end of the link to the Process that started it.
 struct ParentLink {
   /// May be called from any thread. The message has left this process when the call returns.
-  static void send(std::string_view message);
+  /// `more` is the rest of it, which is not copied.
+  static void send(std::string_view message, std::string_view more = {});
   /// Waits for a message. Absent once the parent has gone.
   static std::optional<std::string> receive();
 };

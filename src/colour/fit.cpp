@@ -22,6 +22,17 @@ double mean_between(std::vector<double>& values, double from, double to) {
 
 }  // namespace
 
+double Fit::count_at(double level) const {
+  return low + std::copysign(std::exp2(std::abs(level)) - 1, level) * spread;
+}
+
+double Fit::share_under(double count) const {
+  const double level = std::copysign(std::log2(1 + std::abs(count - low) / spread), count - low);
+  const double place = std::clamp<double>((level - first_level) * bins_per_level, 0, bins);
+  const int bin = std::min(static_cast<int>(place), bins - 1);
+  return std::lerp(share_below.at(bin), share_below.at(bin + 1), place - bin);
+}
+
 Fit fit_to(const EscapeData& samples) {
   std::vector<double> values;
   values.reserve(samples.counts.size());

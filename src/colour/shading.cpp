@@ -4,12 +4,13 @@
 #include <cstddef>
 #include <numbers>
 #include <stdexcept>
+#include <utility>
 
 namespace mscope {
 
 namespace {
 
-static_assert(Fit::bins == HISTOGRAM_BINS && count_inside == COUNT_INSIDE &&
+static_assert(Fit::bins * Fit::bend_steps == HISTOGRAM_BINS && count_inside == COUNT_INSIDE &&
               count_at_limit == COUNT_AT_LIMIT && count_pending == COUNT_PENDING);
 
 static_assert(KallesColouring::max_waves == MAX_WAVES);
@@ -125,6 +126,20 @@ void use_fractint(const Colouring& colouring, Shading& shading) {
              (colouring.fractint.fill_colour > 0 ? STEP_OUTLINES : 0);
 }
 
+/// The histogram's table also takes the bend, since both go by a count's level.
+void fill_histogram(const Fit& fit, Shading& shading) {
+  if (shading.parameters.histogram_weight == 0 && fit.bend == Fit().bend) return;
+  const float weight = std::exchange(shading.parameters.histogram_weight, 1.F);
+  for (int i = 0; i <= HISTOGRAM_BINS + 1; ++i) {
+    const int step = std::min(i, HISTOGRAM_BINS);
+    const int bin = std::min(step / Fit::bend_steps, Fit::bins - 1);
+    const float share =
+        std::lerp(fit.share_below[bin], fit.share_below[bin + 1],
+                  static_cast<float>(step - bin * Fit::bend_steps) / Fit::bend_steps);
+    shading.tables.histogram[i] = weight * share + fit.bend[step];
+  }
+}
+
 kernel::Colour levels_of(Rgb colour) {
   const auto level = [](uint8_t byte) { return static_cast<float>(byte) / 255; };
   return {level(colour.r), level(colour.g), level(colour.b)};
@@ -176,7 +191,7 @@ Shading Shading::of(const Colouring& colouring, const Fit& fit, int64_t limit, S
   p.limit = limit;
   p.offset = colouring.offset - std::floor(colouring.offset);
   p.first_level = Fit::first_level;
-  p.bins_per_level = Fit::bins_per_level;
+  p.bins_per_level = Fit::bins_per_level * Fit::bend_steps;
   // At density 1, the middle of a picture's counts falls about a fifth of the way round.
   switch (colouring.mapping) {
     case Mapping::smooth:
@@ -189,8 +204,6 @@ Shading Shading::of(const Colouring& colouring, const Fit& fit, int64_t limit, S
       // The logarithm keeps some colour in the rare high counts, which the histogram would flatten.
       p.histogram_weight = 0.5F * colouring.density;
       p.log_weight = 0.08F * colouring.density;
-      std::ranges::copy(fit.share_below, shading.tables.histogram);
-      shading.tables.histogram[Fit::bins + 1] = fit.share_below.back();
       break;
     case Mapping::kalles:
       use_kalles(colouring, fit, picture, shading);
@@ -199,6 +212,7 @@ Shading Shading::of(const Colouring& colouring, const Fit& fit, int64_t limit, S
       use_fractint(colouring, shading);
       break;
   }
+  fill_histogram(fit, shading);
   p.interior = levels_of(colouring.interior);
   add_relief(colouring, picture, p);
   add_textures(colouring, p);
@@ -239,21 +253,6 @@ Shading Shading::test_pattern(uint32_t seed) {
   Shading shading;
   shading.parameters.pattern = pattern_seed(seed);
   return shading;
-}
-
-double turns_between(const Colouring& colouring, const Fit& from, const Fit& to) {
-  const Shading before = Shading::of(colouring, from);
-  const Shading after = Shading::of(colouring, to);
-  float most = 0;
-  for (const double spreads : {0.0, 1.0, 4.0}) {
-    const auto count = static_cast<int64_t>(
-        std::clamp(to.low + spreads * to.spread, 0.0, static_cast<double>(max_iterations)));
-    const auto position = [&](const Shading& shading) {
-      return kernel::mapped_position(&shading.parameters, &shading.tables, count, 0, true);
-    };
-    most = std::max(most, std::abs(position(after) - position(before)));
-  }
-  return most;
 }
 
 uint32_t pattern_pixel(int x, int y, uint32_t seed) {

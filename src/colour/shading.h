@@ -39,9 +39,6 @@ struct Shading {
   static Shading test_pattern(uint32_t seed);
 };
 
-/// How far along the palette a picture's colours move when its fit changes, in turns.
-double turns_between(const Colouring& colouring, const Fit& from, const Fit& to);
-
 /// Bytes R, G, B, A in memory.
 uint32_t pattern_pixel(int x, int y, uint32_t seed);
 

@@ -61,6 +61,8 @@ struct Job {
   Arithmetic arithmetic;
   int64_t limit = 0;
   bool shortcuts = true;  ///< False iterates every pixel in full.
+  /// For pixels that are only coloured: an engine may interpolate those that are far from the set.
+  bool may_interpolate = false;
   bool julia = false;
   Formula formula;
   Traces traces;  ///< Which of the optional channels to fill.

@@ -99,6 +99,8 @@ void Planner::step(const Progress& progress, const std::stop_token& stop) {
   }
 }
 
+void Planner::give_up(const DeviceError& error) { state_ = recover(error); }
+
 Planner::State Planner::recover(const DeviceError& error) {
   Fallback fallback{choice().device.id, name_of(choice().route), error.what()};
   const bool lacks_kernel = dynamic_cast<const UntrustedKernel*>(&error) != nullptr;
@@ -319,7 +321,10 @@ Planner::State Planner::fill_blanks() {
 Planner::State Planner::fill_band() {
   const auto [width, height] = goal_.size;
   // Sharing a band among devices has a fixed cost, so a team gets larger bands.
-  const size_t area = band_area * (choice().helpers.empty() ? 1 : 4);
+  // So does a GPU whose bands never go to the processor.
+  const bool stays =
+      !goal_.want_pixels && !goal_.want_escape_data && choice().device.type == DeviceType::gpu;
+  const size_t area = band_area * (stays ? 8 : choice().helpers.empty() ? 1 : 4);
   const auto most_rows = static_cast<int>(std::min(area, engine().max_frame_area()) / width);
   const int bands = divide_up(height, std::max(most_rows - 2, 1));
   const int first = picture_.first_row;
@@ -336,8 +341,10 @@ Planner::State Planner::fill_band() {
 
 void Planner::compute_frame(Layer layer, Point offset) {
   const int top = picture_.first_row - picture_.new_rows.y;
-  renderer().compute({Rect::whole(engine().size())}, layer, stop_,
-                     [&](const Job& job) { return job.starting_at(offset.x, top + offset.y); });
+  renderer().compute({Rect::whole(engine().size())}, layer, stop_, [&](Job job) {
+    job.may_interpolate = goal_.may_interpolate;
+    return job.starting_at(offset.x, top + offset.y);
+  });
 }
 
 // Each pass has a sixteenth of the next one's samples, so all the coarse ones add 7% to the work.
@@ -396,7 +403,7 @@ Planner::State Planner::smooth() {
 
 const Fit& Planner::fit() const {
   if (goal_.colouring.locked_fit) return *goal_.colouring.locked_fit;
-  return device_.fade.on_the_way() ? *device_.fade.on_the_way() : picture_.fit;
+  return device_.fade.shown() ? *device_.fade.shown() : picture_.fit;
 }
 
 Shading Planner::shading() const {
@@ -415,7 +422,8 @@ Planner::State Planner::publish() {
   }
   const double start = now_();
   if (order_ == Order::progressive) {
-    device_.fade.advance(goal_.colouring, picture_.fit, start, device_.pace.painting_time());
+    device_.fade.advance(goal_.colouring, picture_.fit, goal_.moving, start,
+                         device_.pace.painting_time());
   }
   Shading colours = shading();
   colours.parameters.samples = picture_.samples;
@@ -441,7 +449,7 @@ Planner::State Planner::publish() {
   }
   picture_.finished = true;
   if (!stand_in_) devices_.note_success();
-  if (device_.fade.on_the_way()) return State::fading;
+  if (device_.fade.is_fading()) return State::fading;
   if (stand_in_) return State::compiling;
   return picture_.samples < samples_wanted() ? State::smoothing : State::done;
 }

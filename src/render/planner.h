@@ -28,6 +28,7 @@ struct Goal {
   int64_t limit_guess = 0;       ///< As in LimitSearch::start().
   /// For escape data that is coloured elsewhere: an undecided pixel gets the limit as its count.
   bool undecided_escape = false;
+  bool may_interpolate = false;  ///< As in Job, for a picture in bands.
 
   // Only for a progressive picture.
   Point focus;  ///< Detail arrives from here outward, and a new reference orbit starts here.
@@ -124,6 +125,9 @@ class Planner {
   /// When a device fails, the next one carries on, and the last one's DeviceError is thrown. After
   /// any exception, aim() must come before the next step. `progress` is told of the orbit.
   void step(const Progress& progress = {}, const std::stop_token& stop = {});
+
+  /// For the handler of an error that the engine threw outside step(), which it treats alike.
+  void give_up(const DeviceError& error);
 
   /// Leaves out the next rows of a picture in bands. The state must be `filling`.
   void skip_rows(int rows);

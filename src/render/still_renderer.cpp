@@ -55,6 +55,19 @@ StillReport StillRenderer::render(const Goal& goal, const StillSink& sink, const
   return {settled, engine_->device(), precision_of(planner_.arithmetic())};
 }
 
+EscapeData StillRenderer::escape_data(const Goal& goal, const std::stop_token& stop) {
+  EscapeData data;
+  data.resize(goal.size, goal.traces());
+  const auto keep = [&](const Band& band) {
+    const auto copy = [&](auto& to, const auto& from) {
+      std::ranges::copy(from, &to[Size{goal.size.width, band.first_row}.area()]);
+    };
+    for_each_channel(copy, data, band);
+  };
+  render(goal, {.band = keep}, {}, stop);
+  return data;
+}
+
 Engine& StillRenderer::open(const Choice& choice) {
   const Goal& goal = planner_.goal();
   if (goal.precision == Precision::f64 && !choice.device.fp64) {
@@ -71,7 +84,10 @@ Engine& StillRenderer::open(const Choice& choice) {
   return *engine_;
 }
 
-void StillRenderer::close() { engine_.reset(); }
+void StillRenderer::close() {
+  if (before_closing) before_closing();
+  engine_.reset();
+}
 
 void StillRenderer::note_fallback(const Fallback& fallback) {
   if (on_fallback_ && reported_devices_.insert(fallback.device).second) on_fallback_(fallback);

@@ -45,7 +45,17 @@ class StillRenderer final : private PlannerOutput {
   /// Settles the limit and the fit as render() would, and computes no more of the picture.
   StillPlan plan(const Goal& goal, const Progress& progress = {}, const std::stop_token& stop = {});
 
+  /// The whole picture's channels. The goal must want them.
+  EscapeData escape_data(const Goal& goal, const std::stop_token& stop = {});
+
   int orbits_started() const { return references_.orbits_started(); }
+
+  /// Within a sink. For a goal that wants no pixels, its picture is the band's rows.
+  Engine& engine() { return *engine_; }
+  /// As Planner::give_up().
+  void give_up(const DeviceError& error) { planner_.give_up(error); }
+  /// May be empty. It is called before the engine goes, for whatever shares the engine's device.
+  std::function<void()> before_closing;
 
  private:
   void run_until(Planner::State state);

@@ -11,8 +11,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DriverFault, use, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkerStart, faults, resume_state, outputs_written,
                                    display_was_lost, ignored_signals)
 
-void send_to_parent(MessageKind kind, std::string_view contents) {
-  ParentLink::send(std::string(1, static_cast<char>(kind)).append(contents));
+void send_to_parent(MessageKind kind, std::string_view contents, std::string_view more) {
+  ParentLink::send(std::string(1, static_cast<char>(kind)).append(contents), more);
 }
 
 // CBOR is used in place of JSON because the names of devices and files are not always UTF-8.

@@ -44,7 +44,7 @@ struct WorkerStart {
   std::vector<int> ignored_signals;
 };
 
-void send_to_parent(MessageKind kind, std::string_view contents);
+void send_to_parent(MessageKind kind, std::string_view contents, std::string_view more = {});
 
 inline MessageKind kind_of(std::string_view message) { return MessageKind{message.at(0)}; }
 inline std::string_view contents_of(std::string_view message) { return message.substr(1); }

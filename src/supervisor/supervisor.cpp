@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <future>
 #include <utility>
 
 #include "base/files.h"
@@ -54,8 +55,27 @@ struct WorkerEnd {
   bool display_lost = false;
 };
 
+/// Writes the worker's output on a thread of its own, so that the next piece can arrive meanwhile.
+class OutputWriter {
+ public:
+  void write(std::string message) {
+    finish();
+    writing_ = std::async(std::launch::async, [piece = std::move(message)] {
+      write_standard_output(contents_of(piece));
+    });
+  }
+  /// Throws std::system_error if the last piece could not be written.
+  void finish() {
+    if (writing_.valid()) writing_.get();
+  }
+
+ private:
+  std::future<void> writing_;
+};
+
 /// Runs one worker to its end. `start` gains what the next worker needs in order to resume.
-WorkerEnd run_worker(const std::vector<std::string>& arguments, WorkerStart& start) {
+WorkerEnd run_worker(const std::vector<std::string>& arguments, WorkerStart& start,
+                     OutputWriter& output) {
   Process worker({.program = executable_path(),
                   .arguments = arguments,
                   .shares_terminal = true,
@@ -66,7 +86,7 @@ WorkerEnd run_worker(const std::vector<std::string>& arguments, WorkerStart& sta
 
   WorkerEnd end;
   Clock::time_point deadline = Clock::time_point::max();
-  while (const std::optional<std::string> message = worker.receive(deadline)) {
+  while (std::optional<std::string> message = worker.receive(deadline)) {
     const std::string_view contents = contents_of(*message);
     switch (kind_of(*message)) {
       case MessageKind::driver_use:
@@ -85,7 +105,7 @@ WorkerEnd run_worker(const std::vector<std::string>& arguments, WorkerStart& sta
         break;
       }
       case MessageKind::output:
-        write_standard_output(contents);
+        output.write(std::move(*message));
         ++start.outputs_written;
         break;
       case MessageKind::finished:
@@ -121,8 +141,10 @@ int supervise(std::vector<std::string> arguments) {
   }
   std::optional<Clock::time_point> last_reset;
   for (;;) {
-    const WorkerEnd end = run_worker(arguments, start);
+    OutputWriter output;
+    const WorkerEnd end = run_worker(arguments, start, output);
     worker_id = 0;
+    output.finish();
     remove_abandoned_temporary_files();
     if (end.status == 0) return 0;
     // Dying by the signal lets a shell's loop stop too.

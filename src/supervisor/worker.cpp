@@ -68,11 +68,12 @@ std::optional<std::string> recall(const std::string& name) {
   return found != worker_start.resume_state.end() ? std::optional(found->second) : std::nullopt;
 }
 
-void write_output(std::string_view bytes) {
+void write_output(std::string_view bytes, std::string_view more) {
   if (joined) {
-    send_to_parent(MessageKind::output, bytes);
+    send_to_parent(MessageKind::output, bytes, more);
   } else {
     write_standard_output(bytes);
+    if (!more.empty()) write_standard_output(more);
   }
 }
 

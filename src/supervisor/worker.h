@@ -36,8 +36,8 @@ void remember(const std::string& name, std::string_view text);
 std::optional<std::string> recall(const std::string& name);
 
 /// Writes one piece of standard output, wholly or not at all, even if a driver crashes meanwhile.
-/// Throws std::system_error.
-void write_output(std::string_view bytes);
+/// `more` follows `bytes`, and is not copied. Throws std::system_error.
+void write_output(std::string_view bytes, std::string_view more = {});
 /// How many pieces earlier workers wrote. This worker must carry on after them.
 int outputs_already_written();
 

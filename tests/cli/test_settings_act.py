@@ -10,12 +10,13 @@ from PIL import Image
 # These choose how the work is done or reported, or what it starts from, and have tests of their own.
 NOT_SETTINGS = """
     help version output entry location shader uniform allow-shader refit device precision route gl-api threads
-    keep-display-free quiet json line film from sound keyframes shard join restart
+    keep-display-free quiet json line film from sound keyframes shard join restart lock dry-run
 """.split()
 VALUES = {"re": "-0.7", "im": "0.1", "radius": "0.5", "zoom": "4", "iterations": "20", "julia": "-0.8,0.2",
           "formula": "tricorn", "stretch": "2,30", "size": "12x6", "supersample": "2", "dpi": "10", "stripes": "5",
           "fps": "5", "seconds": "1", "paper": "A5", "rotation": "30", "light-angle": "30", "edge-width": "100",
-          "edge-colour": "ff0000", "interior": "ff0000", "palette": "ember", "look": "gilt", "depth": "16"}
+          "edge-colour": "ff0000", "interior": "ff0000", "palette": "ember", "look": "gilt", "depth": "16",
+          "range": "0:1", "shutter": "360"}
 SMALL = ["--device=cpu", "-q", "--size=16x10"]
 RICH = ["--edges=0.7", "--lighting=0.7", "--pattern=stripes"]
 FILM = """format = "mandelscope-film"

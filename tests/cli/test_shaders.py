@@ -133,10 +133,9 @@ def test_only_a_shader_needs_opengl(mandelscope, tmp_path):
 def test_a_turned_frame_between_keyframes_is_shaded_as_a_still_is(shade, mandelscope, tmp_path):
     text = "vec3(getCoord().y / 54.0, 0.5 + 0.5 * getDEX() / (length(getDE()) + 1.0), getZoomLog2())"
     still = shade(text, "--radius", "1.4", "--rotation", "-36", "--supersample", "3")
-    mandelscope("convert", *VIEW[2:], "--radius", "1.4", "-o", "start.toml")
-    mandelscope("video", *VIEW, "--shader", "a.glsl", "--from", "start.toml", "--spin", "0.1", "--seconds", "1",
-                "--fps", "2", "-o", "f.png")
-    assert abs(pixels(tmp_path / "f-000001.png") - still).mean() < 1
+    mandelscope("convert", *VIEW[2:], "--radius", "1.96", "--rotation", "-72", "-o", "start.toml")
+    mandelscope("video", *VIEW, "--shader", "a.glsl", "--from", "start.toml", "--seconds", "1", "--fps", "5", "-o", "f.png")
+    assert abs(pixels(tmp_path / "f-000003.png") - still).mean() < 1
 
 
 def test_the_manuals_examples_run(shade):

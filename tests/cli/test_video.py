@@ -26,7 +26,7 @@ def test_the_last_frame_is_the_view(mandelscope, tmp_path, colours):
     view = [*VIEW, "--location", "home", "--im", "0.3", "--rotation", "20", *colours]
     mandelscope("video", *view, "--seconds", "1", "--fps", "5", "-o", "a.y4m")
     mandelscope("render", *view, "--supersample", "3", "-o", "a.png")
-    still = 16 + 219 / 255 * np.asarray(Image.open(tmp_path / "a.png")) @ [0.2126, 0.7152, 0.0722]
+    still = 16 + 219 / 255 * np.asarray(Image.open(tmp_path / "a.png")) @ [0.299, 0.587, 0.114]
     frames = luma(tmp_path / "a.y4m")
     assert len(frames) == 5
     assert np.mean(abs(frames[-1] - still)) < 4
@@ -92,11 +92,11 @@ def test_a_film_starts_and_ends_on_its_views_and_holds_between(mandelscope, tmp_
 @pytest.mark.parametrize("mirror", [[], ["--reflect"]])
 def test_a_turned_frame_is_lit_as_a_still_is(mandelscope, tmp_path, mirror):
     view = [*VIEW, "--location", "home", "--im", "0.3", "--lighting", "1", *mirror]
-    mandelscope("convert", *view[2:4], *view[6:], "-o", "a.toml")
-    mandelscope("video", *view, "--from", "a.toml", "--spin", "0.1", "--seconds", "1", "--fps", "2", "-o", "f.png")
+    mandelscope("convert", *view[2:4], *view[6:], "--rotation", "-72", "-o", "a.toml")
+    mandelscope("video", *view, "--from", "a.toml", "--seconds", "1", "--fps", "5", "-o", "f.png")
     mandelscope("render", *view, "--rotation", "-36", "--supersample", "3", "-o", "still.png")
-    first, still = (np.asarray(Image.open(tmp_path / name), int) for name in ("f-000001.png", "still.png"))
-    assert abs(first - still).mean() < 5
+    middle, still = (np.asarray(Image.open(tmp_path / name), int) for name in ("f-000003.png", "still.png"))
+    assert abs(middle - still).mean() < 5
 
 
 def test_zooming_out_gives_the_frames_backward(mandelscope, tmp_path):
@@ -120,20 +120,22 @@ def test_an_mp4_takes_a_television_rate_and_sound(mandelscope, tmp_path):
     assert "b.wav" in mandelscope(*JOB, "--sound", "b.wav", "-o", "b.mp4", status=2).stderr
 
 
-@pytest.mark.parametrize("ending", [".y4m", pytest.param(".mp4", marks=pytest.mark.needs("ffmpeg"))])
+@pytest.mark.parametrize("ending", [".y4m", *(pytest.param(ending, marks=pytest.mark.needs("ffmpeg"))
+                                              for ending in (".mp4", ".mkv", ".gif"))])
 def test_sharded_resumed_and_single_runs_are_the_same(binary, mandelscope, tmp_path, ending):
-    mandelscope(*JOB, "-o", "single" + ending)
+    job = [*JOB, "--size=32x18"]
+    mandelscope(*job, "-o", "single" + ending)
 
     # Windows allows neither ? nor : in a name.
     sharded = "-é 曼 'a' $(b) #1%d" + ("" if binary.suffix else "?:") + ending
     for shard in ["3/3", "1/3"]:
-        mandelscope(*JOB, "--shard", shard, "-o", sharded)
+        mandelscope(*job, "--shard", shard, "-o", sharded)
     assert "lacks 1 of its" in mandelscope("video", "--join", "-o", sharded, status=1).stderr
-    mandelscope(*JOB, "--shard", "2/3", "-o", sharded)
+    mandelscope(*job, "--shard", "2/3", "-o", sharded)
     mandelscope("video", "--join", "-o", sharded)
 
-    mandelscope(*JOB, "--shard", "2/2", "-o", "resumed" + ending)
-    mandelscope(*JOB, "-o", "resumed" + ending)
+    mandelscope(*job, "--shard", "2/2", "-o", "resumed" + ending)
+    mandelscope(*job, "-o", "resumed" + ending)
 
     assert len(list(tmp_path.iterdir())) == 3
     assert len({path.read_bytes() for path in tmp_path.iterdir()}) == 1
@@ -190,7 +192,7 @@ def test_an_mp4_plays_evenly_across_its_parts(mandelscope, tmp_path):
     times = [frame["pts"] for frame in probe["frames"]]
     assert len(times) == 90
     assert len(set(np.diff(times))) == 1
-    subprocess.run(["ffmpeg", "-v", "error", "-i", "a.mp4", "b.y4m"], cwd=tmp_path, check=True)
+    subprocess.run(["ffmpeg", "-v", "error", "-i", "a.mp4", "-vf", "colormatrix=bt709:bt601", "b.y4m"], cwd=tmp_path, check=True)
     assert np.mean(abs(luma(tmp_path / "a.y4m") - luma(tmp_path / "b.y4m"))) < 5
 
 

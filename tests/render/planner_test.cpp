@@ -88,7 +88,10 @@ class PlannerTest : public testing::Test, public PlannerOutput {
   }
   void close() override { engine.reset(); }
   void note_fallback(const Fallback& fallback) override { given_up.push_back(fallback.device); }
-  void paint(const Shading& shading) override { painted_lows.push_back(shading.parameters.low); }
+  void paint(const Shading& shading) override {
+    painted_turns.push_back(
+        kernel::mapped_position(&shading.parameters, &shading.tables, 18, 0, true));
+  }
   void publish() override {
     const PictureState& picture = planner.picture();
     published.push_back(
@@ -100,7 +103,7 @@ class PlannerTest : public testing::Test, public PlannerOutput {
     world.tiles.clear();
     world.samples = 0;
     published.clear();
-    painted_lows.clear();
+    painted_turns.clear();
     std::vector<State> states;
     for (planner.aim(goal); planner.state() != State::done; planner.step()) {
       states.push_back(planner.state());
@@ -130,7 +133,7 @@ class PlannerTest : public testing::Test, public PlannerOutput {
   std::vector<std::string> opened;
   std::vector<std::string> given_up;
   std::vector<Publication> published;
-  std::vector<int64_t> painted_lows;
+  std::vector<float> painted_turns;  ///< Where the count 18 fell in the palette.
 };
 
 using Progressive = PlannerTest<Planner::Order::progressive>;
@@ -201,20 +204,21 @@ TEST_F(Progressive, ColoursFadeToANearbyViewsFitBeforeTheyAreSmoothed) {
   draw();
   world.count = 18;
   world.before_tile = [&](const std::string&, const Job&) {
-    EXPECT_TRUE(painted_lows.empty() || planner.state() != State::smoothing ||
-                painted_lows.back() == 18);
+    EXPECT_TRUE(painted_turns.empty() || planner.state() != State::smoothing ||
+                painted_turns.back() == 0);
   };
   draw_next_view();
-  EXPECT_EQ(painted_lows.front(), 10);
-  EXPECT_TRUE(std::ranges::is_sorted(painted_lows));
-  EXPECT_EQ(std::set(painted_lows.begin(), painted_lows.end()).size(), 9) << "it misses no count";
+  EXPECT_GT(painted_turns.size(), 10);
+  for (size_t i = 1; i < painted_turns.size(); ++i)
+    EXPECT_THAT(std::remainder(painted_turns[i - 1] - painted_turns[i], 1.F),
+                testing::FloatNear(0.015F, 0.016F));
   EXPECT_EQ(world.samples, 4 * window.area()) << "fading computes nothing";
 
   world.count = 10;
   world.before_tile = [](auto&&...) {};
   goal.view = zoomed(goal.view, goal.size, {}, 1000);
   draw();
-  EXPECT_THAT(painted_lows, Each(10)) << "a jump has no colours to keep";
+  EXPECT_THAT(painted_turns, Each(painted_turns.back())) << "a jump has no colours to keep";
 }
 
 TEST_F(Progressive, APanComputesOnlyWhatItUncovers) {

@@ -113,21 +113,6 @@ def test_posters_and_videos_are_estimated_made_and_cancelled(open_window, tmp_pa
     assert not (tmp_path / "huge.png").exists() and not list(tmp_path.glob(".mandelscope*"))
 
 
-def test_a_film_is_previewed_and_its_plan_saved(open_window, mandelscope, tmp_path):
-    window = open_window("--location", "needle", size="1000x800")
-    start, before = window.status(), window.pixels()[:150, 340:]
-    window.click("Place", "Files", "Video", "Keep stop")
-    window.click("Spin", across=0.7)
-    window.click("Preview", across=0.3)
-    window.done(lambda s: s["pictures"] > start["pictures"])
-    assert share_unlike(window.pixels()[:150, 340:], before) > 0.5
-    window.click("End preview", "Save plan")
-    window.type("a.film.toml")
-    window.done(lambda s: s["view"] == start["view"] and (tmp_path / "a.film.toml").exists())
-    assert (tmp_path / "a.film.toml").read_text().count("[[stop]]") == 3
-    mandelscope("video", "--film", "a.film.toml", "--device=cpu", "--size=16x8", "--fps=1", "-o", "a.y4m")
-
-
 def test_view_device_and_layout_survive_a_kill(open_window, settings):
     window = open_window(size="700x500")
     window.done(lambda s: not s["probing"])
@@ -168,14 +153,14 @@ def test_settings_that_cannot_be_read_stay_and_are_reported(open_window, setting
 def test_the_history_and_the_film_plan_outlast_the_window(open_window):
     window = open_window("--radius", "0.5", size="900x600")
     start = window.status()["view"]
-    window.click("Place", "Files", "Video", "Keep stop")
-    window.keys("Escape", "Home")
+    window.click("Place", "Files", "Timeline", "Add stop", "Add stop")
+    window.keys("Home")
     window.done(lambda s: s["view"] != start)
     assert window.quit() == 0
     window = open_window(size="900x600")
     window.keys("ctrl+z")
     window.done(lambda s: s["view"] == start)
-    window.click("Video")
+    window.click("Timeline")
     window.wait(lambda s: "stop 3" in s["widgets"])
 
 

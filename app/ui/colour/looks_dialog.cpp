@@ -3,21 +3,12 @@
 #include "app/ui/widgets/widgets.h"
 #include "colour/looks.h"
 #include "engine/cpu/paint.h"
-#include "export/film/keyframe.h"
 #include "probe/machine.h"
 #include "render/still_renderer.h"
 
 namespace mscope {
 
 namespace {
-
-EscapeData compute(StillRenderer& renderer, const Goal& goal, const std::stop_token& stop) {
-  Keyframe frame;
-  frame.resize(goal.size, goal.traces(), false);
-  const auto keep = [&](const Band& band) { frame.set_rows(band.first_row, band); };
-  renderer.render(goal, {.band = keep}, {}, stop);
-  return frame.channels;
-}
 
 /// A frame holds one pattern, so the view is computed once for each that the looks use.
 std::vector<Image> draw_looks(const View& view, const std::stop_token& stop) {
@@ -34,7 +25,7 @@ std::vector<Image> draw_looks(const View& view, const std::stop_token& stop) {
         frames, [&](const EscapeData& data) { return data.traces.covers(needed); });
     if (frame == frames.end()) {
       goal.extra_traces = needed.with(all);
-      frame = frames.insert(frame, compute(renderer, goal, stop));
+      frame = frames.insert(frame, renderer.escape_data(goal, stop));
     }
     const Shading shading = Shading::of(look.colouring, fit_to(*frame), max_iterations, size);
     Image& image = images.emplace_back(Image{size, std::vector<uint32_t>(size.area())});

@@ -2,6 +2,8 @@
 
 #include <span>
 
+#include "app/ui/widgets/option_controls.h"
+#include "export/film/needs.h"
 #include "io/values.h"
 
 namespace mscope {
@@ -45,7 +47,6 @@ void draw_size(Size& size, std::span<const Preset> presets) {
 }  // namespace
 
 void ExportDialog::update() {
-  if (!dialogs_.is_open(video_dialog_)) film_.stop_preview();
   if (dialogs_.is_open(poster_dialog_) || dialogs_.is_open(video_dialog_)) return;
   estimating_.cancel();
   estimated_.reset();
@@ -159,19 +160,77 @@ bool ExportDialog::draw_poster() {
   return open;
 }
 
+void ExportDialog::draw_film_settings(double seconds) {
+  Film& film = timeline_.draft().film;
+  ui::caption("Seconds");
+  ImGui::SetNextItemWidth(ui::share_of_line(2));
+  auto whole = static_cast<int>(std::lround(seconds));
+  if (ui::number("Seconds", whole, 1, static_cast<int>(max_film_seconds))) {
+    // The ways keep their proportions when they have times of their own.
+    double holds = 0;
+    for (const FilmStop& stop : film.stops) holds += stop.hold;
+    for (FilmStop& stop : film.stops) {
+      if (stop.seconds && std::min<double>(whole, seconds) > holds)
+        *stop.seconds *= (whole - holds) / (seconds - holds);
+    }
+    film.seconds = whole;
+  }
+  ImGui::SameLine();
+  if (ui::lit_button("Auto", !film.seconds, "Let the length follow the stops",
+                     ui::share_of_line(1)))
+    film.seconds.reset();
+  ui::choice("Frames/s", film.fps,
+             std::array<FrameRate, 6>{{{24}, {25}, {30'000, 1001}, {30}, {50}, {60}}},
+             [](FrameRate fps) { return fmt::format("{:.4g}", fps.per_second()); }, {});
+  for (const OptionOf<Film>& option : film_options()) ui::option(option, film);
+  const bool has_sound = !film.sound.empty();
+  if (ui::lit_button("Sound", has_sound,
+                     has_sound ? "Remove " + film.sound.string() : "Add a sound track",
+                     ui::share_of_line(2))) {
+    film.sound.clear();
+    if (!has_sound) {
+      chooser_.ask({"Choose a sound track",
+                    {".mp3", ".ogg", ".opus", ".flac", ".wav", ".m4a"},
+                    "",
+                    [&film](const auto& path) { film.sound = path; }});
+    }
+  }
+  ImGui::SameLine();
+  if (ui::lit_button("Edit stops", timeline_.is_open(),
+                     "Show the timeline, to add stops, time them and play the film (V)",
+                     ui::share_of_line(1)))
+    timeline_.toggle();
+}
+
 bool ExportDialog::draw_video() {
-  const bool open = ui::begin_dialog("Zoom video", 24, 0, {1, 0});
+  const bool open = ui::begin_dialog("Video", 24, 0, {1, 0});
   draw_size(video_size_, video_presets);
-  const Size size{video_size_.width + video_size_.width % 2,
-                  video_size_.height + video_size_.height % 2};
-  if (film_.draw(size)) {
-    const VideoJob job{.film = film_.film(),
-                       .format = {size},
-                       .precision = devices_.selection.precision,
-                       .output = "video.mp4"};
+  const VideoJob job{.film = timeline_.draft().ending_at(navigation_.shown()),
+                     .format = {{video_size_.width + video_size_.width % 2,
+                                 video_size_.height + video_size_.height % 2}},
+                     .precision = devices_.selection.precision,
+                     .output = "video.mp4"};
+  std::optional<Timeline> timeline;
+  std::string problem;
+  try {
+    timeline.emplace(job.film, job.format.size);
+  } catch (const InputError& error) {
+    problem = error.what();
+  }
+  draw_film_settings(timeline ? timeline->seconds() : job.film.seconds.value_or(1));
+  if (timeline) {
+    const size_t stops = timeline_.draft().film.stops.size();
+    ui::paragraph(
+        fmt::format(
+            "It {}, and doubles {:.2g} times a second. One or two is easy to watch.",
+            stops < 2 ? "ends on this view" : fmt::format("has the timeline's {} stops", stops),
+            timeline->distance() / timeline->seconds()),
+        theme::dim);
     // Cycling in the window shifts the colours in every frame, which must not restart the estimate.
-    draw_estimate(job, {.stops = job.film.stops, .seconds = job.film.seconds, .fps = job.film.fps});
+    draw_estimate(job, timeline_.draft().film);
     draw_start("Save the video", job, Purpose::film);
+  } else {
+    ui::paragraph(problem, theme::amber);
   }
   ImGui::End();
   return open;

@@ -2,8 +2,8 @@
 
 #include "app/ui/files/exports.h"
 #include "app/ui/files/file_chooser.h"
-#include "app/ui/files/film_editor.h"
 #include "app/ui/picture/pane_grid.h"
+#include "app/ui/timeline/timeline_panel.h"
 #include "app/ui/widgets/dialogs.h"
 #include "export/picture/paper.h"
 
@@ -12,19 +12,18 @@ namespace mscope {
 /// The dialogs for a poster and for a video. Both estimate their time as the user chooses.
 class ExportDialog {
  public:
-  ExportDialog(Navigation& navigation, const PaneGrid& panes, const DeviceSelector& devices,
-               Exports& exports, Dialogs& dialogs, FileChooser& chooser)
+  ExportDialog(const Navigation& navigation, const PaneGrid& panes, const DeviceSelector& devices,
+               Exports& exports, Dialogs& dialogs, FileChooser& chooser, TimelinePanel& timeline)
       : navigation_(navigation),
         panes_(panes),
         devices_(devices),
         exports_(exports),
         dialogs_(dialogs),
         chooser_(chooser),
-        film_(navigation, chooser) {}
+        timeline_(timeline) {}
 
   void toggle_poster() { dialogs_.toggle(poster_dialog_); }
   void toggle_video() { dialogs_.toggle(video_dialog_); }
-  FilmPlan& film_plan() { return film_.plan; }
   /// Call once a frame. Cancels the estimate while neither dialog is open.
   void update();
 
@@ -42,6 +41,7 @@ class ExportDialog {
   /// The part of the window's picture that the poster holds, which it outlines there.
   Location draw_crop() const;
   bool draw_poster();
+  void draw_film_settings(double seconds);
   bool draw_video();
   template <class Job>
   void draw_estimate(const Job& job, const Film& film = {});
@@ -54,7 +54,7 @@ class ExportDialog {
   Exports& exports_;
   Dialogs& dialogs_;
   FileChooser& chooser_;
-  FilmEditor film_;
+  TimelinePanel& timeline_;
   const Dialog poster_dialog_{"poster", [this] { return draw_poster(); }};
   const Dialog video_dialog_{"video", [this] { return draw_video(); }};
 

@@ -50,7 +50,7 @@ void Exports::resume_remembered() {
       auto loaded = location_from_text(json.at("location").get<std::string>(), "an export");
       if (json.contains("film")) {
         Film film = film_from_text(json["film"].get<std::string>(), "an export", {});
-        film.colouring.shader = film.offered_shader;
+        film.accept_shaders();
         start(VideoJob{film, loaded.picture.value(), precision, output});
       } else {
         start(PictureJob{loaded.accept_shader(), loaded.picture.value(), precision, output});
@@ -93,7 +93,8 @@ void Exports::start(const PictureJob& job) {
         [job](auto& renderer, auto&... watch) { save_picture(renderer, job, watch...); });
 }
 
-void Exports::start(const VideoJob& job) {
+void Exports::start(VideoJob job) {
+  limit_frame_rate(job);
   start(job, " Making the same video again resumes it.",
         [job](auto& renderer, auto&... watch) { save_video(renderer, job, watch...); });
 }

@@ -16,7 +16,7 @@ class Exports {
 
   /// These throw at once when the job is invalid.
   void start(const PictureJob& job);
-  void start(const VideoJob& job);
+  void start(VideoJob job);
   /// Saves the pane's picture. One that is unfinished, or that needs more than colours, is rendered
   /// again.
   void save_pane(const Pane& pane, const std::filesystem::path& output);

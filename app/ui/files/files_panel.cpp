@@ -17,7 +17,7 @@ constexpr size_t max_recent_files = 8;
 
 FilesPanel::FilesPanel(Navigation& navigation, const PaneGrid& panes, const DeviceSelector& devices,
                        Exports& exports, Dialogs& dialogs, FileChooser& chooser,
-                       Preferences& preferences, Notices& notices)
+                       Preferences& preferences, Notices& notices, TimelinePanel& timeline)
     : navigation_(navigation),
       panes_(panes),
       exports_(exports),
@@ -25,7 +25,8 @@ FilesPanel::FilesPanel(Navigation& navigation, const PaneGrid& panes, const Devi
       chooser_(chooser),
       preferences_(preferences),
       notices_(notices),
-      export_dialog_(navigation, panes, devices, exports, dialogs, chooser) {}
+      timeline_(timeline),
+      export_dialog_(navigation, panes, devices, exports, dialogs, chooser, timeline) {}
 
 ShortcutGroup FilesPanel::shortcuts() {
   return {"Files",
@@ -55,11 +56,14 @@ void FilesPanel::draw() {
   ImGui::SameLine();
   if (ui::button("Copy as one line", "For a message or a command (Ctrl+Shift+C)", half))
     copy_line();
-  if (ui::button("Poster", "This view at any size", half)) export_dialog_.toggle_poster();
+  const float third = ui::share_of_line(3);
+  if (ui::button("Poster", "This view at any size", third)) export_dialog_.toggle_poster();
   ImGui::SameLine();
-  if (ui::button("Video", "A zoom to this view, or a film through several", half)) {
-    export_dialog_.toggle_video();
-  }
+  if (ui::button("Video", "A zoom to this view, or a film through several", third)) toggle_video();
+  ImGui::SameLine();
+  if (ui::lit_button("Timeline", timeline_.is_open(),
+                     "The timeline of a film through several views (V)", third))
+    timeline_.toggle();
   draw_recent_files();
 }
 

@@ -11,7 +11,7 @@ class FilesPanel {
  public:
   FilesPanel(Navigation& navigation, const PaneGrid& panes, const DeviceSelector& devices,
              Exports& exports, Dialogs& dialogs, FileChooser& chooser, Preferences& preferences,
-             Notices& notices);
+             Notices& notices, TimelinePanel& timeline);
 
   ShortcutGroup shortcuts();
   void update() { export_dialog_.update(); }
@@ -24,7 +24,7 @@ class FilesPanel {
   void list(const std::filesystem::path& path);
   void ask_to_save_picture();
   void toggle_poster() { export_dialog_.toggle_poster(); }
-  FilmPlan& film_plan() { return export_dialog_.film_plan(); }
+  void toggle_video() { export_dialog_.toggle_video(); }
 
  private:
   /// When only a part of a written place is understood, it shows that part and asks.
@@ -49,6 +49,7 @@ class FilesPanel {
   FileChooser& chooser_;
   Preferences& preferences_;
   Notices& notices_;
+  TimelinePanel& timeline_;
   ExportDialog export_dialog_;
   EntriesDialog entries_;
   const Dialog entries_dialog_{"entries", [this] {

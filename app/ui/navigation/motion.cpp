@@ -1,7 +1,7 @@
 #include "app/ui/navigation/motion.h"
 
 #include "app/ui/picture/placement.h"
-#include "export/film/flight.h"
+#include "export/film/path/flight.h"
 
 namespace mscope {
 

@@ -40,7 +40,7 @@ std::string work_text(const Pane& pane) {
   return "failed";
 }
 
-bool draw_status_line(const Pane& pane, bool with_first_steps) {
+bool draw_status_line(const Pane& pane, bool with_first_steps, float foot) {
   const LiveStatus& status = pane.status();
   const auto dot = [] {
     ImGui::SameLine();
@@ -48,7 +48,7 @@ bool draw_status_line(const Pane& pane, bool with_first_steps) {
     ImGui::SameLine();
   };
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ui::em(0.75F), ui::em(0.35F)});
-  ui::begin_overlay("status", {ui::em(0.6F), ImGui::GetIO().DisplaySize.y - ui::em(0.6F)}, {0, 1},
+  ui::begin_overlay("status", {ui::em(0.6F), foot - ui::em(0.6F)}, {0, 1},
                     ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoNav |
                         ImGuiWindowFlags_NoBringToFrontOnFocus);
   ImGui::PopStyleVar();

@@ -11,6 +11,6 @@ std::string device_title(const LiveStatus& status);
 std::string work_text(const Pane& pane);
 
 /// Draws the line at the foot of the window. Returns whether the device's name was clicked.
-bool draw_status_line(const Pane& pane, bool with_first_steps);
+bool draw_status_line(const Pane& pane, bool with_first_steps, float foot);
 
 }  // namespace mscope

@@ -95,6 +95,11 @@ Json describe(const Controls& controls) {
       {"dialog", controls.open_dialog()},
       {"scenery", pick(controls.find().picture_content(),
                        {"detail", "sparse", "computing", "inside", "out of iterations", "empty"})}};
+  if (const TimelinePanel& timeline = controls.timeline(); timeline.is_open()) {
+    tools["timeline"] = {{"stops", timeline.draft().film.stops.size()},
+                         {"time", timeline.playhead()},
+                         {"playing", timeline.playing()}};
+  }
   if (const auto& found = controls.find().minibrots().found) {
     tools["minibrot"] = {
         {"re", found->re.text()}, {"im", found->im.text()}, {"period", found->period}};

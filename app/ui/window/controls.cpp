@@ -97,7 +97,7 @@ void Controls::escape() {
       ui::return_keyboard_to_picture())
     return;
 
-  bool acted = navigation_.moving() || colour_.cycling();
+  bool acted = timeline_.pause() || navigation_.moving() || colour_.cycling();
   navigation_.stop();
   colour_.set_cycling(false);
   notices_.dismiss_all();
@@ -131,6 +131,7 @@ void Controls::update(double seconds) {
   notices_.attempt([&] { inspector_.update(); });
   formula_.update();
   files_.update();
+  timeline_.update();
   notices_.attempt([&] { timer_.update(); });
   exports_.update();
   if (work_) work_->update();
@@ -143,11 +144,16 @@ void Controls::shut_down() {
   find_.cancel();
 }
 
+float Controls::foot() const {
+  const float whole = ImGui::GetIO().DisplaySize.y;
+  return std::max(whole - static_cast<float>(preferences_.panel_visible ? timeline_.height() : 0),
+                  1.F);
+}
+
 float Controls::side_width() const { return std::max(panel_width(), formula_.dialog_width()); }
 
 Rect Controls::picture_area() const {
-  const ImVec2 screen = ImGui::GetIO().DisplaySize;
-  const Rect whole(0, 0, screen.x, screen.y);
+  const Rect whole(0, 0, ImGui::GetIO().DisplaySize.x, foot());
   const int left = side_width() + 2 * panel_margin();
   const bool beside = formula_.dialog_width() > 0 ||
                       (preferences_.panel_visible && devices_.side_by_side.size() > 1);
@@ -160,12 +166,13 @@ void Controls::draw(bool always_notices) {
   inspector_.draw_overlays();
   if (preferences_.panel_visible) {
     if (formula_.dialog_width() == 0) draw_side_panel();
+    if (timeline_.draw()) files_.toggle_video();
     // Panes that are side by side have their labels at the very top.
     find_.draw_badges(panes_.all().size() > 1 ? ui::em(6) : panel_margin());
     const bool untouched = navigation_.view() == View{} && !navigation_.can_go_back();
     if (panes_.all().size() > 1) {
       devices_panel_.draw_pane_labels();
-    } else if (draw_status_line(panes_.first(), untouched)) {
+    } else if (draw_status_line(panes_.first(), untouched, foot())) {
       preferences_.open_sections.insert("Devices");
     }
   }
@@ -185,7 +192,7 @@ void Controls::draw_side_panel() {
     if (!open) open_sections.erase(title);
     return open;
   };
-  const float tallest = ImGui::GetIO().DisplaySize.y - status_height() - 2 * panel_margin();
+  const float tallest = foot() - status_height() - 2 * panel_margin();
   ImGui::SetNextWindowSizeConstraints({panel_width(), 0},
                                       {panel_width(), std::max(tallest, ui::em(3))});
   ui::begin_overlay("panel", {panel_margin(), panel_margin()}, {0, 0},
@@ -265,7 +272,7 @@ void Controls::draw_cards() {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   const bool panel = preferences_.panel_visible;
   const float left = panel && screen.x > 2 * side_width() ? side_width() + panel_margin() : 0;
-  ui::CardColumn cards({(left + screen.x) / 2, screen.y - status_height() - panel_margin()},
+  ui::CardColumn cards({(left + screen.x) / 2, foot() - status_height() - panel_margin()},
                        screen.x - left - 2 * panel_margin());
   exports_.draw_cards(cards);
   formula_.draw_card(cards);

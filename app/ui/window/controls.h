@@ -30,8 +30,8 @@ class Controls {
   /// With `always_notices`, notices are drawn even while the panel is hidden.
   void draw(bool always_notices);
 
-  /// The whole window, less the formula's editor, or the panel when that would cover one of several
-  /// panes.
+  /// The whole window, less the timeline and the formula's editor, or the panel when that would
+  /// cover one of several panes.
   Rect picture_area() const;
 
   /// Whether the arrows, Tab, Enter and Space work controls, in place of moving the picture.
@@ -43,7 +43,7 @@ class Controls {
 
   /// Restores the last window's undo history and film plan, and keeps this one's.
   void keep_work() {
-    notices_.attempt([&] { work_.emplace(navigation_, files_.film_plan()).restore(); });
+    notices_.attempt([&] { work_.emplace(navigation_, timeline_.draft()).restore(); });
   }
 
   /// Asks first when an unfinished picture or video would be lost.
@@ -60,10 +60,13 @@ class Controls {
   const DevicesPanel& devices_panel() const { return devices_panel_; }
   const DeviceTimer& timer() const { return timer_; }
   const Exports& exports() const { return exports_; }
+  const TimelinePanel& timeline() const { return timeline_; }
   const char* open_dialog() const { return chooser_.is_open() ? "file" : dialogs_.open_name(); }
 
  private:
   ShortcutGroup window_shortcuts();
+  /// The window's height, less the timeline's.
+  float foot() const;
   void escape();
   void toggle_panel();
   /// Of the side panel, or of the formula's editor in its place.
@@ -92,12 +95,14 @@ class Controls {
   FindPanel find_;
   Inspector inspector_{navigation_, panes_, gestures_, preferences_};
   DevicesPanel devices_panel_{navigation_, devices_, panes_, timer_, dialogs_, chooser_, notices_};
-  FilesPanel files_{navigation_, panes_,   devices_,     exports_,
-                    dialogs_,    chooser_, preferences_, notices_};
+  TimelinePanel timeline_{navigation_, chooser_, notices_};
+  FilesPanel files_{navigation_, panes_,       devices_, exports_, dialogs_,
+                    chooser_,    preferences_, notices_, timeline_};
   std::optional<WorkKeeper> work_;
   const std::vector<ShortcutGroup> shortcuts_{
-      place_.shortcuts(),  find_.shortcuts(),          formula_.shortcuts(), inspector_.shortcuts(),
-      colour_.shortcuts(), devices_panel_.shortcuts(), files_.shortcuts(),   window_shortcuts()};
+      place_.shortcuts(),     find_.shortcuts(),     formula_.shortcuts(),
+      inspector_.shortcuts(), colour_.shortcuts(),   devices_panel_.shortcuts(),
+      files_.shortcuts(),     timeline_.shortcuts(), window_shortcuts()};
   const Dialog help_dialog_{"help", [this] { return draw_help_dialog(shortcuts_); }};
   const Dialog quit_dialog_{"quit", [this] { return draw_quit_question(); }};
   bool had_popup_ = false;

@@ -178,7 +178,8 @@ void MainWindow::update_shader() {
     throw std::runtime_error("the shader cannot be used");
   // After a driver's fault, exports resume, and they may have shaders of their own.
   const bool restarted = !earlier_faults().empty() || display_was_lost();
-  if (!shader_painter_ && (navigation_.colouring().shader || restarted))
+  if (!shader_painter_ &&
+      (navigation_.colouring().shader || controls_.timeline().draft().has_shader() || restarted))
     shader_painter_.emplace(context_->make_shared_context());
 }
 

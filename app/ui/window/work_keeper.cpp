@@ -39,8 +39,7 @@ std::string WorkKeeper::to_text() {
   return json_text(nlohmann::json{{"format", work_version},
                                   {"past", steps_of(navigation_.past())},
                                   {"future", steps_of(navigation_.future())},
-                                  {"film", film_to_text(plan_.film)},
-                                  {"backward", plan_.backward}});
+                                  {"film", film_to_text(draft_.film)}});
 }
 
 void WorkKeeper::restore() {
@@ -53,8 +52,9 @@ void WorkKeeper::restore() {
             location_from_text(step.at("location").get<std::string>(), key).accept_shader());
       return steps;
     };
-    plan_ = {film_from_text(contents.at("film").get<std::string>(), "film", {}),
-             contents.at("backward").get<bool>()};
+    Film film = film_from_text(contents.at("film").get<std::string>(), "film", {});
+    film.accept_shaders();
+    draft_.restore(std::move(film));
     navigation_.set_history(steps_in("past"), steps_in("future"));
   };
   if (const auto problem = read_stored(work_path(), take)) throw std::runtime_error(*problem);
@@ -66,9 +66,10 @@ void WorkKeeper::restore() {
 }
 
 void WorkKeeper::update() {
-  if (navigation_.history_changes() == remembered_changes_ && plan_ == remembered_plan_) return;
+  if (navigation_.history_changes() == remembered_changes_ && draft_.film == remembered_film_)
+    return;
   remembered_changes_ = navigation_.history_changes();
-  remembered_plan_ = plan_;
+  remembered_film_ = draft_.film;
   remember(work_state_name, to_text());
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "app/ui/files/film_editor.h"
+#include "app/ui/navigation/navigation.h"
+#include "app/ui/timeline/film_draft.h"
 
 namespace mscope {
 
@@ -8,7 +9,7 @@ namespace mscope {
 /// a file for the next window.
 class WorkKeeper {
  public:
-  WorkKeeper(Navigation& navigation, FilmPlan& plan) : navigation_(navigation), plan_(plan) {}
+  WorkKeeper(Navigation& navigation, FilmDraft& draft) : navigation_(navigation), draft_(draft) {}
 
   /// Puts back what the last window left. Throws std::runtime_error.
   void restore();
@@ -21,10 +22,10 @@ class WorkKeeper {
   std::string to_text();
 
   Navigation& navigation_;
-  FilmPlan& plan_;
+  FilmDraft& draft_;
   std::string stored_;  ///< The state that the file had when the window opened.
   int remembered_changes_ = -1;
-  FilmPlan remembered_plan_;
+  Film remembered_film_;
   /// Of the steps that were last written, since most are the same the next time.
   std::vector<std::pair<Location, std::string>> texts_;
 };

@@ -9,6 +9,7 @@
 #include "base/progress.h"
 #include "engine/cpu/iterate.h"
 #include "engine/cpu/paint.h"
+#include "engine/cpu/smooth_cells.h"
 #include "engine/typed/native_tile.h"
 #include "engine/typed/repair.h"
 
@@ -34,14 +35,19 @@ class CpuEngine final : public Engine {
     const int columns = divide_up(rect.width, width);
     // A small tile is cut finer, so that every thread has several blocks.
     const int fair_rows = divide_up(rect.height, tile.stride) * columns / (4 * threads_);
-    const int height = std::clamp(fair_rows, 2, cpu::block_rows) * tile.stride;
+    std::optional<cpu::SmoothCells> smooth;
+    if (cpu::SmoothCells::serves(job, tile)) smooth.emplace(job, rect, stop);
+    const int height =
+        std::clamp(fair_rows, smooth ? cpu::block_rows : 2, cpu::block_rows) * tile.stride;
     std::vector<std::vector<Sample>> lost(Size{columns, divide_up(rect.height, height)}.area());
     timed(lost.size(), [&](size_t item) {
       const int x = static_cast<int>(item % columns) * width;
       const int y = static_cast<int>(item / columns) * height;
-      const Rect block{rect.x + x, rect.y + y, std::min(width, rect.width - x),
-                       std::min(height, rect.height - y)};
+      Rect block{rect.x + x, rect.y + y, std::min(width, rect.width - x),
+                 std::min(height, rect.height - y)};
       throw_if_stopped(stop);
+      if (smooth) block = smooth->fill(block, frame, stop);
+      if (block.size().area() == 0) return;
       if (!job.typed) return cpu::iterate_block(job, {block, tile.stride}, frame, stop);
       lost[item] = cpu::interpret_block(job, {block, tile.stride}, frame, stop);
     });
@@ -146,6 +152,13 @@ class CpuEngine final : public Engine {
     return best;
   }
 
+  cpu::FrameView view_of(Layer layer) {
+    const cpu::Frame of = frame(layer);
+    cpu::FrameView view{{.traces = of.traces}, size_};
+    for_each_channel([](auto& to, auto* from) { to = from; }, view, of);
+    return view;
+  }
+
  private:
   Channels<cpu::Plane>& memory_of(Layer layer) { return layers_.at(static_cast<size_t>(layer)); }
 
@@ -154,13 +167,6 @@ class CpuEngine final : public Engine {
     for_each_channel([&](auto*& values, auto& plane) { values = plane.reserve(size_.area()); },
                      result, memory_of(layer));
     return result;
-  }
-
-  cpu::FrameView view_of(Layer layer) {
-    const cpu::Frame of = frame(layer);
-    cpu::FrameView view{{.traces = of.traces}, size_};
-    for_each_channel([](auto& to, auto* from) { to = from; }, view, of);
-    return view;
   }
 
   void timed(size_t items, const std::function<void(size_t)>& work) {
@@ -189,6 +195,11 @@ class CpuEngine final : public Engine {
 };
 
 }  // namespace
+
+std::optional<cpu::FrameView> native_picture(Engine& engine) {
+  auto* const native = dynamic_cast<CpuEngine*>(&engine);
+  return native != nullptr ? std::optional(native->view_of(Layer::picture)) : std::nullopt;
+}
 
 std::unique_ptr<Engine> make_cpu_engine(const DeviceFacts& device) {
   return std::make_unique<CpuEngine>(device);

@@ -47,6 +47,9 @@ class OpenClEngine final : public Engine {
   void run_trial(const Job& job);
 
   Launcher& launcher() { return launcher_; }
+  /// For work on the same device, such as a film's. Call them with_driver().
+  DeviceFrame frame_of(Layer layer);
+  ShapedKernel& frame_kernel(const char* name);
 
  private:
   template <class>
@@ -63,8 +66,6 @@ class OpenClEngine final : public Engine {
   void require_trusted(const Job& job);
   FrameMemory& memory_of(Layer layer) { return layers_.at(static_cast<size_t>(layer)); }
   DeviceFrame frame_in(FrameMemory& memory, Size size) const;
-  DeviceFrame frame_of(Layer layer);
-  ShapedKernel& frame_kernel(const char* name);
   void fetch(const DeviceFrame& from, size_t first, EscapeData& data);
   void fetch_survey(const DeviceFrame& from, EscapeData& data);
   void start_resample(Layer layer, const DeviceFrame& to, int x, int y, int step);

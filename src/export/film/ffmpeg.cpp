@@ -14,6 +14,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Without this, a Matroska file gets a random identifier.
+constexpr std::string_view repeatable = "-fflags +bitexact";
+
 /// Spells a path so that ffmpeg cannot take it for an option or a protocol.
 std::string url_of(const fs::path& path) { return "file:" + fs::absolute(path).string(); }
 
@@ -35,12 +38,13 @@ std::unique_ptr<Process> start(const std::vector<std::pair<std::string, fs::path
   } catch (const std::system_error& error) {
     if (error.code() != std::errc::no_such_file_or_directory) throw;
     throw std::runtime_error(
-        "an .mp4 needs the program ffmpeg, which is not on PATH. Install it (sudo apt-get install "
+        "this kind of film needs the program ffmpeg, which is not on PATH. Install it (sudo "
+        "apt-get install "
         "ffmpeg, brew install ffmpeg, or winget install ffmpeg), or write an uncompressed .y4m");
   }
 }
 
-void finish(Process& ffmpeg, const std::string& task, const std::stop_token& stop) {
+void run_to_end(Process& ffmpeg, const std::string& task, const std::stop_token& stop) {
   ffmpeg.close_input();
   const ProcessEnd end = ffmpeg.wait(Clock::time_point::max(), stop).value();
   if (!end.succeeded()) {
@@ -56,45 +60,79 @@ void require_ffmpeg(const fs::path& output) {
     throw InputError(fmt::format("{}: ffmpeg cannot join files whose path has a line break",
                                  in_quotes(output.string())));
   }
-  finish(*start({{"-version", {}}}), "start", {});
+  run_to_end(*start({{"-version", {}}}), "start", {});
 }
 
-void require_sound(const fs::path& path) {
-  const auto ffmpeg = start({{"-i", path}, {"-map 0:a:0 -t 0.1 -f null -", {}}});
+void require_encoders(const VideoJob& job) {
+  const Encoding encoding = encoding_for(job.output, job.encoder, job.format.depth);
   try {
-    finish(*ffmpeg, "read sound from " + path.string(), {});
+    PartEncoder trial(job.output, job, {});
+    trial.write(std::string(frame_format_of(job).bytes(), 1));
+    trial.finish();
+  } catch (const std::runtime_error& failure) {
+    const std::string message = fmt::format(
+        "the encoder {} cannot make this film. `ffmpeg -encoders` lists those that --codec takes. "
+        "{}",
+        encoding.encoder, failure.what());
+    if (job.encoder.codec.empty()) throw std::runtime_error(message);
+    throw InputError(message);
+  }
+  if (job.film.sound.empty()) return;
+  const auto ffmpeg = start(
+      {{"-i", job.film.sound},
+       {fmt::format("-map 0:a:0 -t 0.1 -c:a {} -f null -", container_of(job.output).sound_encoder),
+        {}}});
+  try {
+    run_to_end(*ffmpeg, "take sound from " + job.film.sound.string(), {});
   } catch (const std::runtime_error& failure) {
     throw InputError(failure.what());
   }
 }
 
-Mp4Encoder::Mp4Encoder(const fs::path& path, Size size, FrameRate fps, std::stop_token stop)
-    : path_(path), stop_(std::move(stop)), pending_(path) {
+PartEncoder::PartEncoder(const fs::path& path, const VideoJob& job, std::stop_token stop)
+    : task_("write " + path.string()),
+      stop_(std::move(stop)),
+      format_(frame_format_of(job)),
+      pending_(path) {
+  const Encoding encoding = encoding_for(job.output, job.encoder, job.format.depth);
   // From version 7 on, ffmpeg converts frames unless the input is labelled as the output is.
-  constexpr std::string_view colours =
-      "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv "
-      "-chroma_sample_location center";
-  // x264's output depends on its number of threads, which must therefore not follow the host's.
-  ffmpeg_ =
-      start({{fmt::format("-f rawvideo -pixel_format yuv420p -video_size {}x{} -framerate {} "
-                          "{} -i pipe:0 -c:v libx264 -preset fast -crf 18 -threads 12 {} -f mp4",
-                          size.width, size.height, fps.text(), colours, colours),
-              pending_.path()}});
+  const std::string_view colours =
+      encoding.planes ? "-colorspace bt709 -color_primaries bt709 -color_trc bt709 "
+                        "-color_range tv -chroma_sample_location center"
+                      : "";
+  ffmpeg_ = start(
+      {{fmt::format("-f rawvideo -pixel_format {} -video_size {}x{} -framerate {} {} -i pipe:0 "
+                    "-c:v {} {} {} {} -f {}",
+                    encoding.pixel_format, format_.size.width, format_.size.height,
+                    job.film.fps.text(), colours, encoding.encoder, encoding.options, colours,
+                    repeatable, container_of(job.output).part_muxer),
+        pending_.path()}});
 }
 
-void Mp4Encoder::write(std::string_view frame) {
+void PartEncoder::write(std::string_view frame) {
+  std::vector<uint32_t> pixels;
+  if (!format_.planes) {
+    const std::vector<Light> light = light_of(frame);
+    for (int i = 0; i < std::ssize(light); ++i) {
+      pixels.push_back(kernel::to_bytes(kernel::mean_colour(light[i], 1), i % format_.size.width,
+                                        i / format_.size.width));
+    }
+    frame = {reinterpret_cast<const char*>(pixels.data()), std::span(pixels).size_bytes()};
+  }
   if (ffmpeg_->write(frame, stop_)) return;
-  finish(*ffmpeg_, "write " + path_.string(), stop_);
-  throw std::runtime_error("ffmpeg ended before the last frame of " + path_.string());
+  finish();
+  throw std::runtime_error("ffmpeg ended before it could " + task_);
 }
 
-void Mp4Encoder::commit() {
-  finish(*ffmpeg_, "write " + path_.string(), stop_);
+void PartEncoder::finish() { run_to_end(*ffmpeg_, task_, stop_); }
+
+void PartEncoder::commit() {
+  finish();
   pending_.commit(true);
 }
 
-void join_mp4(const std::vector<Clip>& clips, FrameRate fps, const fs::path& sound,
-              const fs::path& output, const std::stop_token& stop) {
+void join_clips(const std::vector<Clip>& clips, FrameRate fps, const SoundTrack& sound,
+                const fs::path& output, const std::stop_token& stop) {
   // Names are absolute, because ffmpeg resolves others as URLs, and cuts a folder's name at # or ?.
   // Lengths are given, because an .mp4 rounds its own to milliseconds, and playback would stutter.
   std::string text = "ffconcat version 1.0\n";
@@ -109,17 +147,30 @@ void join_mp4(const std::vector<Clip>& clips, FrameRate fps, const fs::path& sou
   const PendingFile list(fs::path(output) += ".ffconcat");  // Never committed, so it is removed.
   write_file_atomically(list.path(), text);
 
-  PendingFile pending(output);
-  std::vector<std::pair<std::string, fs::path>> options{{"-f concat -safe 0 -i", list.path()}};
-  if (!sound.empty()) {
-    options.emplace_back("-i", sound);
+  const Container& container = container_of(output);
+  const std::string task = "write " + output.string();
+  const std::pair<std::string, fs::path> frames_in{"-f concat -safe 0 -i", list.path()};
+  std::vector options{frames_in};
+  const PendingFile palette(fs::path(output) += ".png");
+  if (container.is_gif) {
+    // One palette for all frames, and an ordered dither, keep still parts from flickering.
+    run_to_end(*start({frames_in, {"-vf palettegen -f image2pipe -c:v png", palette.path()}}), task,
+               stop);
+    options.emplace_back("-f png_pipe -i", palette.path());
+    options.emplace_back("-lavfi paletteuse=dither=bayer:bayer_scale=4", "");
+  } else if (!sound.path.empty()) {
+    options.emplace_back("-i", sound.path);
     options.emplace_back(
-        fmt::format("-map 0:v -map 1:a:0 -af apad,atrim=end={}us -c:a aac -b:a 256k",
-                    microseconds()),
+        fmt::format(
+            "-map 0:v -map 1:a:0 -af apad,atrim=start={}us:duration={}us,asetpts=N/SR/TB -c:a {}",
+            std::llround(1e6 * sound.start), microseconds(), container.sound_encoder),
         "");
   }
-  options.emplace_back("-c:v copy -movflags +faststart -f mp4", pending.path());
-  finish(*start(options), "write " + output.string(), stop);
+  PendingFile pending(output);
+  options.emplace_back(
+      fmt::format("{} {} -f {}", container.is_gif ? "" : "-c:v copy", repeatable, container.muxer),
+      pending.path());
+  run_to_end(*start(options), task, stop);
   pending.commit(true);
 }
 

@@ -4,31 +4,34 @@
 #include <stop_token>
 
 #include "base/files.h"
-#include "base/geometry.h"
 #include "base/process.h"
-#include "io/places/film.h"
+#include "export/film/video.h"
 
 namespace mscope {
 
 // Each of these throws std::runtime_error with ffmpeg's own message, or with how to install it.
 
-/// Checks, before any frame is made, that ffmpeg starts and accepts this file name.
+/// Checks that ffmpeg starts, and accepts this file name.
 void require_ffmpeg(const std::filesystem::path& output);
 
-/// Throws InputError unless ffmpeg can read sound from the file.
-void require_sound(const std::filesystem::path& path);
+/// Tries the job's encoders, on a blank frame and on the start of its sound. Throws InputError when
+/// the fault may be the user's choice.
+void require_encoders(const VideoJob& job);
 
-/// Encodes 4:2:0 frames to H.264. The destination changes only on commit().
-class Mp4Encoder {
+/// Encodes one part of a job's film. The destination changes only on commit().
+class PartEncoder {
  public:
-  Mp4Encoder(const std::filesystem::path& path, Size size, FrameRate fps, std::stop_token stop);
+  PartEncoder(const std::filesystem::path& path, const VideoJob& job, std::stop_token stop);
 
+  /// In the job's FrameFormat.
   void write(std::string_view frame);
+  void finish();
   void commit();
 
  private:
-  std::filesystem::path path_;
+  std::string task_;
   std::stop_token stop_;
+  FrameFormat format_;
   PendingFile pending_;
   std::unique_ptr<Process> ffmpeg_;
 };
@@ -38,9 +41,13 @@ struct Clip {
   int frames = 0;
 };
 
-/// Joins what Mp4Encoder wrote, without encoding it again. `sound`, unless empty, is cut or padded
-/// with silence to the same length.
-void join_mp4(const std::vector<Clip>& clips, FrameRate fps, const std::filesystem::path& sound,
-              const std::filesystem::path& output, const std::stop_token& stop);
+struct SoundTrack {
+  std::filesystem::path path;  ///< May be empty.
+  double start = 0;            ///< The seconds of it that are left out.
+};
+
+/// Joins what PartEncoder wrote. The sound is cut or padded with silence to the same length.
+void join_clips(const std::vector<Clip>& clips, FrameRate fps, const SoundTrack& sound,
+                const std::filesystem::path& output, const std::stop_token& stop);
 
 }  // namespace mscope

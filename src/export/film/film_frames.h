@@ -1,47 +1,72 @@
 #pragma once
 
-#include <deque>
 #include <future>
-#include <list>
 #include <map>
+#include <span>
 
-#include "export/film/frame_mixer.h"
+#include "export/film/kept_keyframes.h"
 #include "export/film/keyframes.h"
+#include "export/film/mixer/native_mixer.h"
+#include "export/film/path/leg_fit.h"
 
 namespace mscope {
 
-/// Makes some of a film's frames, in order. The device renders the next keyframe while the
-/// processor colours and mixes frames from the last two.
+/// Makes a film's frames, on the renderer's device when they fit there.
 class FilmFrames {
  public:
-  /// Fits the palette along the film first. Throws Cancelled.
-  FilmFrames(StillRenderer& renderer, const VideoJob& job, std::vector<int> frames,
-             const Progress& progress, const std::stop_token& stop);
+  /// Takes a frame in the job's FrameFormat. It runs on another thread, a frame at a time and in
+  /// order, while later frames are made.
+  using Sink = std::function<void(int frame, std::string_view bytes)>;
+
+  FilmFrames(StillRenderer& renderer, VideoJob job, std::stop_token stop);
+  FilmFrames(const FilmFrames&) = delete;
+  FilmFrames& operator=(const FilmFrames&) = delete;
   ~FilmFrames();
 
-  /// The frame's light, which lasts until the next call. Throws Cancelled.
-  std::span<const Light> next();
+  /// Fits the palette along the legs that these frames are on. Throws Cancelled.
+  void fit_colours(std::span<const int> frames, const Progress& progress = {});
+  /// Returns when the sink has taken them all. Throws Cancelled, and whatever the sink throws.
+  void make(std::span<const int> frames, const Sink& sink, const Progress& progress = {});
+
+  /// The colours of a moment, with its fit locked. `render` draws its view alike with them.
+  Colouring colouring_at(const Timeline::Moment& moment, std::optional<int> side = {});
+
+  const FilmTimes& times() const { return times_; }
+  bool mixes_on_device() const { return on_device_ != nullptr; }
 
  private:
-  void fit_leg(int leg, const Progress& progress, const std::stop_token& stop);
-  /// Its fit is always locked.
-  Colouring colouring_at(const Timeline::Moment& moment) const;
-  void start_keyframe();
-  const Keyframe& keyframe(const KeyframeId& id);
+  /// The device's mixer has gone with its keyframes, and the native one must carry on.
+  struct MixerLost {
+    std::exception_ptr cause;  ///< Null unless the device is at fault, and has yet to be given up.
+  };
 
-  VideoJob job_;
-  Timeline timeline_;
-  std::vector<int> frames_;
-  size_t made_ = 0;
-  std::map<int, std::vector<Fit>> fits_;  ///< For each leg, at equal steps from end to end.
-  std::deque<KeyframeId> wanted_;         ///< The first is the one that `coming_` holds.
-  std::list<std::pair<KeyframeId, Keyframe>> ready_;
-  Keyframe spent_;
-  KeyframeSource source_;
-  FrameMixer mixer_;
-  std::stop_source stop_;
-  std::stop_callback<std::function<void()>> on_stop_;
-  std::future<Keyframe> coming_;
+  const LegFit& fit_of(int leg, const Progress& progress = {});
+  /// Runs work(mixer), and turns a DeviceError into MixerLost.
+  template <class Work>
+  auto with_mixer(const Work& work);
+  void leave_device();
+  void draw(const Keyframe& keyframe, int slot);
+  /// Returns its slot. That of `other` is left alone.
+  int hold(const Keyframe& keyframe, const std::optional<Keyframe>& other);
+  void expose(const Shot& shot, bool last, int tray);
+  void finish_writing(int tray);
+
+  StillRenderer& renderer_;
+  const VideoJob job_;
+  const std::stop_token stop_;
+  const Timeline timeline_;
+  KeyframePlan plan_;
+  const MixerLoad load_;
+  std::optional<KeptKeyframes> kept_;
+  std::map<int, LegFit> fits_;
+
+  NativeMixer native_;
+  std::unique_ptr<Mixer> on_device_;
+  bool may_use_device_;  ///< Until the first keyframe has settled where the frames are made.
+  bool has_lost_mixer_ = false;
+  std::array<std::optional<Keyframe>, Mixer::slots> held_;
+  std::array<std::shared_future<void>, Mixer::trays> writing_;
+  FilmTimes times_;
 };
 
 }  // namespace mscope

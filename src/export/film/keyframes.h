@@ -1,62 +1,82 @@
 #pragma once
 
-#include "export/film/keyframe.h"
-#include "export/film/timeline.h"
+#include <map>
+
+#include "export/film/mixer/mixer.h"
+#include "export/film/path/timeline.h"
 #include "export/film/video.h"
 
 namespace mscope {
 
-/// Names a keyframe. A frame that only magnifies an end of its leg is mixed from that end's
-/// keyframes at the whole heights above and below it. Any other frame is a keyframe of its own.
-struct KeyframeId {
+/// A picture that frames are made from.
+struct Keyframe {
   int leg = 0;
-  std::optional<int> end;  ///< As in Flight::Magnification; absent for a frame's own keyframe.
-  double place = 0;        ///< The height above that end, or else the distance along the flight.
+  int side = 0;
+  View view;
+  Size size;
+  /// When its colours never change: the leg's progress at which they are taken.
+  std::optional<double> coloured_at;
 
-  bool operator==(const KeyframeId&) const = default;
+  bool operator==(const Keyframe&) const = default;
 };
 
-struct FrameSources {
-  KeyframeId outer;
-  KeyframeId inner;   ///< The same as `outer` when one is enough.
-  double height = 0;  ///< As for FrameMixer::mix().
+/// One exposure of a frame, before it has its colours.
+struct Shot {
+  Timeline::Moment moment;
+  View view;
+  Keyframe outer;
+  std::optional<Keyframe> inner;
+  kernel::MixParameters mix{};
+  double frames_served = 0;  ///< By `outer`, when frames are blended from it; otherwise 0.
 };
 
-FrameSources sources_of(const Timeline& timeline, const Timeline::Moment& moment);
-
-/// Those that `next` needs and `last` lacks, the outer one first.
-std::vector<KeyframeId> keyframes_to_add(const FrameSources& last, const FrameSources& next);
-
-/// How many keyframes the whole film needs.
-int count_keyframes(const Timeline& timeline);
-
-/// A keyframe has this many samples across each pixel of the video.
-inline int keyframe_density(const VideoJob& job) { return 2 * job.format.supersample; }
-
-/// What a leg's keyframes cover, in the video's pixels. In a leg that turns, it is a square around
-/// the frame's diagonal.
-Size canvas_size(const Timeline::Leg& leg, Size frame);
-
-Goal keyframe_goal(const VideoJob& job, const Timeline& timeline, const KeyframeId& id);
-
-/// Computes what a film needs of the fractal, or takes it from the job's keyframe folder.
-class KeyframeSource {
+/// Decides what each frame is made from. That depends on the job alone, so that shards agree.
+///
+/// While a film only magnifies and turns a view, it has a keyframe for each doubling, and a frame
+/// blends the two around it. Where that would take more samples than drawing each frame, and
+/// everywhere else, a frame is a keyframe of its own.
+class KeyframePlan {
  public:
-  KeyframeSource(StillRenderer& renderer, const VideoJob& job, const Timeline& timeline);
+  /// Both must outlive it.
+  KeyframePlan(const VideoJob& job, const Timeline& timeline) : job_(job), timeline_(timeline) {}
 
-  /// Reuses the memory of `spent`, which may be empty.
-  Keyframe keyframe(const KeyframeId& id, Keyframe spent, const std::stop_token& stop);
+  /// In order of time.
+  std::vector<Shot> shots_of(int frame);
 
-  /// The fit that `render` would give this moment's view.
-  Fit fit(const Timeline::Moment& moment, const std::stop_token& stop);
+  Goal goal_of(const Keyframe& keyframe) const;
+  /// For the fit of the view at that progress.
+  Goal survey_goal(int leg, double progress) const;
+
+  /// What the film asks of a mixer, and how many keyframes and texels it needs, from a sample of
+  /// its frames.
+  struct Totals {
+    MixerLoad load;
+    double keyframes = 0;
+    double texels = 0;
+    double exposures = 0;
+  };
+  Totals totals();
 
  private:
-  /// Empty when the job keeps no keyframes.
-  std::filesystem::path file_for(const Goal& goal, const char* ending) const;
+  /// The part of a leg that lies within one doubling below a keyframe.
+  struct Doubling {
+    double top = 0;  ///< The progress at which it is nearest the keyframe.
+    Size size;       ///< The keyframe's.
+    double frames = 0;
+    bool is_blended = false;
+  };
 
-  StillRenderer& renderer_;
+  int density() const;
+  const Doubling& doubling_below(int leg, int end, int height);
+  Keyframe keyframe_at(int leg, int side, int end, int height);
+  Keyframe with_colours(Keyframe keyframe, double progress) const;
+  Shot shot_at(const Timeline::Moment& moment, int side);
+  int exposures_of(int frame) const;
+  Goal goal_on_leg(int leg, const View& view, Size size) const;
+
   const VideoJob& job_;
   const Timeline& timeline_;
+  std::map<std::array<int, 3>, Doubling> doublings_;
 };
 
 }  // namespace mscope

@@ -4,23 +4,18 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "base/system.h"
 #include "export/film/ffmpeg.h"
 #include "export/film/film_frames.h"
+#include "export/film/needs.h"
 #include "export/film/video_parts.h"
-#include "export/picture/picture.h"
 #include "supervisor/worker.h"
 
 namespace mscope {
 
 namespace {
 
-/// Three keyframes are in memory at once, which takes from 12 to 96 bytes a texel.
-constexpr size_t max_keyframe_area = 150'000'000;
-
-// The rates of one core, for estimates.
-constexpr double mixed_pixels_per_second = 30e6;
-constexpr double encoded_pixels_per_second = 8e6;
+/// In a frame. The mixers count a keyframe's texels in 31 bits.
+constexpr size_t max_samples = 37'500'000;
 
 void check_output(const std::filesystem::path& output) {
   const Format& kind = film_format(output);
@@ -32,22 +27,21 @@ void append_frames(std::vector<int>& frames, int first, int count) {
   for (int i = 0; i < count; ++i) frames.push_back(first + i);
 }
 
-void stream_video(StillRenderer& renderer, const VideoJob& job, const Progress& progress,
-                  const std::stop_token& stop) {
+FilmTimes stream_video(StillRenderer& renderer, const VideoJob& job, const Progress& progress,
+                       const std::stop_token& stop) {
+  const auto [first, end] = frames_of(job, Timeline(job.film, job.format.size));
   // Each frame is one piece of output, so a restarted worker knows where to carry on.
-  const int first = outputs_already_written();
-  const int count = Timeline(job.film, job.format.size).frames();
+  const int next = first + outputs_already_written();
   std::vector<int> wanted;
-  append_frames(wanted, first, count - first);
-  FilmFrames frames(renderer, job, std::move(wanted), progress, stop);
-  std::string frame;
-  std::string piece;
-  for (int i = first; i < count; ++i) {
-    if (progress) progress("frames", static_cast<double>(i) / count);
-    piece.assign(i == 0 ? y4m_header(job.format.size, job.film.fps) : "");
-    encode_video_frame(frames.next(), job.format.size, frame);
-    write_output(piece.append(y4m_frame_mark).append(frame));
-  }
+  append_frames(wanted, next, end - next);
+  FilmFrames frames(renderer, job, stop);
+  frames.fit_colours(wanted, progress);
+  const auto write = [&job, start = first](int frame, std::string_view bytes) {
+    std::string head = frame == start ? y4m_header(job.format.size, job.film.fps) : "";
+    write_output(head.append(y4m_frame_mark), bytes);
+  };
+  frames.make(wanted, write, progress);
+  return frames.times();
 }
 
 /// Frame 0 of zoom.png is zoom-000001.png.
@@ -72,66 +66,113 @@ void deal_with_later_pictures(const VideoJob& job) {
   }
 }
 
-void save_numbered_picture(const VideoJob& job, int frame, std::span<const Light> light) {
-  const std::filesystem::path path = numbered_picture(job.output, frame);
-  const auto writer = film_format(path).write_picture(path, job.format, "");
-  writer->add_rows({.rows = job.format.size.height, .light = light});
-  writer->commit();
-}
+/// Writes one part, from its frames in order.
+class PartWriter {
+ public:
+  PartWriter(const VideoJob& job, const std::filesystem::path& path, const std::stop_token& stop)
+      : job_(job), path_(path) {
+    const Stores stores = film_format(job.output).stores;
+    if (stores == Stores::encoded_frames) encoder_.emplace(path, job, stop);
+    if (stores == Stores::raw_frames) file_.emplace(path);
+  }
 
-void make_parts(StillRenderer& renderer, const VideoJob& job, const VideoParts& parts,
-                const Progress& progress, const std::stop_token& stop) {
+  void write(int frame, std::string_view bytes) {
+    if (encoder_) return encoder_->write(bytes);
+    if (file_) {
+      file_->write(y4m_frame_mark);
+      return file_->write(bytes);
+    }
+    const std::filesystem::path path = numbered_picture(job_.output, frame);
+    const auto writer = film_format(path).write_picture(path, job_.format, "");
+    writer->add_rows({.rows = job_.format.size.height, .light = light_of(bytes)});
+    writer->commit();
+  }
+
+  void commit() {
+    if (encoder_) return encoder_->commit();
+    if (file_) return file_->commit(true);
+    // The pictures are already in place, so the part only records that they are finished.
+    write_file_atomically(path_, "");
+  }
+
+ private:
+  const VideoJob& job_;
+  std::filesystem::path path_;
+  std::optional<PartEncoder> encoder_;
+  std::optional<OutputFile> file_;
+};
+
+FilmTimes make_parts(StillRenderer& renderer, const VideoJob& job, const VideoParts& parts,
+                     const Progress& progress, const std::stop_token& stop) {
   const Shard shard = job.shard.value_or(Shard());
   if (shard.index < 1 || shard.index > shard.count) throw InputError("there is no such shard");
-  std::vector<int> missing;
   std::vector<int> wanted;
   int total = 0;
   // Shards take parts in turn, because deep parts cost far more than shallow ones.
   for (int part = shard.index - 1; part < parts.count(); part += shard.count) {
     total += parts.frames_in(part);
     if (std::filesystem::exists(parts.path(part))) continue;
-    missing.push_back(part);
     append_frames(wanted, parts.first_frame(part), parts.frames_in(part));
   }
-  if (missing.empty()) return;
-  int done = total - static_cast<int>(wanted.size());
-  FilmFrames frames(renderer, job, std::move(wanted), progress, stop);
-  const auto next_frame = [&] {
-    if (progress) progress("frames", static_cast<double>(done++) / total);
-    return frames.next();
+  FilmFrames frames(renderer, job, stop);
+  frames.fit_colours(wanted, progress);
+  std::optional<PartWriter> writer;
+  const auto write = [&](int frame, std::string_view bytes) {
+    const int part = parts.part_of(frame);
+    if (frame == parts.first_frame(part)) writer.emplace(job, parts.path(part), stop);
+    writer.value().write(frame, bytes);
+    if (frame + 1 == parts.first_frame(part + 1)) writer.value().commit();
   };
-  std::string bytes;
-  const auto fill = [&](auto& file, int part, std::string_view mark) {
-    for (int i = 0; i < parts.frames_in(part); ++i) {
-      encode_video_frame(next_frame(), job.format.size, bytes);
-      if (!mark.empty()) file.write(mark);
-      file.write(bytes);
-    }
-  };
-  const Stores stores = film_format(job.output).stores;
-  for (const int part : missing) {
-    if (stores == Stores::encoded_frames) {
-      Mp4Encoder encoder(parts.path(part), job.format.size, job.film.fps, stop);
-      fill(encoder, part, "");
-      encoder.commit();
-    } else if (stores == Stores::colours) {
-      for (int frame = parts.first_frame(part); frame < parts.first_frame(part + 1); ++frame) {
-        save_numbered_picture(job, frame, next_frame());
-      }
-      // The pictures are already in place, so the part only records that they are finished.
-      write_file_atomically(parts.path(part), "");
-    } else {
-      OutputFile file(parts.path(part));
-      fill(file, part, y4m_frame_mark);
-      file.commit(true);
-    }
-  }
+  frames.make(wanted, write, [&](std::string_view stage, double done) {
+    if (progress) progress(stage, 1 - (1 - done) * static_cast<double>(wanted.size()) / total);
+  });
+  return frames.times();
+}
+
+bool is_gif(const std::filesystem::path& output) {
+  return film_format(output).stores == Stores::encoded_frames && container_of(output).is_gif;
+}
+
+void check_encoding(const VideoJob& job) {
+  const bool is_encoded = film_format(job.output).stores == Stores::encoded_frames;
+  if (!is_encoded && (!job.encoder.codec.empty() || job.encoder.quality))
+    throw InputError("--codec and --quality need a file that ffmpeg encodes, such as an .mkv");
+  if (!job.film.sound.empty() && (!is_encoded || container_of(job.output).sound_encoder == nullptr))
+    throw InputError(
+        fmt::format("{} cannot have sound, as an .mp4 can", film_format(job.output).name));
+  if (is_gif(job.output) && job.film.fps.per_second() > most_gif_fps)
+    throw InputError(fmt::format("a GIF plays at most {} frames a second", most_gif_fps));
+  if (job.output != "-") check_output(job.output);
+  refuse_to_replace(job.film.sound, job.output);
+  if (is_encoded) require_encoders(job);
 }
 
 }  // namespace
 
 const Format& film_format(const std::filesystem::path& output) {
   return format_for(Purpose::film, output == "-" ? ".y4m" : output);
+}
+
+FrameFormat frame_format_of(const VideoJob& job) {
+  const Stores stores = film_format(job.output).stores;
+  if (stores == Stores::colours) return {job.format.size};
+  if (stores == Stores::raw_frames) return {job.format.size, y4m_planes};
+  return {job.format.size, encoding_for(job.output, job.encoder, job.format.depth).planes};
+}
+
+std::pair<int, int> frames_of(const VideoJob& job, const Timeline& timeline) {
+  const auto frame_at = [&](double time) {
+    return std::min(static_cast<int>(std::lround(time * job.film.fps.per_second())),
+                    timeline.frames());
+  };
+  const std::pair frames(frame_at(job.range.first), frame_at(job.range.last));
+  if (frames.first < frames.second) return frames;
+  throw InputError(
+      fmt::format("--range holds none of the film's frames; it lasts {:g} s", timeline.seconds()));
+}
+
+void limit_frame_rate(VideoJob& job) {
+  if (is_gif(job.output) && job.film.fps.per_second() > most_gif_fps) job.film.fps = {most_gif_fps};
 }
 
 void validate(const VideoJob& job) {
@@ -141,71 +182,50 @@ void validate(const VideoJob& job) {
     throw InputError(
         fmt::format("a video's width and height must be even, not {}x{}", width, height));
   }
-  const size_t density = keyframe_density(job);
-  if (job.format.supersample < 1 ||
-      job.format.size.area() * density * density > max_keyframe_area) {
+  const size_t side = job.format.supersample;
+  if (side < 1 || job.format.size.area() * side * side > max_samples) {
     throw InputError(fmt::format(
         "{}x{} with supersampling {} is too large for a video; the limit is {} samples a frame",
-        width, height, job.format.supersample, max_keyframe_area / 4));
+        width, height, job.format.supersample, max_samples));
   }
   const Timeline timeline(job.film, job.format.size);
-  for (int leg = 0; leg < std::ssize(timeline.legs()); ++leg) {
-    try {
-      for (const double share : {0.0, 0.5, 1.0}) {
-        const double distance = share * timeline.legs()[leg].flight.length();
-        validate(keyframe_goal(job, timeline, sources_of(timeline, {leg, distance}).outer).view);
+  frames_of(job, timeline);
+  KeyframePlan plan(job, timeline);
+  for (const Leg& leg : timeline.legs()) {
+    for (const double progress : {0.0, 0.5, 1.0}) {
+      const double frame = (leg.start() + progress * leg.seconds()) * job.film.fps.per_second();
+      const View view = plan.shots_of(static_cast<int>(frame)).front().outer.view;
+      try {
+        validate(view);
+      } catch (const InputError&) {
+        throw InputError("the view is too far from the set to zoom to");
       }
-    } catch (const InputError&) {
-      throw InputError("the view is too far from the set to zoom to");
     }
   }
-  if (!job.film.sound.empty() && film_format(job.output).stores != Stores::encoded_frames)
-    throw InputError("only an .mp4 can have sound");
-  if (job.output != "-") check_output(job.output);
-  refuse_to_replace(job.film.sound, job.output);
-  if (!job.film.sound.empty()) require_sound(job.film.sound);
+  check_encoding(job);
 }
 
-void save_video(StillRenderer& renderer, const VideoJob& job, const Progress& progress,
-                const std::stop_token& stop) {
-  validate(job);
+FilmTimes save_video(StillRenderer& renderer, const VideoJob& job, const Progress& progress,
+                     const std::stop_token& stop) {
+  require_room(job);
   if (job.output == "-") return stream_video(renderer, job, progress, stop);
   deal_with_later_pictures(job);
   const VideoParts parts(job);
+  FilmTimes times;
   try {
-    make_parts(renderer, job, parts, progress, stop);
+    times = make_parts(renderer, job, parts, progress, stop);
   } catch (...) {
     if (!job.shard) parts.remove_if_empty();
     throw;
   }
   if (!job.shard) parts.join(progress, stop);
+  return times;
 }
 
 void join_video(const std::filesystem::path& output, const Progress& progress,
                 const std::stop_token& stop) {
   check_output(output);
   VideoParts(output).join(progress, stop);
-}
-
-double estimate_seconds(StillRenderer& renderer, const VideoJob& job, const std::stop_token& stop) {
-  constexpr int trials = 3;
-  const Timeline timeline(job.film, job.format.size);
-  double trial_seconds = 0;
-  double trial_texels = 0;
-  for (int i = 0; i < trials; ++i) {
-    const Timeline::Moment moment = timeline.at((2 * i + 1) * timeline.frames() / (2 * trials));
-    const Goal goal = keyframe_goal(job, timeline, sources_of(timeline, moment).inner);
-    trial_seconds += estimate_render_seconds(
-        renderer, {{goal.view, job.film.colouring}, {goal.size}, job.precision}, stop);
-    trial_texels += static_cast<double>(goal.size.area());
-  }
-  const double core_seconds_per_frame =
-      trial_texels / trials / (4 * mixed_pixels_per_second) +
-      (film_format(job.output).stores == Stores::raw_frames
-           ? 0
-           : static_cast<double>(job.format.size.area()) / encoded_pixels_per_second);
-  return trial_seconds / trials * count_keyframes(timeline) +
-         core_seconds_per_frame * timeline.frames() / processor_threads();
 }
 
 }  // namespace mscope

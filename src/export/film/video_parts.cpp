@@ -7,7 +7,6 @@
 
 #include "base/files.h"
 #include "export/film/ffmpeg.h"
-#include "export/film/keyframes.h"
 #include "io/options/options.h"
 
 namespace mscope {
@@ -40,17 +39,22 @@ VideoParts::VideoParts(const VideoJob& job)
       fps_(job.film.fps),
       sound_(job.film.sound) {
   const Timeline timeline(job.film, job.format.size);
-  frames_ = timeline.frames();
+  const auto [first, end] = frames_of(job, timeline);
+  first_frame_ = first;
+  frames_ = end - first;
   frames_per_part_ = frames_per_part(timeline, fps_);
   TomlWriter file;
   file.table("picture");
   write_options(picture_options(), job.format, file);
   file.table("video");
   file.set("program", MANDELSCOPE_VERSION);
+  file.set("first_frame", first_frame_);
   file.set("frames", frames_);
   file.set("frames_per_part", frames_per_part_);
   file.set("precision", std::string(name_of(job.precision)));
   if (job.film.limit) file.set("iterations", *job.film.limit);
+  if (!job.encoder.codec.empty()) file.set("codec", job.encoder.codec);
+  if (job.encoder.quality) file.set("quality", *job.encoder.quality);
   const std::string description = film_to_text(job.film) + file.text();
   if (job.restart) remove();
   std::error_code error;
@@ -73,13 +77,14 @@ VideoParts::VideoParts(const fs::path& output)
   if (!fs::exists(source)) throw InputError(fmt::format("nothing to join: there is no {}", source));
   const Fields fields =
       Fields::from_toml(plain_text(read_file(source, max_text_bytes), source), source);
-  const auto number = [&](const char* key) {
-    return static_cast<int>(*fields.require(key).integer(key, 1, 100'000'000));
+  const auto number = [&](const char* key, int least = 1) {
+    return static_cast<int>(*fields.require(key).integer(key, least, 100'000'000));
   };
   size_ = read_options(picture_options(), fields, "picture.").size;
   validate_picture_size(size_, fields.describe("picture"));
   fps_ = read_options(film_options(), fields.require("fps"), "").fps;
   sound_ = fields.text("sound").value_or("");
+  first_frame_ = number("video.first_frame", 0);
   frames_ = number("video.frames");
   frames_per_part_ = number("video.frames_per_part");
 }
@@ -112,7 +117,7 @@ void VideoParts::join(const Progress& progress, const std::stop_token& stop) con
     clips.reserve(count());
     for (int part = 0; part < count(); ++part) clips.push_back({path(part), frames_in(part)});
     if (progress) progress("joining", 0);
-    join_mp4(clips, fps_, sound_, output_, stop);
+    join_clips(clips, fps_, {sound_, first_frame_ / fps_.per_second()}, output_, stop);
   }
   remove();
 }

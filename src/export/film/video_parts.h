@@ -21,7 +21,10 @@ class VideoParts {
   explicit VideoParts(const std::filesystem::path& output);
 
   int count() const { return divide_up(frames_, frames_per_part_); }
-  int first_frame(int part) const { return std::min(part * frames_per_part_, frames_); }
+  int part_of(int frame) const { return (frame - first_frame_) / frames_per_part_; }
+  int first_frame(int part) const {
+    return first_frame_ + std::min(part * frames_per_part_, frames_);
+  }
   int frames_in(int part) const { return first_frame(part + 1) - first_frame(part); }
   std::filesystem::path path(int part) const;
 
@@ -41,6 +44,7 @@ class VideoParts {
   Size size_;
   FrameRate fps_;
   std::filesystem::path sound_;
+  int first_frame_ = 0;
   int frames_ = 1;
   int frames_per_part_ = 1;
 };

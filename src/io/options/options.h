@@ -84,11 +84,10 @@ std::optional<std::string> stored_text(const OptionFacts& option, const Fields& 
                                        const std::string& prefix);
 TomlValue typed_value(const OptionFacts& option, const std::string& text);
 
-/// Reads the keys that start with `prefix`, such as "view.". Throws InputError.
+/// Reads the keys that start with `prefix`, such as "view.", over `target`. Throws InputError.
 template <class Target>
 Target read_options(const OptionTable<Target>& table, const Fields& fields,
-                    const std::string& prefix) {
-  Target target{};
+                    const std::string& prefix, Target target = {}) {
   for (const OptionOf<Target>& option : table) {
     if (const auto text = stored_text(option, fields, prefix))
       option.set(target, *text, fields.describe(prefix + option.key));

@@ -188,6 +188,8 @@ const OptionTable<Film>& film_options() {
     row(&Film::fps, {"fps", "N", "Frames a second, such as 29.97"}),
     row(&Film::cycle, {"cycle", "TURNS", "Turns of the palette that the colours flow through",
         {-max_film_turns, max_film_turns}, {"Colour flow", -8, 8, "%.2f", 0.25}}),
+    row(&Film::shutter, {"shutter", "DEG", "Motion blur, where 180 is half a frame's time",
+        {0, 360}, {"Blur", 0, 0, "%.0f°", 15}}),
   };
   return table;
 }
@@ -201,6 +203,13 @@ const OptionTable<FilmStop>& stop_options() {
         {-max_film_turns, max_film_turns}, {"Spin", -4, 4, "%.2f", 0.25}}),
     row(&FilmStop::easing, {"easing", "E", "How the way starts and ends",
         {}, {"Easing"}, easing_names}),
+    row(&FilmStop::julia_path, {"julia_path", "P", "The curve that a Julia constant follows on the "
+        "way there", {}, {}, julia_path_names}),
+    row(&FilmStop::julia_laps, {"julia_laps", "N", "Its laps of that curve, anticlockwise",
+        {-max_film_turns, max_film_turns}}),
+    required(row(&FilmStop::julia_centre, &Julia::re, {"julia_centre.re", "RE",
+        "The centre of its circle, in place of 0"})),
+    required(row(&FilmStop::julia_centre, &Julia::im, {"julia_centre.im", "IM"})),
   };
   return table;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,7 @@ namespace mscope {
 
 constexpr double max_film_seconds = 86'400;
 constexpr double max_film_turns = 1000;
+constexpr size_t max_film_stops = 1000;
 constexpr int max_fps = 240;
 
 struct FrameRate {
@@ -34,14 +36,27 @@ enum class Easing {
 };
 constexpr std::array<const char*, 3> easing_names{"gentle", "linear", "smooth"};
 
-/// A view that a film passes through. `seconds`, `spin` and `easing` describe the way to it from
-/// the stop before.
+/// The cardioid is the Mandelbrot set's. A constant that is off its edge stays as far off.
+enum class JuliaPath { circle, cardioid };
+constexpr std::array<const char*, 2> julia_path_names{"circle", "cardioid"};
+
+/// A view that a film passes through. All but its view, its colours and its hold describes the way
+/// to it from the stop before.
 struct FilmStop {
   std::optional<View> view;       ///< When absent, the whole set around the next stop's centre.
   std::optional<double> seconds;  ///< When absent, it follows the distance.
   double hold = 0;                ///< Seconds spent standing at the view.
   double spin = 0;                ///< Turns of the view, anticlockwise, besides those it needs.
   Easing easing = Easing::gentle;
+  std::optional<JuliaPath> julia_path;  ///< When absent, the constant goes straight.
+  std::optional<double> julia_laps;
+  std::optional<Julia> julia_centre;
+  /// When absent, the film's. A stop with no view takes those of the stop that gives it one.
+  std::optional<Colouring> colouring;
+  std::optional<UserShader> offered_shader;  ///< As in LoadedLocation, for its own colours.
+
+  /// Takes the way to it from another stop.
+  void take_way(FilmStop other);
 
   bool operator==(const FilmStop&) const = default;
 };
@@ -51,17 +66,24 @@ struct Film {
   Colouring colouring;
   std::optional<double> seconds;  ///< The whole length, shared among the ways that have none.
   FrameRate fps;
-  double cycle =
-      0;  ///< Turns of the palette, at a steady rate. They end at the colouring's offset.
+  /// Turns of the palette, at a steady rate. They end at the colouring's offset.
+  double cycle = 0;
   std::optional<int64_t> limit;  ///< The user's, for every frame. It is not kept in the file.
   std::filesystem::path sound;   ///< May be empty.
   std::optional<UserShader> offered_shader;  ///< As in LoadedLocation.
+  double shutter = 0;                        ///< In degrees, where 360 is a frame's whole time.
 
   /// From the whole set to the location.
   static Film dive_to(const Location& location);
 
   /// The same stops in the opposite order.
   Film reversed() const;
+
+  /// Calls `visit` with the film's colours and then with each stop's own, and the shader that each
+  /// offers.
+  void for_each_colouring(const std::function<void(Colouring&, std::optional<UserShader>&)>& visit);
+  /// For when the user has agreed, and for text that this program stored for itself.
+  void accept_shaders();
 
   bool operator==(const Film&) const = default;
 };
@@ -72,6 +94,7 @@ std::string film_to_text(const Film& film);
 /// The files that the text names are relative to `folder`. Throws InputError.
 Film film_from_text(std::string_view text, std::string_view source,
                     const std::filesystem::path& folder);
+/// The same for a file, which must have two stops or more.
 Film load_film(const std::filesystem::path& path);
 
 }  // namespace mscope

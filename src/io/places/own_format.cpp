@@ -14,10 +14,10 @@ namespace {
 
 constexpr const char* format_name = "mandelscope-location";
 
-Palette read_palette(const Fields& fields, const std::string& table) {
+Palette read_palette(const Fields& fields, const std::string& table, const Palette& usual) {
   const auto name = fields.text(table + "palette");
   if (!fields.has(table + "stops")) {
-    if (!name) return Colouring().palette;
+    if (!name) return usual;
     if (const Palette* palette = find_palette(*name)) return *palette;
     throw fields.refusal(table + "palette",
                          in_quotes(*name) + " is not built in, and has no stops");
@@ -40,15 +40,17 @@ Palette read_palette(const Fields& fields, const std::string& table) {
 
 }  // namespace
 
-Colouring read_own_colouring(const Fields& fields, const std::string& table) {
-  Colouring colouring = read_options(colour_options(), fields, table);
-  colouring.palette = read_palette(fields, table);
-  for (size_t i = 0; colouring.locked_fit && i <= Fit::bins; ++i) {
+Colouring read_own_colouring(const Fields& fields, const std::string& table,
+                             const Colouring& base) {
+  Colouring colouring = read_options(colour_options(), fields, table, base);
+  colouring.palette = read_palette(fields, table, base.palette);
+  for (size_t i = 0; fields.has(table + "fit") && i <= Fit::bins; ++i) {
     const std::string key = fmt::format("{}fit.share_below.{}", table, i);
     // A sum of floats may end a little above 1.
     colouring.locked_fit->share_below[i] =
         static_cast<float>(*fields.require(key).number(key, 0, 2));
   }
+  if (!fields.has(table + "kalles.waves")) return colouring;
   colouring.kalles.waves.resize(fields.count(table + "kalles.waves", KallesColouring::max_waves));
   for (size_t i = 0; KallesWave & wave : colouring.kalles.waves) {
     const std::string key = fmt::format("{}kalles.waves.{}.", table, i++);
@@ -59,7 +61,7 @@ Colouring read_own_colouring(const Fields& fields, const std::string& table) {
   return colouring;
 }
 
-void write_own_colouring(const Colouring& colouring, TomlWriter& file) {
+void write_own_colouring(const Colouring& colouring, TomlWriter& file, const std::string& table) {
   TomlArray stops;
   for (const auto& [position, colour] : colouring.palette.stops)
     stops.emplace_back(TomlArray{position, colour_text(colour)});
@@ -67,14 +69,14 @@ void write_own_colouring(const Colouring& colouring, TomlWriter& file) {
   for (const auto& [period, channel] : colouring.kalles.waves)
     waves.emplace_back(TomlArray{period, channel});
 
-  file.table("colouring");
+  file.table(table);
   file.set("palette", colouring.palette.name);
   file.set("stops", stops);
   write_options(colour_options(), colouring, file);
   if (const auto& fit = colouring.locked_fit)
     file.set("fit.share_below", TomlArray(fit->share_below.begin(), fit->share_below.end()));
   if (!waves.empty()) file.set("kalles.waves", waves);
-  if (colouring.shader) write_own_shader(*colouring.shader, file);
+  if (colouring.shader) write_own_shader(*colouring.shader, file, table);
 }
 
 bool is_own_format(const TextFile& file) {

@@ -12,8 +12,11 @@ std::vector<FileEntry> read_own_format(const TextFile& file);
 LocationText write_own_format(const Location& location,
                               const std::optional<PictureFormat>& picture);
 
-/// The keys that start with `table`, such as "colouring.", apart from the shader.
-Colouring read_own_colouring(const Fields& fields, const std::string& table);
-void write_own_colouring(const Colouring& colouring, TomlWriter& file);
+/// The keys that start with `table`, such as "colouring.", apart from the shader. Those that are
+/// missing keep their values in `base`.
+Colouring read_own_colouring(const Fields& fields, const std::string& table,
+                             const Colouring& base = {});
+void write_own_colouring(const Colouring& colouring, TomlWriter& file,
+                         const std::string& table = "colouring");
 
 }  // namespace mscope

@@ -61,14 +61,14 @@ std::optional<UserShader> read_own_shader(const Fields& fields, const std::strin
   return shader;
 }
 
-void write_own_shader(const UserShader& shader, TomlWriter& file) {
+void write_own_shader(const UserShader& shader, TomlWriter& file, const std::string& table) {
   TomlArray uniforms;
   for (const auto& [name, values] : shader.values) {
     TomlArray item(values.begin(), values.end());
     item.emplace(item.begin(), name);
     uniforms.emplace_back(item);
   }
-  file.table("colouring.shader");
+  file.table(table + ".shader");
   file.set("name", shader.name);
   if (!uniforms.empty()) file.set("uniforms", uniforms);
   file.set("source", shader.source);

@@ -17,7 +17,7 @@ double parse_uniform_value(std::string_view text, std::string_view what);
 
 /// The table `shader` below `table`, in our format.
 std::optional<UserShader> read_own_shader(const Fields& fields, const std::string& table);
-void write_own_shader(const UserShader& shader, TomlWriter& file);
+void write_own_shader(const UserShader& shader, TomlWriter& file, const std::string& table);
 
 /// The table `colour` of Fraktaler 3's format.
 std::optional<UserShader> read_fraktaler_shader(const Fields& fields);

@@ -20,7 +20,11 @@ class Flight {
   Flight(const View& from, const View& to);
 
   double length() const { return length_; }
+  /// Which end is the deeper: 0 or 1.
+  int deeper() const { return deeper_; }
   const View& deeper_end() const { return ends_.at(deeper_); }
+
+  std::optional<int64_t> limit_on_the_way() const;
 
   View view_at(double distance) const;
 
@@ -34,7 +38,6 @@ class Flight {
   View view_of(Magnification magnification) const;
 
  private:
-  std::optional<int64_t> limit_on_the_way() const;
   void plan_crossing();
   void plan_stretch();
   /// The doublings of the first end's radius.

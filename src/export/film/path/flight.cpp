@@ -1,4 +1,4 @@
-#include "export/film/flight.h"
+#include "export/film/path/flight.h"
 
 #include <algorithm>
 #include <numbers>

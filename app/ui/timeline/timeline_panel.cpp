@@ -1,0 +1,274 @@
+#include "app/ui/timeline/timeline_panel.h"
+
+#include "app/ui/widgets/option_controls.h"
+#include "base/error.h"
+#include "base/files.h"
+
+namespace mscope {
+
+namespace {
+
+float padding() { return std::round(ui::em(0.5F)); }
+
+/// A button that opens a menu above itself. When it returns true, end it with ImGui::EndPopup().
+bool begin_menu(const char* label, std::string_view explanation) {
+  ImGui::SameLine();
+  if (ui::button(label, explanation)) ImGui::OpenPopup(label);
+  const ImVec2 corner = ImGui::GetItemRectMin();
+  const float width = ui::em(19);
+  ImGui::SetNextWindowPos(
+      {std::min(corner.x, ImGui::GetIO().DisplaySize.x - width), corner.y - padding()},
+      ImGuiCond_Always, {0, 1});
+  ImGui::SetNextWindowSize({width, 0});
+  return ImGui::BeginPopup(label);
+}
+
+/// A button that takes half of a menu's line, and closes the menu.
+bool menu_button(const char* label, std::string_view explanation, bool starts_line) {
+  if (!starts_line) ImGui::SameLine();
+  const bool pressed = ui::button(label, explanation, ui::share_of_line(starts_line ? 2 : 1));
+  if (pressed) ImGui::CloseCurrentPopup();
+  return pressed;
+}
+
+void draw_julia_path(FilmStop& stop) {
+  using Path = std::optional<JuliaPath>;
+  const auto name = [](Path path) {
+    return path ? julia_path_names.at(static_cast<size_t>(*path)) : "line";
+  };
+  if (!ui::choice("Julia path", stop.julia_path,
+                  std::array<Path, 3>{{{}, JuliaPath::circle, JuliaPath::cardioid}}, name,
+                  find_option(stop_options(), "julia_path").help))
+    return;
+  if (stop.julia_path != JuliaPath::circle) stop.julia_centre.reset();
+  if (!stop.julia_path) stop.julia_laps.reset();
+}
+
+}  // namespace
+
+ShortcutGroup TimelinePanel::shortcuts() {
+  return {"Film",
+          {key("V", "Show the timeline", [this] { toggle(); }),
+           key("Shift+V", "Add this view as a stop", [this] { add_stop(navigation_.shown()); }),
+           key("Shift+P", "Play or pause", [this] { toggle_playing(); })}};
+}
+
+void TimelinePanel::toggle() {
+  pause();
+  open_ = !open_;
+}
+
+int TimelinePanel::height() const {
+  if (!open_) return 0;
+  return static_cast<int>(3 * padding() + ImGui::GetFrameHeight() + FilmTrack::height());
+}
+
+const Timeline* TimelinePanel::timeline() {
+  if (Film film = draft_.ending_at(navigation_.location()); film != planned_) {
+    planned_ = std::move(film);
+    try {
+      timeline_.emplace(planned_, PictureFormat().size);
+      playhead_ = std::min(playhead_, timeline_->seconds());
+    } catch (const InputError& error) {
+      problem_ = error.what();
+    }
+  }
+  return timeline_ ? &*timeline_ : nullptr;
+}
+
+void TimelinePanel::add_stop(const Location& location) {
+  open_ = true;
+  chosen_ = draft_.add_stop(std::min(chosen_, draft_.film.stops.size() - 1), location);
+  if (const Timeline* film = timeline()) playhead_ = arrival_at(*film, chosen_);
+}
+
+void TimelinePanel::toggle_playing() {
+  if (pause()) return;
+  open_ = true;
+  const Timeline* film = timeline();
+  if (film == nullptr) return;
+  playing_since_ = Clock::now();
+  show(playhead_ < film->seconds() ? playhead_ : 0);
+}
+
+void TimelinePanel::show(double time) {
+  // The window is about to leave its location, which would otherwise take the film's end along.
+  draft_.complete(navigation_.location());
+  const Timeline* film = timeline();
+  if (film == nullptr) return;
+  if (!navigation_.preview) navigation_.stop();
+  playhead_ = time;
+  const Timeline::Moment moment = film->at_time(time);
+  Location location{film->view_at(moment), film->colouring_at(moment)};
+  location.colouring.locked_fit =
+      film->legs().at(moment.leg).end(moment.progress < 0.5 ? 0 : 1).location.colouring.locked_fit;
+  navigation_.preview = {location, true};
+  previewed_from_ = navigation_.view();
+}
+
+bool TimelinePanel::pause() {
+  if (const auto preview = std::exchange(navigation_.preview, {}))
+    notices_.attempt([&] { navigation_.go_to(preview->location); });
+  return std::exchange(playing_since_, {}).has_value();
+}
+
+void TimelinePanel::update() {
+  if (const auto& shader = navigation_.colouring().shader) draft_.accept_shader(*shader);
+  if (navigation_.preview && navigation_.view() != previewed_from_) {
+    navigation_.preview.reset();
+    playing_since_.reset();
+  }
+  if (!playing_since_) return;
+  // The clock sets the pace, so a slow device shows coarser pictures and the film keeps its speed.
+  const double time = playhead_ + milliseconds_since(*playing_since_) / 1000;
+  playing_since_ = Clock::now();
+  const Timeline* film = timeline();
+  const bool goes_on =
+      film != nullptr && film->seconds() > 0 && (film->loops() || time < film->seconds());
+  if (film != nullptr) show(goes_on ? std::fmod(time, film->seconds()) : film->seconds());
+  if (!goes_on) pause();
+}
+
+void TimelinePanel::act_on(const FilmTrack::Gesture& gesture) {
+  using Kind = FilmTrack::Gesture::Kind;
+  if (gesture.kind == Kind::none) {
+    if (!playing()) pause();
+    return;
+  }
+  if (gesture.kind == Kind::scrub) {
+    playing_since_.reset();
+    return show(gesture.time);
+  }
+  draft_.complete(navigation_.location());
+  chosen_ = gesture.stop;
+  if (gesture.kind == Kind::move_stop)
+    return draft_.move_stop(timeline_.value(), chosen_, gesture.time);
+  if (gesture.kind == Kind::move_hold)
+    return draft_.move_hold(timeline_.value(), chosen_, gesture.time);
+  pause();
+  playhead_ = gesture.time;
+  navigation_.go_to(timeline_.value().stop(chosen_));
+  const FilmStop& stop = draft_.film.stops.at(chosen_);
+  navigation_.offered_shader = stop.colouring ? stop.offered_shader : draft_.film.offered_shader;
+}
+
+void TimelinePanel::open(const std::filesystem::path& path) {
+  Film film = load_film(path);
+  const Timeline checked(film, PictureFormat().size);
+  draft_.film = std::move(film);
+  timeline();
+  act_on({FilmTrack::Gesture::Kind::choose_stop, checked.legs().size(),
+          arrival_at(checked, checked.legs().size())});
+}
+
+void TimelinePanel::draw_stop_menu() {
+  FilmStop& stop = draft_.film.stops.at(chosen_);
+  ui::text(fmt::format("Stop {}", chosen_ + 1), theme::dim);
+  for (const OptionOf<FilmStop>& option : stop_options()) {
+    // No way leads to the first stop.
+    if (chosen_ > 0 || option.key == "hold") ui::option(option, stop);
+  }
+  if (chosen_ > 0 && stop.view && stop.view->julia) draw_julia_path(stop);
+  if (menu_button("Replace", "Give it the window's view and colours", true))
+    draft_.replace_stop(chosen_, navigation_.shown());
+  if (menu_button("Remove", "Take it out of the film", false))
+    chosen_ = draft_.remove_stop(chosen_);
+}
+
+void TimelinePanel::draw_film_menu() {
+  if (menu_button("Open film", "A film's stops and timing, from a text file", true)) {
+    chooser_.ask(
+        {"Open a film", {".film.toml", ".toml"}, "", [this](const auto& path) { open(path); }});
+  }
+  if (menu_button("Save film", "A text file, for mandelscope video --film too", false)) {
+    chooser_.ask_to_save(
+        "Save the film", {".film.toml"}, navigation_.view(), [this](const auto& path) {
+          write_file_atomically(path, film_to_text(draft_.ending_at(navigation_.location())), true);
+        });
+  }
+  if (menu_button("Loop", "End on the first stop, so that the film can play round and round",
+                  true) &&
+      timeline_)
+    notices_.attempt([&] {
+      draft_.complete(navigation_.location());
+      chosen_ = draft_.close_loop(*timeline_);
+    });
+  if (menu_button("Reverse", "Go through the stops from the last to the first", false))
+    draft_.film = draft_.ending_at(navigation_.location()).reversed();
+  if (menu_button("Even pace", "Let each way's time follow its length", true)) {
+    for (FilmStop& stop : draft_.film.stops) stop.seconds.reset();
+    draft_.film.seconds.reset();
+  }
+  if (menu_button("New film", "Start again from the whole set", false))
+    draft_.film = FilmDraft().film;
+}
+
+void TimelinePanel::draw_bookmarks() {
+  if (ImGui::IsWindowAppearing()) bookmarks_ = load_bookmarks(bookmarks_folder()).bookmarks;
+  if (bookmarks_.empty()) ui::text("There are no bookmarks yet. B makes one.", theme::dim);
+  for (size_t i = 0; i < bookmarks_.size(); ++i) {
+    if (ui::list_item(fmt::format("film bookmark {}", i + 1), bookmarks_[i].name))
+      notices_.attempt([&] { add_stop(bookmarks_[i].location); });
+  }
+}
+
+bool TimelinePanel::draw_buttons() {
+  if (ui::lit_button("Play", playing(), "Play or pause the film in the window (Shift+P)"))
+    toggle_playing();
+  ImGui::SameLine();
+  if (ui::button("Add stop", "Add this view and its colours, after the chosen stop (Shift+V)"))
+    notices_.attempt([&] { add_stop(navigation_.shown()); });
+  const auto menu = [this](const char* label, const char* explanation,
+                           void (TimelinePanel::*contents)()) {
+    if (!begin_menu(label, explanation)) return;
+    (this->*contents)();
+    ImGui::EndPopup();
+  };
+  menu("Add bookmark", "Add a bookmark, after the chosen stop", &TimelinePanel::draw_bookmarks);
+  menu("Edit stop", "The chosen stop, and the way to it", &TimelinePanel::draw_stop_menu);
+  menu("Film", "Open, save, loop or reverse it", &TimelinePanel::draw_film_menu);
+  const auto history = [](const char* label, const char* explanation, bool enabled) {
+    ImGui::SameLine();
+    ImGui::BeginDisabled(!enabled);
+    const bool pressed = ui::button(label, explanation);
+    ImGui::EndDisabled();
+    return pressed;
+  };
+  if (history("Undo edit", "Take back the last change to the film", draft_.can_undo()))
+    draft_.undo();
+  if (history("Redo edit", "Make it again", draft_.can_redo())) draft_.redo();
+  ImGui::SameLine();
+  return ui::button("Make video", "Choose its size, and save it");
+}
+
+bool TimelinePanel::draw() {
+  if (!ImGui::IsAnyItemActive()) draft_.commit();
+  if (!open_) return false;
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  const ImVec2 size{screen.x, static_cast<float>(height())};
+  ImGui::SetNextWindowSizeConstraints(size, size);
+  ImGui::SetNextWindowBgAlpha(1);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {padding(), padding()});
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
+  ui::begin_overlay("timeline", {0, screen.y}, {0, 1},
+                    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse |
+                        ImGuiWindowFlags_NoBringToFrontOnFocus);
+  ImGui::PopStyleVar(2);
+  chosen_ = std::min(chosen_, draft_.film.stops.size() - 1);
+  const bool wants_video = draw_buttons();
+  if (const Timeline* film = timeline()) {
+    ImGui::SameLine();
+    ui::text(fmt::format("{:.1f} of {:.1f} s{}", playhead_, film->seconds(),
+                         film->loops() ? ", looping" : ""),
+             theme::dim);
+    const FilmTrack::Gesture gesture = track_.draw(*film, chosen_, playhead_);
+    notices_.attempt([&] { act_on(gesture); });
+  } else {
+    ui::paragraph("This film cannot be made: " + problem_ + ".", theme::amber);
+    pause();
+  }
+  ImGui::End();
+  return wants_video;
+}
+
+}  // namespace mscope

@@ -1,0 +1,67 @@
+"""The timeline under the picture."""
+
+import tomllib
+from pathlib import Path
+
+from measures import share_unlike
+
+JULIA_LOOP = Path(__file__).parents[2] / "docs/films/julia-loop.film.toml"
+
+
+def save(window, path):
+    window.click("Film", "Save film")
+    window.type(path.name)
+    window.done(lambda s: path.exists() and not s["dialog"])
+    return tomllib.loads(path.read_text())
+
+
+def drag_right(window, widget, pixels):
+    x, y = window.find(widget)
+    window.drag((x, y), (x + pixels, y))
+    window.done()
+
+
+def test_the_manuals_julia_loop_is_built(open_window, mandelscope, tmp_path):
+    window = open_window("--julia=-0.78,0.13", "--re=0", "--im=0", "--radius=1.25", "--iterations=1000",
+                         "--palette=lagoon", "--edges=0.4", "--edge-width=0.5", size="800x500")
+    window.keys("v")
+    window.click("Edit stop", "Replace", "Add stop", "Edit stop", "Julia path/cardioid")
+    window.keys("Escape")
+    window.click("Make video", "Frames/s/50")
+    window.enter("Seconds", "30")
+    window.keys("Escape")
+    save(window, tmp_path / "a.film.toml")
+    built, manual = (mandelscope("video", "--film", film, "--device=cpu", "--size=16x10", "--range=7:7.2", "-o", "-",
+                                 text=False).stdout for film in ("a.film.toml", JULIA_LOOP))
+    assert built == manual
+
+
+def test_stops_are_added_dragged_scrubbed_played_and_undone(open_window, tmp_path):
+    window = open_window("--radius=0.5", size="800x500")
+    window.keys("shift+v")
+    assert window.done(lambda s: s["timeline"]["stops"] == 2)["size"][1] < 450
+    window.keys("plus", "3")
+    last = window.done(lambda s: s["settled"] and float(s["view"]["radius"]) < 0.5)
+    window.click("Add stop")
+    drag_right(window, "stop 2", 60)
+    drag_right(window, "hold 3", 40)
+    stops = save(window, tmp_path / "a.film.toml")["stop"]
+    assert stops[1]["seconds"] > 5.5 and stops[1]["seconds"] + stops[2]["seconds"] == 9 and stops[2]["hold"] > 0.3
+    assert stops[1]["colouring"]["palette"] != stops[2]["colouring"]["palette"]
+    window.click("Undo edit", "Undo edit")
+    assert all("seconds" not in stop and stop["hold"] == 0 for stop in save(window, tmp_path / "b.film.toml")["stop"])
+
+    before = window.pixels()[:300, 340:]
+    window.click("ruler", across=0.1)
+    window.done(lambda s: float(s["view"]["radius"]) > 1)
+    assert share_unlike(window.pixels()[:300, 340:], before) > 0.5
+    window.click("ruler", across=0.9)
+    window.click("Play")
+    ended = window.done(lambda s: s["timeline"]["time"] == 9 and not s["timeline"]["playing"])
+    assert (ended["view"], ended["colouring"]) == (last["view"], last["colouring"])
+
+    window.click("Film", "Open film")
+    window.type(str(JULIA_LOOP))
+    window.done(lambda s: s["timeline"]["stops"] == 2 and s["view"]["julia"])
+    window.click("Undo edit")
+    window.done(lambda s: s["timeline"]["stops"] == 3)
