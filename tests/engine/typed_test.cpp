@@ -81,8 +81,9 @@ TEST(Typed, JuliaSetsAreRightAtDepth) {
 
 // Rebasing keeps these in floats, however far from the nucleus the reference lies.
 TEST(Typed, MinibrotsAreFoundAndLoseNoPrecision) {
-  for (const char* text : {"z^3 - z + c", nova, magnet,
-                           "m { z = pixel : z = z*z + pixel, |z| < 4 }", "z^4 + c + 0.1"}) {
+  for (const char* text :
+       {"z^3 - z + c", nova, magnet, "m { z = pixel : z = z*z + pixel, |z| < 4 }",
+        "(z - 0.3)^4 + c", "z^6.5 + c"}) {
     SCOPED_TRACE(text);
     // Nova's first view is mostly smooth.
     const View start = text == std::string(nova)

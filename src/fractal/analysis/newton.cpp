@@ -226,7 +226,7 @@ std::optional<Minibrot> find_minibrot(const MinibrotSearch& search, const Progre
     return std::nullopt;
   // A fold or a pole often hides the nucleus that an orbit points to, so the orbits of points
   // around it are tried too. They lie on a spiral, which reaches half of the way to `far`.
-  constexpr int more_points = 24;
+  const int more_points = search.formula.is_typed() ? 8 : 24;
   for (int i = 1; i <= more_points; ++i) {
     const std::complex<double> place = std::polar(std::sqrt(0.25 * i / more_points), 2.4 * i);
     const Stretch inverse{1 / search.stretch.factor, search.stretch.angle};

@@ -27,6 +27,9 @@ enum Move {
 static_assert(split == PixelProgram::last_repeated_move);
 
 constexpr double largest_quick_difference = 0x1p20;
+/// An error shows when it is more than 1 / visible of the value. A steep step can make much of less
+/// than the eye would see.
+constexpr double visible = 1024;
 
 /// The differences, the errors, and then the tangents.
 using State = std::vector<Numbers>;
@@ -49,7 +52,7 @@ class DeepWriter {
 
   PixelProgram program() {
     std::vector<Routine> moves;
-    for (int move = quick; move <= narrow; ++move) {
+    for (int move = direct; move <= narrow; ++move) {
       Code code;
       write(static_cast<Move>(move), code);
       moves.push_back(code.finish());
@@ -61,6 +64,7 @@ class DeepWriter {
 
  private:
   void write(Move move, Code& code) {
+    if (move == direct) write_direct(code);
     if (move == quick || move == split) write_narrow_step(code, move);
     if (move == hand_off) write_hand_off(code);
     if (move == route) write_route(code);
@@ -124,8 +128,8 @@ class DeepWriter {
   }
 
   /// The state after a step, but for its new differences and their rounding.
-  State carried_forward(const State& state, const Differences& step) const {
-    State next = writer_.next_tangents(step.wholes(), {state.begin() + errors, state.end()});
+  State carried_forward(const State& state, const Values& value) const {
+    State next = writer_.next_tangents(value, {state.begin() + errors, state.end()});
     next.insert(next.begin(), state[differences]);
     return next;
   }
@@ -153,9 +157,9 @@ class DeepWriter {
         writer_.conclude_step(code, step.wholes(), {before.begin() + first_tangent, before.end()});
     const Number error = active_size(after[errors]);
     const Number difference = active_size(after[differences]);
-    const Real shows = either(
-        is_swamped(before, after),
-        either(is_smaller(difference, error * 128), is_smaller(size_of_next(step), error * 128)));
+    const Real shows =
+        either(is_swamped(before, after), either(is_smaller(difference, error * visible),
+                                                 is_smaller(size_of_next(step), error * visible)));
     // A difference also fails where the reference has overflowed, or sits on a pole.
     const Real is_lost = either(shows * is_astray(after), goes_on * (1 - is_finite(difference)));
     return select(is_lost * code.argument(checks_argument), fate_lost,
@@ -256,7 +260,7 @@ class DeepWriter {
     const State state = read(code, false);
     const Row row{code, step_table, code.state(row_)};
     const Differences step(writer_, layout_, row, state[differences]);
-    State next = carried_forward(state, step);
+    State next = carried_forward(state, step.wholes());
     const Number before = active_size(state[differences]);
     const double underflow = writer_.kind.doubles ? 0x1p-950 : 0x1p-100;
     for (size_t k = 0; k < variables().size(); ++k) {
@@ -273,16 +277,29 @@ class DeepWriter {
     store(code, next, false);
     code.set(row_, new_row);
 
-    // Direct steps take over when their rounding is far below a pixel's worth, even after a pass
-    // by a critical point that is as close as the difference is small.
-    const Real size = active_size(next[differences]).re;
-    const Real apart = spacing(next).re;
-    const Real hands_off =
-        (size > 0x1p-7) * (active_size(next[errors]).re * 16 <= apart) *
-        (apart * smaller(size, 1) > larger(size_of_next(step).re, 1) * (rounding() * 0x1p7));
+    // Once a pixel is far from the reference and its neighbours, the reference only adds rounding.
+    const Real is_apart = spacing(next).re > larger(size_of_next(step).re, 1) *
+                                                 (writer_.kind.doubles ? 0x1p-20 : 0x1p-12);
+    const Real hands_off = is_apart * (active_size(next[differences]).re > 0x1p-3);
     const Real move =
         select(hands_off, hand_off, narrow_step_or(widen, next, {code, step_table, new_row}));
     code.set(next_slot, fate_or(move, code, state, next, step));
+  }
+
+  // The slots of the differences now hold the variables themselves.
+  void write_direct(Code& code) {
+    Evaluation value = writer_.write_direct_step(code);
+    const State state = read(code, false);
+    State next = carried_forward(state, std::ref(value));
+    for (size_t k = 0; k < variables().size(); ++k)
+      next[differences][k] = value(variables()[k].next);
+    const Number size =
+        larger_size(active_size(state[differences]), active_size(next[differences]));
+    for (Number& error : next[errors]) error = error + noise(active_size(next[differences]));
+    store(code, next, false);
+    const Real is_lost = is_astray(next) * is_smaller(size, active_size(next[errors]) * visible);
+    code.set(next_slot,
+             select(is_lost * code.argument(checks_argument), fate_lost, code.latest(next_slot)));
   }
 
   void write_hand_off(Code& code) {
@@ -360,7 +377,7 @@ class DeepWriter {
     const State state = read(code, true);
     const Row row{code, step_table, code.state(row_)};
     const Differences step(writer_, layout_, row, state[differences]);
-    State next = carried_forward(state, step);
+    State next = carried_forward(state, step.wholes());
     const Number size = active_size(state[differences]);
     Numbers moving;
     for (size_t k = 0; k < variables().size(); ++k) {

@@ -70,7 +70,8 @@ void Differences::perturb(int id) {
   own.whole = value_of(graph_, id, wholes_);
   own.is_rough =
       a.is_rough.is(0) || a.is_rough == b.is_rough ? b.is_rough : either(b.is_rough, a.is_rough);
-  own.jump = a.jump == b.jump ? a.jump : a.jump + b.jump;
+  own.jump = a.jump;
+  const auto scale_jump = [&](const Number& slope) { own.jump = a.jump * size_of(slope); };
   const auto linear = [&](Number (*of)(const Number&)) {
     own.difference = of(a.difference);
     own.remainder = of(a.remainder);
@@ -88,36 +89,42 @@ void Differences::perturb(int id) {
     case Op::add:
       own.difference = a.difference + b.difference;
       own.remainder = a.remainder + b.remainder;
+      own.jump = larger_size(a.jump, b.jump);
       return perturb_sum(id);
     case Op::multiply:
+      own.jump = larger_size(a.jump * size_of(b.whole), b.jump * size_of(a.whole));
       own.difference = &a == &b ? a.difference * (a.reference + a.whole)
                                 : a.reference * b.difference + a.difference * b.whole;
       own.remainder =
           a.reference * b.remainder + a.remainder * b.reference + a.difference * b.difference;
       return;
     case Op::reciprocal:
+      scale_jump(norm(own.whole));
       own.difference = -(a.difference * own.reference) * own.whole;
       own.remainder =
           -own.reference * (own.reference * a.remainder + own.difference * a.difference);
       return;
     case Op::norm:
+      scale_jump(a.whole);
       own.difference = real_part(a.difference * conjugate(a.reference + a.whole));
       own.remainder = real_part(a.remainder * conjugate(a.reference)) * 2 + norm(a.difference);
       return;
     case Op::square_root:
     case Op::log:
+      scale_jump(reciprocal(node.op == Op::log ? a.whole : own.whole));
       return perturb_across_cut(id);
     case Op::exp:
     case Op::sinh:
     case Op::cosh:
     case Op::tanh:
+      scale_jump(node.op == Op::exp ? own.whole : size_of(own.whole) + 1);
       return perturb_exponential(id);
     case Op::choose:
       return perturb_choice(id);
     default:  // The others are constant between their jumps.
       own.difference = own.whole - own.reference.narrowed();
       own.jump = absolute(own.difference.re);
-      own.is_rough = own.jump > 0;
+      own.is_rough = own.jump.re > 0;
   }
 }
 
@@ -156,8 +163,8 @@ void Differences::perturb_choice(int id) {
   own.remainder = select(takes_first, nodes_[first].remainder, nodes_[second].remainder);
   own.is_rough =
       either(parts, select(takes_first, nodes_[first].is_rough, nodes_[second].is_rough));
-  own.jump = select(is_plain, 0, select(takes_first, nodes_[first].jump, nodes_[second].jump)) +
-             size_of(jump.narrowed()).re;
+  const Number inherited = select(takes_first, nodes_[first].jump, nodes_[second].jump);
+  own.jump = select(is_plain, size_of(own.difference), larger_size(inherited, size_of(jump)));
 }
 
 // Each of exp, sinh and cosh has f(A + x) - f(A) = f'(A) sinh x + f(A) (cosh x - 1). For tanh it
@@ -202,7 +209,7 @@ void Differences::perturb_across_cut(int id) {
     is_smooth = is_smaller(size_of(plain), size_of(sum));
     own.difference = select(is_smooth, a.difference * reciprocal(sum), plain);
     own.remainder = (a.remainder - own.difference * own.difference) * reciprocal(own.reference * 2);
-    own.jump = own.jump + select(is_smooth, 0, size_of(plain.narrowed()).re);
+    own.jump = larger_size(own.jump, select(is_smooth, Number(), size_of(own.reference)));
   } else {
     const Number inverse = reciprocal(a.reference);
     const Number u = a.difference * inverse;
@@ -213,7 +220,7 @@ void Differences::perturb_across_cut(int id) {
     is_smooth = is_in_reach(u) * (1 - crosses);
     own.difference = select(is_smooth, u + bend, plain);
     own.remainder = a.remainder * inverse + bend;
-    own.jump = own.jump + is_in_reach(u) * crosses * 8;
+    own.jump = larger_size(own.jump, is_in_reach(u) * crosses * 8);
   }
   own.is_rough = either(1 - is_smooth, own.is_rough);
 }

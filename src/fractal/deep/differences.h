@@ -37,7 +37,8 @@ class Differences {
     Number whole;  ///< The pixel's own value.
     Number remainder;
     Real is_rough;  ///< 1 if the remainder is void, because the pixel is far off or past a jump.
-    Real jump;      ///< The size of such a jump, which swamps what is far smaller.
+    Number
+        jump;  ///< The size of such jumps in this value. Their rounding swamps what is far smaller.
   };
 
   /// `of_leaves` has a difference for each variable, or in the start table for the pixel.

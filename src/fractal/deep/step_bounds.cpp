@@ -11,7 +11,7 @@ namespace {
 using Layout = ReferenceLayout;
 
 /// The relative error that leaving out the second order may cause in a skip.
-const FloatExp skip_tolerance(1, -22);
+const FloatExp skip_tolerance(1, -20);
 /// A sum that is this much smaller than its terms has lost too many bits for the quick step.
 const FloatExp cancellation(1, -6);
 const FloatExp largest_quick_value(1, 40);

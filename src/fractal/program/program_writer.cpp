@@ -181,8 +181,7 @@ void ProgramWriter::look_for_cycle(Code& code, const Numbers& latest) const {
   code.set(next_slot, select(cycles.repeats(code, moving, -1) * (next >= 0), fate_inside, next));
 }
 
-Routine ProgramWriter::direct_step() {
-  Code code;
+Evaluation ProgramWriter::write_direct_step(Code& code) {
   Evaluation value = evaluation(code);
   Numbers next;
   for (const auto& variable : recurrence.variables) next.push_back(value(variable.next));
@@ -209,7 +208,7 @@ Routine ProgramWriter::direct_step() {
   }
   // A period is found only by looking at every step.
   if (kind.traces.period) look_for_cycle(code, next);
-  return code.finish();
+  return value;
 }
 
 Routine ProgramWriter::finish(Channels<ChannelSlot>& channels) {
@@ -224,9 +223,8 @@ Routine ProgramWriter::finish(Channels<ChannelSlot>& channels) {
   return code.finish();
 }
 
-PixelProgram ProgramWriter::complete(Routine start, std::vector<Routine> other_moves) {
-  PixelProgram program{.kind = kind, .start = std::move(start), .moves = std::move(other_moves)};
-  program.moves.insert(program.moves.begin(), direct_step());
+PixelProgram ProgramWriter::complete(Routine start, std::vector<Routine> moves) {
+  PixelProgram program{.kind = kind, .start = std::move(start), .moves = std::move(moves)};
   Code code;
   if (!kind.traces.period) look_for_cycle(code, read_all(code, values, false));
   program.watch = code.finish();
@@ -257,7 +255,9 @@ PixelProgram ProgramWriter::direct_program() {
   for (size_t direction = 0; direction < first.size(); ++direction)
     set_all(code, tangents[direction], first[direction]);
   note_start(code, value(recurrence.variables.front().start));
-  return complete(code.finish(), {});
+  Code step;
+  write_direct_step(step);
+  return complete(code.finish(), {step.finish()});
 }
 
 }  // namespace mscope::typed

@@ -43,8 +43,10 @@ class ProgramWriter {
   /// Does that for one step, which began with these tangents. Returns whether the pixel goes on.
   Real conclude_step(Code& code, const Values& value, const std::vector<Numbers>& tangents);
 
-  /// The direct step comes first among the moves, and then `other_moves`.
-  PixelProgram complete(Routine start, std::vector<Routine> other_moves);
+  /// Writes a step of the formula itself, and returns its values.
+  Evaluation write_direct_step(Code& code);
+  /// The direct step must come first among the moves.
+  PixelProgram complete(Routine start, std::vector<Routine> moves);
 
   const Recurrence& recurrence;
   const Derived* const derived;
@@ -59,7 +61,6 @@ class ProgramWriter {
   Evaluation evaluation(Code& code);
   /// Ends the pixel if these values of the variables repeat.
   void look_for_cycle(Code& code, const Numbers& latest) const;
-  Routine direct_step();
   Routine finish(Channels<ChannelSlot>& channels);
 
   Constants constants_{first_constant_argument};
