@@ -24,7 +24,7 @@ def test_the_native_engine_draws_while_the_compiler_takes_for_ever(simulate, ope
 def test_the_device_takes_over_and_a_slider_compiles_nothing(simulate, open_window):
     machine = simulate("every-route")
     machine.simulation.set_faults("nvidia", [TYPED_BUILD | {"effect": "crash", "trigger": "armed"}])
-    window = open_window(machine, FORMULA, "--device=cl:0.0", "--precision=f64", "--size=600x400")
+    window = open_window(machine, FORMULA, "--device=cl:0.0", "--precision=f64", "--size=420x200", "--scale=0.5")
     window.keys("o")
     window.done(lambda s: s["device"] == "cl:0.0" and s["dialog"])
     machine.simulation.trigger()

@@ -12,7 +12,7 @@ def with_formula(text):
 
 
 def open_editor(open_window, *arguments):
-    window = open_window(*arguments, size="840x560")
+    window = open_window(*arguments, "--scale=0.5", size="420x240")
     window.keys("o")
     return window
 
@@ -39,7 +39,7 @@ def test_the_picture_follows_the_text_and_an_edit_is_one_undo_step(open_window, 
     left = window.done(lambda s: not s["typing"])
     assert left["dialog"] == "formulas" and shows("refused")(left)
     x, y, width, height = left["rect"]
-    above_status = height - 60
+    above_status = height - 30
     picture = window.pixels()[y:above_status, x:x + width]
     assert share_unlike(picture, fresh_render(left)[:above_status]) == 0
     window.keys("ctrl+z")
@@ -52,11 +52,12 @@ def test_parameters_move_by_slider_and_pad_and_outlast_an_edit(open_window):
     slid = window.done(lambda s: s["view"]["parameters"]["a"].startswith("-") and s["settled"])
     assert abs(float(slid["view"]["parameters"]["a"]) + 1) < 0.2 and radius(slid) == 1
     window.click("a complex")
+    window.done(shows("a pad"))
     x, y = window.find("a pad", 0.75)
-    window.drag((x, y), (x, y - 20))
+    window.drag((x, y), (x, y - 10))
     padded = window.done(lambda s: "," in s["view"]["parameters"]["a"] and s["settled"])
     re, im = map(float, padded["view"]["parameters"]["a"].split(","))
-    assert abs(re - 1) < 0.1 and 0.5 < im < 1
+    assert abs(re - 1) < 0.2 and 0.5 < im < 1
     window.keys("ctrl+z")
     window.done(lambda s: s["view"] == slid["view"])
     window.enter("a value", "0.25,0.125")
@@ -77,7 +78,7 @@ def test_an_entry_has_lines_and_lists_and_the_window_reopens_with_it(open_window
     window.click("fn1", "fn1/cos")
     view = window.done(lambda s: s["view"]["parameters"] == {"fn1": "cos"})["view"]
     assert window.quit() == 0
-    assert open_window().status()["view"] == view
+    assert open_window(size="160x120", wait=False).status()["view"] == view
 
 
 def test_the_library_brings_its_view_and_colours_and_the_tools_know_it(open_window):

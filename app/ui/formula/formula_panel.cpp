@@ -41,8 +41,10 @@ void FormulaPanel::reset_stretch() {
 }
 
 void FormulaPanel::update() {
-  if (!dialogs_.is_open(formulas_dialog_)) shelf_.thumbnails.job.cancel();
-  notices_.attempt([&] { shelf_.thumbnails.job.poll(); });
+  // The first picture of what was typed comes before any thumbnail.
+  const Pane& pane = panes_.first();
+  const bool is_awaited = !pane.up_to_date() && pane.status().phase == LivePhase::computing;
+  notices_.attempt([&] { shelf_.update(dialogs_.is_open(formulas_dialog_) && !is_awaited); });
   notices_.attempt([&] { unskew_job_.poll(); });
 }
 

@@ -23,6 +23,17 @@ std::optional<Phase::Name> last_name(const Formula& formula) {
 
 }  // namespace
 
+void FormulaShelf::update(bool has_time) {
+  has_time_ = has_time;
+  if (!has_time) thumbnails_.job.cancel();
+  thumbnails_.job.poll();
+}
+
+const Texture* FormulaShelf::thumbnail_of(const std::string& key,
+                                          std::function<Location()> make_location) {
+  return has_time_ ? thumbnails_.get(key, std::move(make_location)) : thumbnails_.find(key);
+}
+
 void FormulaShelf::draw(bool keep_place) {
   keep_place_ = keep_place;
   const float half = ui::share_of_line(2);
@@ -66,7 +77,7 @@ void FormulaShelf::draw_library() {
   const LibraryFormula* const current = library_formula_like(navigation_.view().formula);
   for (const LibraryFormula& entry : formula_library()) {
     const auto thumbnail = [&] {
-      return thumbnails.get(entry.name, [&entry] { return entry.location(); });
+      return thumbnail_of(entry.name, [&entry] { return entry.location(); });
     };
     ImGui::TableNextColumn();
     if (draw_tile("formula " + entry.name, navigation_.colouring().palette, thumbnail)) {
@@ -85,7 +96,7 @@ void FormulaShelf::draw_families() {
   for (const Family& family : families()) {
     const std::string phase = phase_text(family, power_);
     const auto thumbnail = [&] {
-      return thumbnails.get(phase, [phase] { return Location{whole_set(Formula::parse(phase))}; });
+      return thumbnail_of(phase, [phase] { return Location{whole_set(Formula::parse(phase))}; });
     };
     ImGui::TableNextColumn();
     if (draw_tile(fmt::format("formula {}", family.name), navigation_.colouring().palette,

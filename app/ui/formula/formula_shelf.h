@@ -15,9 +15,11 @@ class FormulaShelf {
   /// Fills the rest of the window.
   void draw(bool keep_place);
 
-  Thumbnails thumbnails;
+  /// Call once a frame. Thumbnails are rendered only while `has_time`.
+  void update(bool has_time);
 
  private:
+  const Texture* thumbnail_of(const std::string& key, std::function<Location()> make_location);
   void draw_library();
   void draw_families();
   void draw_power();
@@ -27,6 +29,8 @@ class FormulaShelf {
 
   Navigation& navigation_;
   Notices& notices_;
+  Thumbnails thumbnails_;
+  bool has_time_ = false;
   bool keep_place_ = false;
   bool shows_library_ = true;
   int power_ = 2;

@@ -29,7 +29,8 @@ std::optional<std::string> ParameterControl::draw(FormulaParameter parameter) {
   ImGui::PushID(parameter.name.c_str());
   if (parameter.is_function()) {
     ui::combo(parameter.name.c_str(), parameter.value,
-              names_of(typed::functions(), &typed::Function::name), std::identity(), {});
+              names_of(typed::functions(), &typed::Function::name),
+              [](const std::string& name) { return name; }, {});
   } else {
     draw_number(parameter);
   }

@@ -26,7 +26,7 @@ std::string work_text(const Pane& pane) {
       return status.orbit_progress;
     // Percentages that restart with every frame would only flicker.
     case LivePhase::computing:
-      if (status.compiling) return "compiling, while the native engine draws";
+      if (status.compiling) return "compiling";
       return pane.request().moving ? "moving" : doing("computing");
     case LivePhase::smoothing:
       return time + " · " + doing("smoothing");
@@ -79,8 +79,10 @@ bool draw_status_line(const Pane& pane, bool with_first_steps, float foot) {
   }
   dot();
   ui::text(work_text(pane), theme::dim);
-  ui::tip(fmt::format("{} iterations, {}. The reference orbit took {}.", count_text(status.limit),
-                      status.method, time_text(status.time.reference_ms)));
+  ui::tip(status.compiling ? "The native engine draws until the device has compiled this formula."
+                           : fmt::format("{} iterations, {}. The reference orbit took {}.",
+                                         count_text(status.limit), status.method,
+                                         time_text(status.time.reference_ms)));
   if (status.undecided_share > 0 && !pane.request().moving) {
     dot();
     ui::text(fmt::format("{:.1f}% undecided", 100 * status.undecided_share), theme::amber);

@@ -28,9 +28,12 @@ std::unique_ptr<Texture> to_texture(const Image& image) {
   return texture;
 }
 
+const Texture* Thumbnails::find(const std::string& key) const {
+  return textures_.contains(key) ? textures_.at(key).get() : nullptr;
+}
+
 const Texture* Thumbnails::get(const std::string& key, std::function<Location()> make_location) {
-  if (textures_.contains(key)) return textures_[key].get();
-  if (job.running()) return nullptr;
+  if (textures_.contains(key) || job.running()) return find(key);
   job.start([this, key, make = std::move(make_location)](
                 const Progress&, const std::stop_token& stop) -> BackgroundJob::Finish {
     Image image;

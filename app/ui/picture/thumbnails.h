@@ -20,6 +20,8 @@ class Thumbnails {
   /// Null until it is rendered, which the first call starts. `make_location` runs in the
   /// background.
   const Texture* get(const std::string& key, std::function<Location()> make_location);
+  /// The same, but it starts nothing.
+  const Texture* find(const std::string& key) const;
 
   BackgroundJob job;
 
