@@ -130,7 +130,7 @@ TEST(Mixer, ItsTablesAndSeparateSumsGiveTheKernelsLightEvenAtHugeCounts) {
             std::lerp(filtered_light(&mix.outer, texels[0].data(), 0, keyframe_size.width, x, y).g,
                       filtered_light(&mix.inner, texels[1].data(), 0, keyframe_size.width, x, y).g,
                       inner_share_at(&mix, x, y));
-        ASSERT_NEAR(seen.g, expected, 1e-3) << x << " " << y;
+        ASSERT_NEAR(seen.g, expected, turned ? 3e-3 : 1e-3) << x << " " << y;
       }
     }
   }

@@ -19,7 +19,8 @@ bool begin_menu(const char* label, std::string_view explanation) {
   ImGui::SetNextWindowPos(
       {std::min(corner.x, ImGui::GetIO().DisplaySize.x - width), corner.y - padding()},
       ImGuiCond_Always, {0, 1});
-  ImGui::SetNextWindowSize({width, 0});
+  ImGui::SetNextWindowSizeConstraints({width, 0},
+                                      {width, std::max(corner.y - 2 * padding(), ui::em(3))});
   return ImGui::BeginPopup(label);
 }
 

@@ -24,38 +24,6 @@ constexpr Size turned_tile{64, 64};
 /// frame blends the two around its own. Painting each frame would take most of a film's time.
 constexpr double rungs_per_doubling = 2;
 
-/// The filter along one axis of an upright keyframe: for each pixel, the weights of `taps` texels
-/// from `first` on.
-struct Axis {
-  int taps = 0;
-  std::vector<int> first;
-  std::vector<int> used;       ///< The taps after these have no weight.
-  std::vector<Texel> weights;  ///< As spread_weight() gives them.
-
-  Axis() = default;
-  Axis(const Placement& placement, int pixels, int texels)
-      : taps(4 * static_cast<int>(std::ceil(placement.reach / 2))),
-        first(pixels),
-        used(pixels),
-        weights(static_cast<size_t>(pixels) * taps) {
-    for (int pixel = 0; pixel < pixels; ++pixel) {
-      const kernel::Window window =
-          window_at(&placement, kernel::from_middle(pixel, pixels) * placement.step_x, texels);
-      first[pixel] = window.first;
-      used[pixel] = std::min(window.last + 1 - window.first, taps);
-      float sum = 0;
-      for (int tap = 0; tap < used[pixel]; ++tap)
-        sum += tap_weight(&placement, window, window.first + tap);
-      for (int tap = 0; tap < used[pixel]; ++tap) {
-        weights[static_cast<size_t>(pixel) * taps + tap] =
-            spread_weight(tap_weight(&placement, window, window.first + tap) / sum);
-      }
-    }
-  }
-
-  const Texel* weights_of(size_t pixel) const { return &weights[pixel * taps]; }
-};
-
 /// The inner keyframe's share in each pixel of a tile.
 class InnerShares {
  public:
@@ -124,9 +92,12 @@ class NativeMixer::Source {
   Source(const Slot& slot, const Shading* shading, const Texel* texels, const Placement& placement,
          Size frame)
       : slot_(slot), shading_(shading), texels_(texels), placement_(placement), frame_(frame) {
-    if (is_turned()) return;
-    across_ = {placement, frame.width, placement.width};
-    down_ = {placement, frame.height, placement.height};
+    if (is_turned()) {
+      across_ = FilterAxis::by_phase(placement);
+      return;
+    }
+    across_ = FilterAxis::by_pixel(placement, frame.width, placement.width);
+    down_ = FilterAxis::by_pixel(placement, frame.height, placement.height);
   }
 
   /// Moves an upright keyframe's texels toward those of another painting.
@@ -144,14 +115,14 @@ class NativeMixer::Source {
     TexelRows rows{texels_, 0, placement_.width};
     thread_local std::vector<Texel> painted;
     if (texels_ == nullptr) {
-      painted.resize(std::max(painted.size(), under.size().area()));
+      painted.resize(std::max(painted.size(), under.size().area() + across_.taps));
       rows = {painted.data(), -(under.y * under.width + under.x), under.width};
       for (int y = under.y; y < under.y + under.height; ++y) {
         loops.paint(*shading_, slot_.table, cpu::view_of(slot_.channels), y, under.x, under.width,
                     &painted[Size{under.width, y - under.y}.area()]);
       }
     }
-    if (is_turned()) return loops.filter_turned(placement_, rows, frame_, part, pixels);
+    if (is_turned()) return loops.filter_turned(placement_, across_, rows, frame_, part, pixels);
 
     thread_local std::vector<Texel> columns;
     columns.resize(std::max<size_t>(columns.size(), placement_.width + across_.taps));
@@ -178,8 +149,8 @@ class NativeMixer::Source {
   std::vector<Texel> other_shares_;
   const Placement& placement_;
   Size frame_;
-  Axis across_;
-  Axis down_;
+  FilterAxis across_;  ///< When it is turned, this is by phase and serves both ways.
+  FilterAxis down_;
 };
 
 size_t NativeMixer::bytes_for(const MixerLoad& load) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 #include <type_traits>
 
@@ -182,14 +183,51 @@ void sum_across(const Texel* columns, const int* first, const Texel* weights, in
   });
 }
 
-void filter_turned(const Placement& placement, TexelRows rows, Size frame, Rect part,
-                   Texel* pixels) {
+/// The sum of a window of texels, by its rows' weights and then by its columns'.
+HWY_INLINE Texel sum_window(const Texel* corner, size_t stride, const Texel* down, int rows,
+                            const Texel* across, int columns) {
+  const hn::CappedTag<int16_t, 4 * lanes_per_texel> d;
+  Texel total = 0;
+  for (size_t i = 0; i < lanes_per_texel * columns; i += hn::Lanes(d)) {
+    auto sum = hn::Zero(d);
+    for (int row = 0; row < rows; ++row) {
+      sum = hn::Add(sum, hn::MulFixedPoint15(hn::LoadU(d, numbers(corner + row * stride) + i),
+                                             hn::Set(d, static_cast<int16_t>(down[row]))));
+    }
+    std::array<int16_t, 4 * lanes_per_texel> lanes{};
+    hn::StoreU(hn::MulFixedPoint15(sum, hn::LoadU(d, numbers(across) + i)), d,
+               &lanes[i % lanes.size()]);
+    const auto texels = std::bit_cast<std::array<Texel, 4>>(lanes);
+    // No number carries into the next, since each sum is less than 2^15.
+    total += texels[0] + texels[1] + texels[2] + texels[3];
+  }
+  return total;
+}
+
+void filter_turned(const Placement& placement, const FilterAxis& phases, TexelRows rows, Size frame,
+                   Rect part, Texel* pixels) {
   const Placement own = placement;
-  for (int y = part.y; y < part.y + part.height; ++y) {
-    for (int x = part.x; x < part.x + part.width; ++x) {
-      *pixels++ =
-          to_texel(filtered_light(&own, rows.texels, rows.origin, rows.stride,
-                                  from_middle(x, frame.width), from_middle(y, frame.height)));
+  const auto in_phases = [](float offset, int texels) {
+    return static_cast<int>((offset + 0.5F * static_cast<float>(texels - 1)) * FilterAxis::phases);
+  };
+  const int margin = phases.taps;
+  for (int row = part.y; row < part.y + part.height; ++row) {
+    const float y = from_middle(row, frame.height);
+    for (int column = part.x; column < part.x + part.width; ++column) {
+      const float x = from_middle(column, frame.width);
+      const int across = in_phases(offset_across(&own, x, y), own.width);
+      const int down = in_phases(offset_down(&own, x, y), own.height);
+      const int u = across / FilterAxis::phases;
+      const int v = down / FilterAxis::phases;
+      if (std::min(u, v) < margin || u + margin >= own.width || v + margin >= own.height) {
+        *pixels++ = to_texel(filtered_light(&own, rows.texels, rows.origin, rows.stride, x, y));
+        continue;
+      }
+      const int i = across % FilterAxis::phases;
+      const int j = down % FilterAxis::phases;
+      *pixels++ = sum_window(rows.at(u + phases.first[i], v + phases.first[j]), rows.stride,
+                             phases.weights_of(j), phases.used[j], phases.weights_of(i),
+                             divide_up(phases.used[i], 4) * 4);
     }
   }
 }

@@ -4,17 +4,10 @@
 #include <vector>
 
 #include "engine/cpu/paint.h"
-#include "kernels/film/mix.h"
+#include "export/film/mixer/filter_axis.h"
 #include "kernels/film/video.h"
 
 namespace mscope {
-
-/// A weight from 0 to 1 with 15 bits after the point, once for each of a texel's four numbers.
-inline kernel::Texel spread_weight(float weight) {
-  return std::min(static_cast<uint64_t>(static_cast<int>(weight * 65536) + 1) / 2,
-                  uint64_t{32767}) *
-         0x0001000100010001U;
-}
 
 /// Some of a keyframe's texels.
 struct TexelRows {
@@ -48,8 +41,8 @@ struct TexelLoops {
                      size_t count, Texel* pixels);
 
   /// Both sums at once, for a part of a frame that is turned against its keyframe.
-  void (*filter_turned)(const kernel::Placement& placement, TexelRows rows, Size frame, Rect part,
-                        Texel* pixels);
+  void (*filter_turned)(const kernel::Placement& placement, const FilterAxis& phases,
+                        TexelRows rows, Size frame, Rect part, Texel* pixels);
 
   /// Moves each pixel toward `other` by `strength` times its share.
   void (*blend)(const Texel* other, const Texel* shares, Texel strength, size_t count,
