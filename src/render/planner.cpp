@@ -321,9 +321,8 @@ Planner::State Planner::fill_blanks() {
 Planner::State Planner::fill_band() {
   const auto [width, height] = goal_.size;
   // Sharing a band among devices has a fixed cost, so a team gets larger bands.
-  // So does a GPU whose bands never go to the processor.
-  const bool stays =
-      !goal_.want_pixels && !goal_.want_escape_data && choice().device.type == DeviceType::gpu;
+  // So does a film, whose bands go to no file.
+  const bool stays = !goal_.want_pixels && !goal_.want_escape_data;
   const size_t area = band_area * (stays ? 8 : choice().helpers.empty() ? 1 : 4);
   const auto most_rows = static_cast<int>(std::min(area, engine().max_frame_area()) / width);
   const int bands = divide_up(height, std::max(most_rows - 2, 1));

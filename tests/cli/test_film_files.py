@@ -174,7 +174,7 @@ def test_a_film_that_cannot_fit_is_refused_at_once(mandelscope, tmp_path):
         pytest.skip("this build cannot start in 4 GB of addresses")
     job = ["video", "--device=cpu", "--location=1e14", "--look=relief", "--spin=1", "--seconds=86400"]
     needs = mandelscope(*job, "--size=3840x2160", "--dry-run", "-o", "a.y4m", status=2, preexec_fn=in_4_gb)
-    assert "memory  about 1." in needs.stdout and "GB of disk" in needs.stderr
+    assert float(needs.stdout.split("memory  about ")[1].split(" GB")[0]) < 2.5 and "GB of disk" in needs.stderr
     assert "GB of memory" in mandelscope(*job, "--size=7680x4320", "-o", "-", status=2, preexec_fn=in_4_gb).stderr
     assert not list(tmp_path.iterdir())
 

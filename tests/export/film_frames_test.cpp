@@ -231,9 +231,9 @@ TEST(SteadyColours, NorDoesAWayBetweenComposedStopsWhichKeepTheirOwnFits) {
     FilmFrames frames(renderer, {film, {Steadiness::size}}, {});
     for (const int end : {0, 1}) {
       const Fit own = renderer.plan({*film.stops.at(end).view, {}, Steadiness::size}).fit;
-      const Colouring near = frames.colouring_at({0, end == 0 ? 1e-5 : 1 - 1e-5});
-      const PaletteCurve composed(near, own);
-      const PaletteCurve shown(near, *near.locked_fit);
+      const Colouring colours = frames.colouring_at({0, end == 0 ? 1e-5 : 1 - 1e-5});
+      const PaletteCurve composed(colours, own);
+      const PaletteCurve shown(colours, *colours.locked_fit);
       for (const double level : {0.0, 1.0, 3.0})
         EXPECT_NEAR(std::remainder(shown(own.count_at(level)) - composed(own.count_at(level)), 1),
                     0, 0.003);

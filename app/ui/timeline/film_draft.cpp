@@ -59,7 +59,7 @@ size_t FilmDraft::remove_stop(size_t index) {
 
 size_t FilmDraft::close_loop(const Timeline& timeline) {
   // The whole set follows its neighbour, so it is pinned down in order to be the same at both ends.
-  const Location first = timeline.stop(0);
+  const Location& first = timeline.stop(0);
   replace_stop(0, first);
   return add_stop(film.stops.size() - 1, first);
 }

@@ -12,8 +12,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The program itself, with a band of escape data.
-constexpr uint64_t other_memory = 80'000'000;
+/// The program itself.
+constexpr uint64_t other_memory = 60'000'000;
+/// The most pixels that an engine iterates at once.
+constexpr size_t band_area = size_t{8} << 20U;
 /// An encoder looks ahead by about this many frames, and keeps their motion too.
 constexpr uint64_t frames_in_encoder = 130;
 constexpr double compressed_picture_bits = 12;
@@ -74,8 +76,9 @@ FilmNeeds needs_of(const VideoJob& job) {
   FilmNeeds needs{end - first, static_cast<int>(std::ceil(totals.keyframes + 0.5))};
   // A GPU may take the keyframes, but most GPUs' memory is the machine's own.
   needs.memory = other_memory + NativeMixer::bytes_for(load);
-  if (!job.keyframes.empty())
-    needs.memory += load.keyframe_area * std::max(load.channel_bytes, channel_bytes({}));
+  needs.memory +=
+      (job.keyframes.empty() ? std::min(load.keyframe_area, band_area) : load.keyframe_area) *
+      std::max(load.channel_bytes, channel_bytes({}));
 
   const auto of_all_frames = [&](double bits_per_pixel) {
     return static_cast<uint64_t>(bits_per_pixel / 8 * static_cast<double>(job.format.size.area()) *

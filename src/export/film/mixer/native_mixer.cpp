@@ -115,7 +115,9 @@ class NativeMixer::Source {
     TexelRows rows{texels_, 0, placement_.width};
     thread_local std::vector<Texel> painted;
     if (texels_ == nullptr) {
-      painted.resize(std::max(painted.size(), under.size().area() + across_.taps));
+      // Taps that have no weight may lie beyond those texels.
+      painted.resize(
+          std::max(painted.size(), Size{under.width + across_.taps, under.height + 2}.area()));
       rows = {painted.data(), -(under.y * under.width + under.x), under.width};
       for (int y = under.y; y < under.y + under.height; ++y) {
         loops.paint(*shading_, slot_.table, cpu::view_of(slot_.channels), y, under.x, under.width,

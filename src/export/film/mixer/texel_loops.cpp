@@ -8,9 +8,11 @@
 #include <type_traits>
 
 #include "engine/cpu/targets.h"
+#include "export/film/mixer/mixer.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "export/film/mixer/texel_loops.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -210,6 +212,14 @@ void filter_turned(const Placement& placement, const FilterAxis& phases, TexelRo
   const auto in_phases = [](float offset, int texels) {
     return static_cast<int>((offset + 0.5F * static_cast<float>(texels - 1)) * FilterAxis::phases);
   };
+  // The reads below jump from row to row, which the processor would not foresee.
+  const Rect under = texels_under(own, frame, part);
+  for (int v = under.y; v < under.y + under.height; ++v) {
+    for (int u = under.x; u < under.x + under.width; u += 64 / sizeof(Texel))
+      hwy::Prefetch(rows.at(u, v));
+  }
+  // Every window takes as many rows as the widest, since a wrong guess at a loop's end costs more.
+  const int most_rows = std::ranges::max(phases.used);
   const int margin = phases.taps;
   for (int row = part.y; row < part.y + part.height; ++row) {
     const float y = from_middle(row, frame.height);
@@ -226,8 +236,7 @@ void filter_turned(const Placement& placement, const FilterAxis& phases, TexelRo
       const int i = across % FilterAxis::phases;
       const int j = down % FilterAxis::phases;
       *pixels++ = sum_window(rows.at(u + phases.first[i], v + phases.first[j]), rows.stride,
-                             phases.weights_of(j), phases.used[j], phases.weights_of(i),
-                             divide_up(phases.used[i], 4) * 4);
+                             phases.weights_of(j), most_rows, phases.weights_of(i), phases.taps);
     }
   }
 }

@@ -46,7 +46,7 @@ Leg::End end_at(const Film& film, size_t index, Size size) {
 }
 
 /// Whether two locations give one picture.
-bool look_alike(Location first, Location last) {
+bool look_alike(Location first, const Location& last) {
   const auto align = [](auto& a, auto b, double period) {
     if (std::abs(std::remainder(a - b, period)) < 1e-6 * period) a = b;
   };
