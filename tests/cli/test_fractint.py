@@ -173,3 +173,20 @@ def test_formula_takes_an_entry_of_a_file(mandelscope, tmp_path):
 def test_a_plain_mandelbrot_view_has_fractints_counts(mandelscope, tmp_path):
     [picture] = draw(mandelscope, tmp_path, [f"type=mandel {VIEW} bailout=9 inside={INTERIOR}"])
     assert (picture == colours_by(OUTSIDE[""], False)).all()
+
+
+def test_opencl_follows_the_rules_too(mandelscope, tmp_path):
+    if "cl:0.0" not in mandelscope("devices").stdout:
+        pytest.skip("there is no OpenCL device")
+    check_rules(mandelscope, tmp_path, ["inside=bof61", "ranges=1/3/-2/11/99"], "--device=cl:0.0")
+
+
+def test_the_colours_survive_our_format_and_a_film(mandelscope, tmp_path):
+    [picture] = draw(mandelscope, tmp_path, [f"type=formula formulaname=F {VIEW} inside=bof60 outside=real logmap=yes"])
+    mandelscope("convert", "a.par", "--entry=e0", "-o", "a.toml")
+    (tmp_path / "ramp.map").unlink()
+    mandelscope("render", "a.toml", f"--size={WIDTH}x{HEIGHT}", "--device=cpu", "-o", "b.png")
+    assert (np.asarray(Image.open(tmp_path / "b.png").convert("RGB"))[:, :, 0] == picture).all()
+    mandelscope("video", "a.toml", f"--size={WIDTH}x{HEIGHT}", "--device=cpu", "--fps=2", "--seconds=1", "-o", "f%d.png")
+    last = np.asarray(Image.open(max(tmp_path.glob("f*.png"))).convert("RGB"))[:, :, 0]
+    assert last.mean() == pytest.approx(picture.mean(), rel=0.15)
