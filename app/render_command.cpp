@@ -62,9 +62,7 @@ std::optional<std::string> note_on_black(const StillPlan& plan, const Colouring&
         "higher --iterations may decide it",
         100 * plan.undecided_share, plan.limit);
   }
-  // Such a picture has colours even where no pixel escapes.
-  if (colouring.mapping == Mapping::fractint && colouring.fractint.inside != Inside::colour)
-    return std::nullopt;
+  if (colouring.shows_more_than_counts()) return std::nullopt;
   if (plan.content == PictureContent::inside)
     return "no pixel escaped, since the view is inside the set";
   if (plan.content != PictureContent::out_of_iterations) return std::nullopt;

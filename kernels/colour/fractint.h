@@ -16,7 +16,7 @@ MS_FUNCTION int colour_of_number(const FractintParameters* f, MS_GLOBAL const Nu
   int colour = number;
   if (f->curve != 0) {
     const int above = number - f->low;
-    const float x = bounded((float)above, 1.0f, 3e9f);
+    const float x = bounded((float)above, 1.5f, 3e9f);  // Only `lead` limits the second colour.
     const int curved = (int)(f->scale * (f->curve == CURVE_ROOT ? MS_SQRT(x) : quick_ln(x))) + 1;
     // Where the curve is steep, it would skip colours. Each number then takes the next.
     const int gradual = curved - f->lead < above ? curved : above + f->lead;

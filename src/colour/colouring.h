@@ -95,6 +95,12 @@ struct Colouring {
            kalles.goes_by_slope() && kalles.differences == 7;
   }
 
+  /// Whether a picture may have detail where all its counts are the same.
+  bool shows_more_than_counts() const {
+    return mapping == Mapping::fractint &&
+           (fractint.inside != Inside::colour || fractint.outside != Outside::iter);
+  }
+
   /// Makes the palette fit itself to each view. Fractint's colours cannot, nor can Kalles
   /// Fraktaler's methods that go by the count, so one of our mappings takes their place.
   void refit() {

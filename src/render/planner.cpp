@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "colour/estimated_counts.h"
 
 namespace mscope {
 
@@ -40,7 +41,9 @@ void Planner::use(std::vector<Choice> choices) {
   state_ = State::done;
 }
 
-void Planner::aim(const Goal& goal) {
+void Planner::aim(const Goal& wanted) {
+  Goal goal = wanted;
+  estimate_counts_where_needed(goal.view, goal.colouring.fractint);
   validate(goal.view);
   // Opening a device takes too long to do in the middle of a movement.
   if (!goal.moving && failed_view_ != goal.view &&

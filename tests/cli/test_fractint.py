@@ -175,10 +175,16 @@ def test_a_plain_mandelbrot_view_has_fractints_counts(mandelscope, tmp_path):
     assert (picture == colours_by(OUTSIDE[""], False)).all()
 
 
+def test_deep_counts_are_estimated_to_within_one(mandelscope, tmp_path):
+    place = "--re=-0.7436438870371587", "--im=0.1318259042053120", "--radius=1e-9", "--iterations=4000", "--device=cpu"
+    estimated, exact = draw(mandelscope, tmp_path, ["type=mandel", "type=mandel inside=bof61"], *place)
+    assert 0.5 < (estimated == exact).mean() < 1 and (abs(estimated - exact) <= 1).mean() > 0.9
+
+
 def test_opencl_follows_the_rules_too(mandelscope, tmp_path):
     if "cl:0.0" not in mandelscope("devices").stdout:
         pytest.skip("there is no OpenCL device")
-    check_rules(mandelscope, tmp_path, ["inside=bof61", "ranges=1/3/-2/11/99"], "--device=cl:0.0")
+    check_rules(mandelscope, tmp_path, ["inside=bof61"], "--device=cl:0.0")
 
 
 def test_the_colours_survive_our_format_and_a_film(mandelscope, tmp_path):

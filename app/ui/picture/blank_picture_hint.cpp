@@ -30,14 +30,16 @@ double starved_share(const EscapeData& survey, int64_t limit) {
 void BlankPictureHint::update() {
   const Pane& pane = panes_.first();
   if (const LivePicture& picture = pane.picture(); picture.texture) {
-    const PictureContent seen = classify(*picture.survey);
+    const bool by_counts = !navigation_.colouring().shows_more_than_counts();
+    const PictureContent seen = by_counts ? classify(*picture.survey) : PictureContent::detail;
     if (seen == PictureContent::detail) last_detail_ = picture.view;
     // A coarse picture can prove that there is detail, but not that there is none.
     const bool sure = pane.up_to_date() && (picture.complete || seen <= PictureContent::sparse);
     content_ = sure ? seen : PictureContent::computing;
     const std::optional<int64_t> limit = picture.view.iterations;
-    starved_share_ =
-        sure && limit && limit != accepted_limit_ ? starved_share(*picture.survey, *limit) : 0;
+    starved_share_ = sure && by_counts && limit && limit != accepted_limit_
+                         ? starved_share(*picture.survey, *limit)
+                         : 0;
   }
   if (navigation_.moving() || content_ != PictureContent::computing) {
     waiting_since_.reset();

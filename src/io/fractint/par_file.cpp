@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "colour/estimated_counts.h"
 #include "io/fractint/attractors.h"
 #include "io/fractint/fractint.h"
 #include "io/fractint/par_colouring.h"
@@ -13,10 +14,6 @@
 namespace mscope {
 
 namespace {
-
-/// Only the tuned kernels are fast below a radius of 2 to this power. They know one escape radius,
-/// so there the count at Fractint's is estimated.
-constexpr int deep_exponent = -28;
 
 void refuse_damage(const BracedBlock& block, const ParWords& words) {
   if (block.body.find("=3D") != std::string::npos && !words.text("reset").starts_with('1') &&
@@ -81,13 +78,8 @@ void use_named_formula(const NamedFormula& named, const ParWords& words, Locatio
   if (location.colouring.mapping != Mapping::fractint) return;
   FractintColouring& colouring = location.colouring.fractint;
   colouring.count_shift = named.count_shift;
-  if (view.radius.approximate().exponent > deep_exponent && named.bailout < ESCAPE_NORM) {
-    colouring.bailout = named.bailout;
-    return;
-  }
-  colouring.smooth = true;
-  colouring.count_shift += std::log(std::log(named.bailout) / std::log(ESCAPE_NORM)) /
-                           std::log(named.formula.highest_degree());
+  colouring.bailout = named.bailout;
+  estimate_counts_where_needed(view, colouring);
 }
 
 LoadedLocation read_view(const BracedBlock& block, ParWords words, CompanionFiles& files) {
