@@ -1,4 +1,4 @@
-mandelscope_test(engine ms::render PkgConfig::HIGHWAY)
+mandelscope_test(engine ms::io ms::render PkgConfig::HIGHWAY)
 
 find_program(OCLGRIND oclgrind)
 if(OCLGRIND)

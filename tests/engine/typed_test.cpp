@@ -3,6 +3,7 @@
 #include "engine/opencl/program_source.h"
 #include "engine/typed/interpreter.h"
 #include "fractal/analysis/newton.h"
+#include "io/places/gallery.h"
 #include "render/renderer.h"
 #include "tests/engine/typed_dives.h"
 
@@ -103,6 +104,16 @@ TEST(Typed, MinibrotsAreFoundAndLoseNoPrecision) {
     view = panned(view, sampled_size, 17, 9);
     EXPECT_GT(expect_right_everywhere(view, 12, Engines::native), 3);
     EXPECT_LT(lost_share(job_for(view, sampled_size, false)), 0.01);
+  }
+}
+
+TEST(Typed, TheGallerysMinibrotsAreRight) {
+  for (const char* name : {"cubic-sum-minibrot", "nova-minibrot", "magnet-minibrot"}) {
+    View view = find_location(name)->location.view;
+    EXPECT_LT(view.radius.approximate(), 1e-100);
+    // The check of a pixel that is inside takes as long as the limit is high.
+    view.iterations = *view.iterations / 5;
+    EXPECT_GT(expect_right_everywhere(view, 10, Engines::native), 3);
   }
 }
 

@@ -1,5 +1,6 @@
 import json
 import subprocess
+import tomllib
 from fractions import Fraction
 from pathlib import Path
 
@@ -23,6 +24,20 @@ def test_a_click_finds_a_minibrot_and_flies_to_it(open_window):
     assert there["view"]["re"] == found["re"]
     assert radius(half) ** 2 == approx(0.2 * radius(there), rel=0.01)
     assert window.pixels()[300, 400].sum() < 60
+
+
+@pytest.mark.parametrize("place, period", [("cubic-sum-minibrot", 404), ("nova-minibrot", 185),
+                                           ("magnet-minibrot", 185)])
+def test_m_finds_a_minibrot_below_1e_100_in_a_typed_formula(mandelscope, open_window, place, period):
+    known = tomllib.loads(mandelscope("convert", "--location", place).stdout)["view"]
+    # With sixty digits, the window starts fifty decades short of the nucleus.
+    window = open_window("--formula", known["formula"], "--re", known["re"][:60], "--im", known["im"][:60],
+                         "--radius", "1e-56", "--device", "cpu", size="480x360")
+    window.point_at((240, 180))
+    window.keys("m")
+    found = window.wait(lambda s: "card minibrot" in s["widgets"])["minibrot"]
+    assert found["period"] == period
+    assert abs(Fraction(found["re"]) - Fraction(known["re"])) < Fraction(10) ** -120
 
 
 def test_a_bulb_gives_its_period_and_centre(open_window):
