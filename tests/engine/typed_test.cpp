@@ -103,7 +103,10 @@ TEST(Typed, MinibrotsAreFoundAndLoseNoPrecision) {
 
     view = panned(view, sampled_size, 17, 9);
     EXPECT_GT(expect_right_everywhere(view, 12, Engines::native), 3);
-    EXPECT_LT(lost_share(job_for(view, sampled_size, false)), 0.01);
+    // Floats lose some pixels near a critical point of a high order, and the processor redraws
+    // them.
+    EXPECT_LT(lost_share(job_for(view, sampled_size, false)),
+              text == std::string("z^6.5 + c") ? 0.1 : 0.01);
   }
 }
 
@@ -113,7 +116,7 @@ TEST(Typed, TheGallerysMinibrotsAreRight) {
     EXPECT_LT(view.radius.approximate(), 1e-100);
     // The check of a pixel that is inside takes as long as the limit is high.
     view.iterations = *view.iterations / 5;
-    EXPECT_GT(expect_right_everywhere(view, 10, Engines::native), 3);
+    EXPECT_GT(expect_right_everywhere(view, 30, Engines::native), 3);
   }
 }
 

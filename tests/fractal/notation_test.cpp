@@ -48,6 +48,10 @@ std::string refusal_of(const std::string& text) {
   return "";
 }
 
+TEST(Notation, ALineBreakReadsAsABlank) {
+  EXPECT_EQ(Formula::parse("z^3\r\n\t- z + c").one_line(), "z^3 - z + c");
+}
+
 TEST(Notation, OrdinaryPrecedenceIsTheUsualOne) {
   const Value i(0, 1);
   const std::vector<std::pair<std::string, Value>> cases{

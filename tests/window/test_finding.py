@@ -30,9 +30,9 @@ def test_a_click_finds_a_minibrot_and_flies_to_it(open_window):
                                            ("magnet-minibrot", 185)])
 def test_m_finds_a_minibrot_below_1e_100_in_a_typed_formula(mandelscope, open_window, place, period):
     known = tomllib.loads(mandelscope("convert", "--location", place).stdout)["view"]
-    # With sixty digits, the window starts fifty decades short of the nucleus.
-    window = open_window("--formula", known["formula"], "--re", known["re"][:60], "--im", known["im"][:60],
-                         "--radius", "1e-56", "--device", "cpu", size="480x360")
+    # The window starts thirty decades short of the minibrot, where it is the one of the lowest period.
+    window = open_window("--formula", known["formula"], "--re", known["re"][:84], "--im", known["im"][:84],
+                         "--radius", "1e-80", "--device", "cpu", size="480x360")
     window.point_at((240, 180))
     window.keys("m")
     found = window.wait(lambda s: "card minibrot" in s["widgets"])["minibrot"]

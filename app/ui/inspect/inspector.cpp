@@ -44,25 +44,19 @@ void draw_orbit(const Inspector::Reading& reading, const View& view, Rect pane) 
   if (contains(pane.size(), point)) ui::draw_ring(to_vec({pane.x + point.x, pane.y + point.y}));
 }
 
-/// A typed formula's test may fail for any reason, so the orbit's last values have to tell which.
+/// A typed formula may end an orbit by any test, so the last step has to tell why it did.
 std::string describe_typed_end(const PointOrbit& orbit) {
   const std::string count = count_text(orbit.count);
-  const auto& values = orbit.values;
-  if (values.size() >= 2 && std::ssize(values) >= orbit.count) {
-    const std::complex<double> last = values.back();
-    const std::complex<double> before = values[values.size() - 2];
+  if (std::abs(orbit.end - orbit.before_end) < 0.01) {
     const auto rounded = [](double part) {
       return Decimal::parse(fmt::format("{}", std::round(part * 1e3) / 1e3 + 0.0));
     };
-    const double move = std::abs(last - before);
-    if (move < 0.1 && (values.size() == 2 || move < std::abs(before - values[values.size() - 3]))) {
-      return fmt::format("Its orbit converges to about {}, in {} iterations.",
-                         complex_text(rounded(last.real()), rounded(last.imag()), 4), count);
-    }
-    if (std::abs(last) > std::max(2.0, std::abs(before)))
-      return fmt::format("Its orbit escapes after {} iterations.", count);
+    return fmt::format("Its orbit converges to about {}, in {} iterations.",
+                       complex_text(rounded(orbit.end.real()), rounded(orbit.end.imag()), 4),
+                       count);
   }
-  return fmt::format("Its orbit ends after {} iterations.", count);
+  const bool stays_near = std::abs(orbit.end) <= std::max(2.0, std::abs(orbit.before_end));
+  return fmt::format("Its orbit {} after {} iterations.", stays_near ? "ends" : "escapes", count);
 }
 
 }  // namespace

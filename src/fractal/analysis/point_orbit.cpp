@@ -37,9 +37,10 @@ PointOrbit follow_typed_point(const View& view, Size size, Point point, int64_t 
   std::vector<FloatExp> gaps;
   for (int64_t n = 1; n <= std::clamp(limit, least_steps / 16, PointOrbit::max_steps); ++n) {
     throw_if_stopped(stop);
-    if (result.values.size() < PointOrbit::max_values)
-      result.values.push_back(run.variable(0).to_double());
+    result.before_end = run.variable(0).to_double();
+    if (result.values.size() < PointOrbit::max_values) result.values.push_back(result.before_end);
     if (!run.step()) {
+      result.end = run.variable(0).to_double();
       result.count = n <= limit ? n : -1;
       break;
     }

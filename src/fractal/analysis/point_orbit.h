@@ -17,6 +17,7 @@ struct PointOrbit {
   int64_t count = -1;  ///< -1 if it was not seen to escape.
   int64_t period = 0;  ///< Of the cycle that attracts it; 0 if none was found.
   std::vector<std::complex<double>> values;  ///< The first iterates, from z_0 on.
+  std::complex<double> before_end, end;      ///< The step that ended a typed formula's orbit.
 };
 
 /// Iterates the point at full precision. Throws Cancelled.

@@ -1,6 +1,6 @@
 #include "fractal/notation/one_line.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/text.h"
 #include "fractal/notation/critical_points.h"
@@ -138,7 +138,7 @@ void read_one_line(std::string_view text, std::string_view start, std::string_vi
                                : far.escapes ? escape + " or " + settling
                                              : settling);
   reading.finds_roots = converges && !depends_on(step, graph.input(Input::pixel));
-  reading.title = reading.one_line = without_marks(std::string(trimmed(text)), "");
+  reading.title = reading.one_line = fmt::to_string(fmt::join(split(text, " \t\r\n"), " "));
 }
 
 void read_phases(std::span<const Phase> phases, std::string_view start, Reading& reading) {
