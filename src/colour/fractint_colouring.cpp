@@ -62,8 +62,8 @@ NumberRanges NumberRanges::parse(std::string_view text, std::string_view what) {
   bool awaits_end = false;
   for (const std::string_view part : split(text, "/ ")) {
     int value = 0;
-    const char* const end = part.data() + part.size();
-    const bool whole = std::from_chars(part.data(), end, value).ptr == end;
+    const auto [end, fault] = std::from_chars(part.data(), part.data() + part.size(), value);
+    const bool whole = fault == std::errc() && end == part.data() + part.size();
     const bool in_order = value < 0 ? !awaits_end : value >= last;
     if (!whole || !in_order || value < -1e9 || value > 1e9 || ranges.values.size() == max_values) {
       throw InputError(fmt::format("{} {} must be at most {} rising numbers, such as 0/10/-5/65",

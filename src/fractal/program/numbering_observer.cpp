@@ -139,7 +139,7 @@ Real NumberingObserver::inside_number(Code& code, const Real& ended) const {
       case Inside::bof61:
         return select(code.state(step_of_least_), count_after(code.state(step_of_least_)) + 1, 0);
       case Inside::zmag:
-        return floor(squared_size(z_.narrow(code)) * (rules_.maxiter / 2)) + 1;
+        return floor(squared_size(z_.narrow(code)) * std::floor(rules_.maxiter / 2.0)) + 1;
       case Inside::atan:
         return angle_number(z_.narrow(code));
       default:

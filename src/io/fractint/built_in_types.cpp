@@ -242,8 +242,8 @@ std::string bailout_test(const ParWords& words, double bailout) {
 /// Sines grow along one axis, and their hyperbolic forms along the other.
 std::string tame_test(const BuiltInType& type, const ParWords& words, double bailout) {
   const std::string function = words.word("function");
-  const std::string across = fmt::format("|real(z)| < {}", bailout);
-  const std::string along = fmt::format("|imag(z)| < {}", bailout);
+  std::string across = fmt::format("|real(z)| < {}", bailout);
+  std::string along = fmt::format("|imag(z)| < {}", bailout);
   if (function == "sin" || function == "cosxx" || (function == "cos" && type.start == julia))
     return along;
   if (function == "sinh" || function == "cosh") return across;
@@ -346,9 +346,10 @@ double bailout_of(const BuiltInType* type, const ParWords& words) {
     bailout = 2500;
   }
   if (words.count("decomp") > 1 && words.whole("decomp", 1) > 0) bailout = words.whole("decomp", 1);
-  if (words.uses("bailout")) bailout = std::trunc(words.number("bailout", 0));
+  if (words.uses("bailout"))
+    bailout = std::trunc(parse_number(words.word("bailout"), "its bailout=", 0));
   if (words.uses("potential")) {
-    return words.whole("potential", 2) != 0 ? words.whole("potential", 2) : bailout;
+    return words.whole("potential", 2) > 0 ? words.whole("potential", 2) : bailout;
   }
   // An estimate of distance needs a large z.
   return words.uses("distest") && words.whole("distest") != 1 ? std::max(bailout, 535.5) : bailout;
