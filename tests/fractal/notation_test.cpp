@@ -101,8 +101,12 @@ TEST(Notation, FunctionsAgreeWithTheStandardLibrary) {
       {"atan", std::atan}, {"asinh", std::asinh}, {"atanh", std::atanh}, {"exp", std::exp},
       {"log", std::log},   {"sqrt", std::sqrt}};
   for (const auto& [name, function] : cases) {
-    for (const Value z : {Value(0.3, 0.7), Value(-1.9, 0.2), Value(-0.4, -2.6), Value(5, -0.001)})
-      EXPECT_THAT(entry_value("", "z = " + name + "(pixel)", z), IsNear(function(z))) << name << z;
+    for (const Value z : {Value(0.3, 0.7), Value(-1.9, 0.2), Value(-0.4, -2.6), Value(5, -0.001)}) {
+      // Fractint's acos takes another branch where the parts have different signs.
+      const double sign = name == "acos" && z.real() * z.imag() < 0 ? -1 : 1;
+      EXPECT_THAT(entry_value("", "z = " + name + "(pixel)", z), IsNear(sign * function(z)))
+          << name << z;
+    }
   }
 }
 
