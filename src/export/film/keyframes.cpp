@@ -12,7 +12,7 @@ namespace {
 /// The samples across a pixel. With fewer, the frames are measurably further from a still's.
 constexpr int keyframe_density = 2;
 /// The inner keyframe fades in over this share of a doubling, so that its detail does not pop up.
-constexpr double fade_in = 0.5;
+constexpr double fade_in = 0.35;
 /// It also fades toward its edge, over this share of the room between that and the frame's.
 constexpr double edge_share = 0.15;
 /// The most times that a keyframe may have the frame's area, for the sake of memory.
