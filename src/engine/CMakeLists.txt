@@ -12,8 +12,8 @@ embed_kernels(iteration_source iterate/extended_exponent.cl iterate/quadratic.cl
                                iterate/perturb.cl)
 embed_kernels(typed_source iterate/typed.cl)
 embed_kernels(frame_source colour/shade.h colour/kalles.h colour/fractint.h colour/traced.h
-                           colour/pixel.h colour/paint.cl film/mix.h film/video.h film/film.cl
-                           iterate/measure.cl)
+                           colour/pixel.h colour/paint.cl iterate/measure.cl)
+embed_kernels(film_source film/mix.h film/video.h film/film.cl)
 
 # Highway includes this file again for each instruction set, so it cannot share a batch.
 set_source_files_properties(typed/batch_loops.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -135,9 +135,9 @@ DeviceFrame OpenClEngine::frame_in(FrameMemory& memory, Size size) const {
 
 DeviceFrame OpenClEngine::frame_of(Layer layer) { return frame_in(memory_of(layer), size_); }
 
-ShapedKernel& OpenClEngine::frame_kernel(const char* name) {
-  return launcher_.programs.kernel(name,
-                                   device().type == DeviceType::cpu ? Size{128, 1} : Size{32, 8});
+ShapedKernel& OpenClEngine::frame_kernel(const char* name, const Variant& variant) {
+  return launcher_.programs.kernel(
+      name, device().type == DeviceType::cpu ? Size{128, 1} : Size{32, 8}, variant);
 }
 
 void OpenClEngine::compute(const Job& job, const Tile& tile, Layer layer,

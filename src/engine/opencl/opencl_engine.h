@@ -49,7 +49,7 @@ class OpenClEngine final : public Engine {
   Launcher& launcher() { return launcher_; }
   /// For work on the same device, such as a film's. Call them with_driver().
   DeviceFrame frame_of(Layer layer);
-  ShapedKernel& frame_kernel(const char* name);
+  ShapedKernel& frame_kernel(const char* name, const Variant& variant = {});
 
  private:
   template <class>

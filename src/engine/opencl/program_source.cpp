@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "colour/shading.h"
+#include "embedded/film_source.h"
 #include "embedded/frame_source.h"
 #include "embedded/iteration_source.h"
 #include "embedded/shared_source.h"
@@ -171,7 +172,7 @@ static std::string by_phase(std::span<const Phase> cycle, std::string (*code_of)
 
 bool Variant::operator==(const Variant& other) const {
   const auto fields = [](const Variant& of) {
-    return std::tuple(of.formula, of.doubles, of.paired, of.traced, of.observes,
+    return std::tuple(of.formula, of.doubles, of.paired, of.traced, of.observes, of.film,
                       of.typed ? of.typed->key : "");
   };
   return fields(*this) == fields(other);
@@ -254,6 +255,7 @@ std::string program_source(const Variant& variant, const Abilities& abilities) {
   source += embedded::shared_source();
   if (variant.typed)
     return source.append(kernel_macros(*variant.typed)).append(embedded::typed_source());
+  if (variant.film) return source.append(embedded::frame_source()).append(embedded::film_source());
   source += embedded::iteration_source();
   if (variant.is_plain()) source += embedded::frame_source();
   return source;

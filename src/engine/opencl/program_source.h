@@ -19,6 +19,8 @@ struct Variant {
   bool observes = false;  ///< The trace also looks at each step, for a pattern or a period.
   /// For a typed formula, this and `doubles` alone say what the program is.
   std::shared_ptr<const typed::PixelProgram> typed;
+  /// A film's kernels are a program of their own, so that a first picture does not wait for them.
+  bool film = false;
 
   /// Whether this is z^2 + c and nothing more. Such a program also paints and measures.
   bool is_plain() const { return formula == Formula() && !paired && !traced && !typed; }

@@ -98,7 +98,7 @@ class DeviceMixer final : public Mixer {
 
   template <class... Arguments>
   void run(const char* name, Size items, const Arguments&... arguments) {
-    launcher_.start(engine_.frame_kernel(name), items, arguments...);
+    launcher_.start(engine_.frame_kernel(name, {.film = true}), items, arguments...);
     launcher_.wait();
   }
 
