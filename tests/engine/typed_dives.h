@@ -55,7 +55,7 @@ class RandomEntry {
 
   std::string term(int depth) {
     if (depth <= 0) return one_of({"z", "z", "z", "z", "z", "old"});
-    const std::string inner = term(depth - 1);
+    std::string inner = term(depth - 1);
     switch (random_() % 8) {
       case 0:
         return curved(depth);

@@ -159,9 +159,10 @@ TEST(Notation, NamesAndOperationWordsAreGraphsToo) {
     View graph = tuned;
     graph.formula = tuned.formula.untuned();
     ASSERT_TRUE(graph.formula.is_typed());
-    for (double x = 0.5; x < 40; ++x)
-      EXPECT_EQ(exact_count(graph, {40, 30}, {x, 0.6 * x}, 60),
-                exact_count(tuned, {40, 30}, {x, 0.6 * x}, 60));
+    for (int column = 0; column < 40; ++column) {
+      const Point point{column + 0.5, 0.6 * column};
+      EXPECT_EQ(exact_count(graph, {40, 30}, point, 60), exact_count(tuned, {40, 30}, point, 60));
+    }
   }
 }
 

@@ -17,8 +17,11 @@ std::span<Sample> draw_again(const Job& job, std::span<Sample> samples,
               stop);
   };
   samples.size() <= chunk ? draw(0) : parallel_for(divide_up(samples.size(), chunk), draw);
-  const auto found = std::ranges::stable_partition(
+  const auto found = std::ranges::partition(
       samples, [](const Sample& sample) { return sample.counts == count_pending; });
+  // Neighbours take the same moves, so they are best drawn together.
+  std::ranges::sort(samples.begin(), found.begin(), {},
+                    [](const Sample& sample) { return std::pair(sample.y, sample.x); });
   return {samples.begin(), found.begin()};
 }
 

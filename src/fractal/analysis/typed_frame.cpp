@@ -67,7 +67,7 @@ std::optional<Box> box_within(const View& view) {
 
 }  // namespace
 
-View framed(View view) {
+View framed(const View& view) {
   // A basin's edge reaches to infinity, and a coarse grid would meet it only by chance.
   if (view.formula.finds_roots()) return centred(view, 0, 1.5);
   for (const double radius : {4.0, 16.0, 1.0, 64.0, 0.25}) {

@@ -133,7 +133,7 @@ class NucleusSearch {
     found.stretch = stretch_that_undoes(orbit_->by_pixel());
     const double low = log_multiplier({near, FloatExp()});
     power_ = (log_multiplier({near * 1024, FloatExp()}) - low) / 10;
-    if (!(power_ > 0.2 && power_ < 64)) return false;
+    if (std::isnan(power_) || power_ <= 0.2 || power_ >= 64) return false;
     found.size = ComplexExp(1.0, 0.0) * (near * FloatExp::exp2((1 - low) / power_));
     return true;
   }

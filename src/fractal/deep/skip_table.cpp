@@ -1,5 +1,7 @@
 #include "fractal/deep/skip_table.h"
 
+#include <ranges>
+
 #include "fractal/deep/step_bounds.h"
 
 namespace mscope::typed {
@@ -98,9 +100,9 @@ void add_skips(const Layout& layout, std::span<ComplexExp> steps, std::vector<Co
       if (is_last) break;
     }
     builder.row(index)[Layout::longest_skip] = next_row();
-    for (auto skip = own.rbegin(); skip != own.rend(); ++skip) {
+    for (const auto& skip : own | std::views::reverse) {
       builder.row(index)[Layout::single_skip] = next_row();
-      if (skip->limit.mantissa != 0) builder.append(*skip, skips);
+      if (skip.limit.mantissa != 0) builder.append(skip, skips);
     }
     later.push_back(std::move(own.back()));
   }

@@ -1,6 +1,7 @@
 #include "fractal/deep/step_bounds.h"
 
 #include <numbers>
+#include <ranges>
 
 #include "fractal/graph/exact_run.h"
 
@@ -46,9 +47,9 @@ FloatExp StepBounds::size(int id) const {
 void StepBounds::mark_taken_arms() {
   for (const int id : nodes_) taken_[id] = false;
   for (const int id : roots_) taken_[id] = true;
-  for (auto id = nodes_.rbegin(); id != nodes_.rend(); ++id) {
-    const Node& node = graph_[*id];
-    if (!taken_[*id] || node.varies == Varies::never) continue;
+  for (const int id : nodes_ | std::views::reverse) {
+    const Node& node = graph_[id];
+    if (!taken_[id] || node.varies == Varies::never) continue;
     const int other_arm = node.op != Op::choose ? -1 : value(node.operands[0]).re != 0 ? 2 : 1;
     for (int which = 0; which < 3; ++which) {
       if (which != other_arm && node.operands.at(which) >= 0)

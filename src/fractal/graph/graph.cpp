@@ -202,6 +202,7 @@ std::vector<Term> Graph::copy(const Graph& from, std::span<const int> roots,
     if (copies[id].graph != nullptr) continue;
     Node node = from[id];
     if (node.op == Op::given) {
+      // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): `from` may be this graph
       const Given value = from.given(node.index);
       copies[id] = node.kind == Kind::complex ? parameter(value) : number(value.re);
       continue;

@@ -61,7 +61,7 @@ class CriticalSearch {
       if (const auto point = newton_from(std::polar(0.3 * std::pow(1.2, seed), 2.4 * seed)))
         points.push_back(*point);
     }
-    std::ranges::stable_sort(points, {}, [](Point z) {
+    std::ranges::sort(points, {}, [](Point z) {
       return std::array{std::round(std::abs(z) * 1e9), -std::round(z.real() * 1e9), -z.imag()};
     });
     return points;

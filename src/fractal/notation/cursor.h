@@ -40,7 +40,7 @@ class Cursor {
   template <class Read>
   auto nested(const Read& read) {
     enter();
-    const auto result = read();
+    auto result = read();
     --depth_;
     return result;
   }

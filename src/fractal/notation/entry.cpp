@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
 #include <set>
 
 #include "base/text.h"
@@ -175,8 +176,7 @@ class EntryReader {
     if (take_word("else")) arm();
     if (!take_word("endif")) throw cursor_.error_at(opened, "this if has no endif");
 
-    for (auto one = arms.rbegin(); one != arms.rend(); ++one) {
-      auto& [condition, taken] = *one;
+    for (auto& [condition, taken] : arms | std::views::reverse) {
       for (const auto& [name, value] : names_) {
         if (!taken.contains(name)) taken[name] = predefined_value(name, reading_);
       }

@@ -29,7 +29,8 @@ struct FarField {
     escapes = !(far < 1.001);
     degree = 1 + (growth(1e9).second / far).log10();
     // A small leading coefficient puts the point of no return further out.
-    for (double radius = usual_escape_radius; escapes && radius < 1e8; radius *= 16) {
+    for (int doublings = 0; escapes && doublings <= 16; doublings += 4) {
+      const double radius = std::ldexp(usual_escape_radius, doublings);
       if (growth(radius).first < 2) continue;
       escape_radius = radius;
       break;
