@@ -19,14 +19,15 @@ std::atomic<int> warmers_at_work = 0;
 bool KernelWarmer::any_at_work() { return warmers_at_work > 0; }
 
 std::string KernelWarmer::kernel_of(const Job& job) {
-  if (!job.typed) return {};
-  return typed::program_of(job).key + (job.arithmetic.doubles ? " f64" : " f32");
+  if (job.formula == Formula() && !job.typed) return {};
+  return (job.typed ? typed::program_of(job).key : job.formula.text()) +
+         (job.arithmetic.doubles ? " f64" : " f32");
 }
 
 bool KernelWarmer::ask_for(const Job& job) {
   const std::string wanted = kernel_of(job);
   if (work_.valid() && !collect(wanted, {})) return false;
-  // The engine may drop its typed kernels for a tuned formula's.
+  // The engine may drop other formulas' kernels for those of z^2 + c.
   if (wanted.empty()) warm_.clear();
   if (wanted == warm_) return true;
   warming_ = wanted;

@@ -21,7 +21,7 @@ class KernelWarmer {
   static bool any_at_work();
 
  private:
-  /// The same for jobs that differ only in their parameters. It is empty for a tuned formula.
+  /// The same for jobs that differ only in their parameters. It is empty for z^2 + c.
   static std::string kernel_of(const Job& job);
   void start(Job job);
   /// Returns false if the thread is still running after `patience`.
