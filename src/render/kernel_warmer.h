@@ -6,8 +6,8 @@
 
 namespace mscope {
 
-/// Makes an engine build and try a typed formula's kernel on another thread, since a compiler may
-/// take seconds and cannot be stopped. Only the destructor waits for that thread.
+/// Makes an engine build and try a formula's kernel on another thread, since a compiler may take
+/// seconds and cannot be stopped. Only the destructor waits for that thread.
 class KernelWarmer {
  public:
   explicit KernelWarmer(Engine& engine) : engine_(engine) {}
