@@ -86,6 +86,7 @@ class ThreadPool {
 }  // namespace
 
 void parallel_for(size_t count, const std::function<void(size_t)>& work) {
+  if (count == 1) return work(0);
   // It is never destroyed, so a loop may still run while static objects are being destroyed.
   static auto* const pool = new ThreadPool;
   if (count > 0) pool->run(count, work);

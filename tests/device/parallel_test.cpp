@@ -40,6 +40,12 @@ TEST(Parallel, ALoopGoesOnWhileAnotherHoldsEveryThread) {
   EXPECT_EQ(done, 10);
 }
 
+TEST(Parallel, ASingleItemStaysOnItsThread) {
+  std::thread::id used;
+  parallel_for(1, [&](size_t) { used = std::this_thread::get_id(); });
+  EXPECT_EQ(used, std::this_thread::get_id());
+}
+
 TEST(Parallel, AnExceptionReachesTheCaller) {
   const auto fail = [](size_t item) {
     if (item == 3) throw std::range_error("three");

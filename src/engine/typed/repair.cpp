@@ -16,7 +16,7 @@ std::span<Sample> draw_again(const Job& job, std::span<Sample> samples,
     interpret(job, samples.subspan(index * chunk, std::min(chunk, samples.size() - index * chunk)),
               stop);
   };
-  samples.size() <= chunk ? draw(0) : parallel_for(divide_up(samples.size(), chunk), draw);
+  parallel_for(divide_up(samples.size(), chunk), draw);
   const auto found = std::ranges::partition(
       samples, [](const Sample& sample) { return sample.counts == count_pending; });
   // Neighbours take the same moves, so they are best drawn together.
@@ -86,7 +86,7 @@ void repair(const Job& job, std::span<Sample> lost, const std::stop_token& stop)
     const auto mend = [&](size_t i) {
       std::ranges::copy(repair_group(precise, groups[i], stop), &next[2 * i]);
     };
-    groups.size() == 1 ? mend(0) : parallel_for(groups.size(), mend);
+    parallel_for(groups.size(), mend);
     groups = std::move(next);
   }
 }
