@@ -61,6 +61,7 @@ class DirectIterator {
       throw_if_stopped(stop);
       const int steps = whole_cycles(round < 8 ? 16 : round < 24 ? 32 : longest_round);
       const bool save = (round & (round + 1)) == 0;
+      count_work(Work::direct_step, int64_t{running_.size()} * steps);
       int index = 0;
       for (; running_.size() - index > 2 * lanes<T>; index += round_width * lanes<T>) {
         run_round<round_width>(index, steps, tolerance, save);

@@ -133,6 +133,7 @@ class PerturbedIterator {
   /// Moves the pixels that wait for the phase's orbit into the pool.
   void take_rebased(int phase) {
     const int end = rebased_.size();
+    count_work(Work::rebase, end);
     rebased_.resize(0);
     for (int i = 0; i < end; i += lanes<T>) {
       std::array<V, fields + 1> waiting;
@@ -158,6 +159,7 @@ class PerturbedIterator {
       for (; !waiting_.empty() && waiting_.back().node == index; waiting_.pop_back()) {
         first_ = waiting_.back().first;
       }
+      count_work(Work::node, pool_.size() - first_);
       Range range = enter(index);
       for (const int leaf = nodes[index].leaf; first_ < pool_.size() && index <= leaf; ++index) {
         const SkipNode& node = nodes[index];
@@ -226,6 +228,7 @@ class PerturbedIterator {
   /// Takes every active pixel across the node. Returns the pool index just past those pixels.
   int skip(int node) {
     const typename Steps::template Skip<W> across(*job_, node);
+    count_work(Work::skip, pool_.size() - first_);
     if constexpr (is_traced) skip_traces(job_->reference->tree.nodes[node], across);
     for (int i = first_; i < pool_.size(); i += lanes<T>) {
       const W w = z_at(i);
@@ -324,6 +327,7 @@ class PerturbedIterator {
   template <int count, bool with_tests>
   HWY_INLINE void plain_steps(int& index, int phase) {
     constexpr size_t width = Steps::plain_width;
+    count_work(Work::perturbed_step, int64_t{pool_.size() - first_} * count);
     const std::complex<double>* values =
         &leaf_values_[static_cast<size_t>(index - leaf_start_) * job_->formula.values_per_step()];
     const typename Steps::template PlainSteps<count> step{job_->formula.phases()[phase], values};

@@ -13,6 +13,7 @@
 #include <bit>
 
 #include "engine/cpu/iterate.h"
+#include "engine/cpu/work.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace mscope::cpu::HWY_NAMESPACE {

@@ -31,6 +31,7 @@ class ReturnMapIterator {
     for (uint64_t round = 0; pool_.size() > 0 && done <= job.limit / map.period; ++round) {
       throw_if_stopped(stop);
       const int periods = round < 4 ? 4 : 32;
+      count_work(Work::period, int64_t{pool_.size()} * periods);
       const T tolerance = job.shortcuts ? map.cycle_tolerance : 0;
       for (int i = 0; i < pool_.size(); i += width * lanes<T>)
         run_round(i, periods, tolerance, (round & (round + 1)) == 0);

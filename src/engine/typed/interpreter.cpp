@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "engine/cpu/denormals.h"
+#include "engine/cpu/work.h"
 #include "engine/typed/batch.h"
 #include "fractal/deep/typed_reference.h"
 #include "fractal/orbit/reference.h"
@@ -132,6 +133,7 @@ class Interpreter {
     while (lanes < width && !waiting.empty()) admit(lanes++);
     std::array<int, width> leavers{};
     for (unsigned trip = 1; lanes > 0; ++trip) {
+      cpu::count_work(cpu::Work::instruction, lanes * std::ssize(routine.steps));
       cpu::run_steps(routine.steps, batch_, lanes);
       if (trip % PixelProgram::steps_per_watch == 1) throw_if_stopped(stop_);
       if (trip % PixelProgram::steps_per_watch == 0 && move == 0)
