@@ -1,7 +1,7 @@
 #include "engine/cpu/iterate.h"
 
+#include "base/simd_targets.h"
 #include "engine/cpu/denormals.h"
-#include "engine/cpu/targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/cpu/iterate.cpp"

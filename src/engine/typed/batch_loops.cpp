@@ -4,7 +4,7 @@
 #include <limits>
 #include <numbers>
 
-#include "engine/cpu/targets.h"
+#include "base/simd_targets.h"
 #include "engine/typed/batch.h"
 
 #undef HWY_TARGET_INCLUDE

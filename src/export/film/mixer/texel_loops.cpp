@@ -7,7 +7,7 @@
 #include <cstring>
 #include <type_traits>
 
-#include "engine/cpu/targets.h"
+#include "base/simd_targets.h"
 #include "export/film/mixer/mixer.h"
 
 #undef HWY_TARGET_INCLUDE
