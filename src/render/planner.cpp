@@ -36,9 +36,14 @@ Planner::Planner(Order order, PlannerOutput& output, ReferenceCache& references,
     : order_(order), output_(output), references_(references), now_(std::move(now)) {}
 
 void Planner::use(std::vector<Choice> choices) {
+  change_devices(std::move(choices));
+  state_ = State::done;
+}
+
+void Planner::change_devices(std::vector<Choice> choices) {
   close();
   devices_ = DeviceOrder(std::move(choices));
-  state_ = State::done;
+  state_ = State::opening;
 }
 
 void Planner::aim(const Goal& wanted) {
@@ -330,7 +335,8 @@ Planner::State Planner::fill_band() {
   const auto most_rows = static_cast<int>(std::min(area, engine().max_frame_area()) / width);
   const int bands = divide_up(height, std::max(most_rows - 2, 1));
   const int first = picture_.first_row;
-  const int rows = std::min(divide_up(height, bands), height - first);
+  const int end = first < picture_.band_end ? picture_.band_end : height;
+  const int rows = std::min(divide_up(height, bands), end - first);
   // Relief looks at a pixel's neighbours, so it needs a row beyond the band on each side.
   const int margin = goal_.want_pixels && shading().needs_neighbours() ? 1 : 0;
   const int top = std::max(first - margin, 0);

@@ -55,6 +55,7 @@ struct PictureState {
   EscapeData survey;
   FrameTime time;
   int first_row = 0;      ///< The rows before it have been published. It is 0 when progressive.
+  int band_end = 0;       ///< As in Planner::end_band_at().
   Rect new_rows;          ///< The part of the engine's frame that holds the rows from `first_row`.
   int samples = 0;        ///< The anti-aliasing samples that have been summed.
   bool panned = false;    ///< Most of it was taken from the picture before.
@@ -117,6 +118,9 @@ class Planner {
   /// Closes the device, and forgets its picture. aim() must follow.
   void use(std::vector<Choice> choices);
 
+  /// The first of these carries on with the picture in bands, from its next row.
+  void change_devices(std::vector<Choice> choices);
+
   /// A progressive picture computes only what the change needs: nothing for a new colouring
   /// whose traces the frame has, and a strip for a pan by whole pixels. Throws InputError for a
   /// view that cannot be drawn.
@@ -131,6 +135,8 @@ class Planner {
 
   /// Leaves out the next rows of a picture in bands. The state must be `filling`.
   void skip_rows(int rows);
+  /// No band of this picture will reach across the top of this row.
+  void end_band_at(int row) { picture_.band_end = row; }
 
   State state() const { return state_; }
   const Goal& goal() const { return goal_; }
@@ -140,6 +146,7 @@ class Planner {
   const Backlog& backlog() const { return backlog_; }
   /// The frame in the colours of the user's shader. Null when the colouring has none.
   const ShadedFrame* shaded() const { return goal_.colouring.shader ? &shaded_ : nullptr; }
+  const Job& job() const { return (stand_in_ ? stand_in_ : renderer_)->job(); }
   Arithmetic arithmetic() const { return job().arithmetic; }
   /// Whether the native engine is drawing, because the device is compiling a typed formula.
   bool has_stand_in() const { return stand_in_.has_value(); }
@@ -178,7 +185,6 @@ class Planner {
   const Fit& fit() const;
   Shading shading() const;
   Renderer& renderer() { return stand_in_ ? *stand_in_ : *renderer_; }
-  const Job& job() const { return (stand_in_ ? stand_in_ : renderer_)->job(); }
   Engine& engine() { return renderer().engine(); }
 
   const Order order_;
