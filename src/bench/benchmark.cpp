@@ -5,8 +5,12 @@
 #include <map>
 
 #include "base/error.h"
+#include "base/system.h"
+#include "bench/curve.h"
 #include "bench/frame_timer.h"
 #include "bench/transfers.h"
+#include "engine/cpu/iterate.h"
+#include "engine/opencl/opencl.h"
 
 namespace mscope {
 
@@ -56,6 +60,18 @@ std::vector<Choice> choices_to_measure(const BenchPlan& plan, const Machine& mac
   }
   if (!first.helpers.empty()) choices.push_back(first);
   return choices;
+}
+
+void count_lanes(const DeviceFacts& facts, BenchDevice& device) {
+  if (!facts.is_native()) {
+    device.compute_units = with_driver(facts, [&] {
+      return static_cast<int>(find_cl_device(facts).getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>());
+    });
+    return;
+  }
+  const std::string_view vectors = cpu::instruction_set();
+  device.compute_units = processor_threads();
+  device.float_lanes = vectors.starts_with("AVX3") ? 16 : vectors == "AVX2" ? 8 : 4;
 }
 
 class Benchmark {
@@ -112,6 +128,7 @@ class Benchmark {
                       other.facts.id);
     }
     try {
+      count_lanes(facts, device);
       const std::unique_ptr<Engine> engine = make_engine(facts);
       const double milliseconds = plan_.row_budget_ms / 4;
       device.f32_gflops = 2e-9 * engine->measure_fma_rate(false, milliseconds);
@@ -153,7 +170,7 @@ class Benchmark {
     SceneState state{scene};
     if (arithmetic_for(scene.view, plan_.size, false).needs_reference()) {
       const auto start = Clock::now();
-      state.references.get(request_for(scene.view), {}, stop_);
+      state.references.get(request_for(scene.view), progress_, stop_);
       state.reference_ms = milliseconds_since(start);
     }
     for (const Choice& choice : choices_) {
@@ -164,6 +181,7 @@ class Benchmark {
         try {
           if (!timer) timer.emplace(choice, context_, state.references);
           measure_row(state, choice, workload, *timer, row);
+          if (row.checked) measure_curve(plan_, workload, *timer, row, stop_);
         } catch (const DeviceError& error) {
           timer.reset();
           row.warnings.emplace_back(error.what());
@@ -222,6 +240,7 @@ class Benchmark {
     const NativeGrid& native_grid =
         state.native_grids.try_emplace(row.size.width, workload.request, state.references, stop_)
             .first->second;
+    workload.fresh_orbit = plan_.fresh_orbits && state.reference_ms < plan_.row_budget_ms / 2;
     timer.measure(workload, plan_.row_budget_ms, row, stop_);
     if (const std::optional<std::string> fault = timer.fault(native_grid)) {
       row.warnings.push_back(*fault);

@@ -26,6 +26,9 @@ struct BenchPlan {
   bool shortcuts = true;
   bool baseline = false;
   bool transfers = true;
+  /// Each frame computes its own orbit, as after a jump, unless one outlasts half a row's budget.
+  bool fresh_orbits = false;
+  Sweep sweep = Sweep::none;
   /// A row runs for about this long. Where one frame would take many times as long, its size is
   /// cut, unless the plan names the device.
   double row_budget_ms = 500;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <span>
+
 #include "engine/self_test.h"
 #include "render/limit_search.h"
 
@@ -19,6 +21,12 @@ double quantile(std::vector<double> values, double share) {
                    place - static_cast<double>(below));
 }
 
+double stopwatch(const auto& work) {
+  const auto start = Clock::now();
+  work();
+  return milliseconds_since(start);
+}
+
 }  // namespace
 
 FrameTimer::FrameTimer(const Choice& choice, GlContext* context, ReferenceCache& references)
@@ -30,20 +38,29 @@ FrameTimer::FrameTimer(const Choice& choice, GlContext* context, ReferenceCache&
   }
 }
 
-void FrameTimer::compute(const Workload& workload, int step, const std::stop_token& stop) {
-  if (!renderer_ || precision_ != workload.precision) {
-    precision_ = workload.precision;
-    renderer_.emplace(engine(), helpers_, precision_, references_);
+void FrameTimer::prepare(const Workload& workload, const std::stop_token& stop) {
+  if (precision_ != workload.precision || workload.fresh_orbit != fresh_references_.has_value())
+    renderer_.reset();
+  precision_ = workload.precision;
+  fresh_references_.reset();
+  if (workload.fresh_orbit) fresh_references_.emplace();
+  if (!renderer_) {
+    renderer_.emplace(engine(), helpers_, precision_,
+                      fresh_references_ ? *fresh_references_ : references_);
   }
+  renderer_->prepare(workload.request, {}, stop, workload.traces);
+}
+
+void FrameTimer::compute(const Workload& workload, int step, const std::stop_token& stop) {
   const Size size = workload.request.size;
   engine().resize({divide_up(size.width, step), divide_up(size.height, step)});
-  renderer_->prepare(workload.request, {}, stop, workload.traces);
   renderer_->compute({Rect::whole(engine().size())}, Layer::picture, stop,
                      [&](const Job& job) { return workload.apply(job, step); });
 }
 
 double FrameTimer::estimate_ms(const Workload& workload, const std::stop_token& stop) {
   int step = 2 * survey_step(workload.request.size);
+  prepare(workload, stop);
   compute(workload, step, stop);  // The first launch may compile.
   // A small picture leaves most of a GPU idle, so the picture grows until it takes 30 ms.
   for (;; step /= 2) {
@@ -58,27 +75,37 @@ FrameTimer::FrameTime FrameTimer::draw(const Workload& workload, const std::stop
   texture_.reset();
   engine().resize(workload.request.size);
   engine().take_kernel_time();
-  const auto start = Clock::now();
-  if (presenter_) presenter_->prepare();
-  const double preparing_ms = milliseconds_since(start);
-  compute(workload, 1, stop);
-  engine().read(Rect::whole(engine().size()), survey_step(engine().size()), survey_);
-  shading_ = Shading::of(workload.colouring, fit_to(survey_), max_iterations, engine().size());
-  const KernelTime iterating = engine().take_kernel_time();
-
-  const auto painting_start = Clock::now();
-  if (presenter_) {
-    texture_ = presenter_->present(shading_);
-  } else {
-    engine().paint(shading_, [](int, int, const uint32_t*) {});
-  }
-  const double presenting_ms = milliseconds_since(painting_start);
-  const double frame_ms = milliseconds_since(start);
-  const KernelTime painting = engine().take_kernel_time();
-  return {frame_ms,
-          preparing_ms + presenting_ms - painting.wall_ms,
-          painting,
-          {iterating.wall_ms + painting.wall_ms, iterating.event_ms + painting.event_ms}};
+  FrameTime time;
+  FrameParts& parts = time.parts;
+  KernelTime iterating;
+  time.whole_ms = stopwatch([&] {
+    parts.handover_ms = stopwatch([&] {
+      if (presenter_) presenter_->prepare();
+    });
+    const double preparing_ms = stopwatch([&] { prepare(workload, stop); });
+    const bool made_orbit = workload.fresh_orbit && renderer_->job().reference;
+    (made_orbit ? parts.orbit_ms : parts.iteration_ms) = preparing_ms;
+    parts.iteration_ms += stopwatch([&] { compute(workload, 1, stop); });
+    parts.colouring_ms = stopwatch([&] {
+      engine().read(Rect::whole(engine().size()), survey_step(engine().size()), survey_);
+      shading_ = Shading::of(workload.colouring, fit_to(survey_), max_iterations, engine().size());
+    });
+    iterating = engine().take_kernel_time();
+    parts.handover_ms += stopwatch([&] {
+      if (presenter_) {
+        texture_ = presenter_->present(shading_);
+      } else {
+        engine().paint(shading_, [](int, int, const uint32_t*) {});
+      }
+    });
+  });
+  // A route paints in the middle of its hand-over, and the engine has timed that.
+  time.painting = engine().take_kernel_time();
+  parts.colouring_ms += time.painting.wall_ms;
+  parts.handover_ms -= time.painting.wall_ms;
+  time.kernel = {iterating.wall_ms + time.painting.wall_ms,
+                 iterating.event_ms + time.painting.event_ms};
+  return time;
 }
 
 void FrameTimer::measure(const Workload& workload, double budget_ms, BenchRow& row,
@@ -101,10 +128,39 @@ void FrameTimer::measure(const Workload& workload, double budget_ms, BenchRow& r
     return quantile(values, share);
   };
   row.runs = static_cast<int>(times.size());
-  row.frame_ms = at(0.5, &FrameTime::frame_ms);
-  row.p99_ms = at(0.99, &FrameTime::frame_ms);
-  row.spread = (at(0.75, &FrameTime::frame_ms) - at(0.25, &FrameTime::frame_ms)) / row.frame_ms;
-  row.handover_ms = at(0.5, &FrameTime::handover_ms);
+  const auto less_orbit = [](const FrameTime& time) { return time.whole_ms - time.parts.orbit_ms; };
+  const double whole_ms = at(0.5, &FrameTime::whole_ms);
+  row.frame_ms = at(0.5, less_orbit);
+  row.p99_ms = at(0.99, less_orbit);
+  row.spread = (at(0.75, &FrameTime::whole_ms) - at(0.25, &FrameTime::whole_ms)) / whole_ms;
+  row.handover_ms = at(0.5, [](const FrameTime& time) { return time.parts.handover_ms; });
+
+  // The parts' own medians would come from different frames, so they are the means of the frames
+  // around the median one.
+  std::ranges::sort(times, {}, &FrameTime::whole_ms);
+  size_t first = (times.size() - 1) / 2;
+  const auto is_typical = [&](size_t i) {
+    return std::abs(times[i].whole_ms - whole_ms) < 0.05 * whole_ms;
+  };
+  while (first > 0 && is_typical(first - 1) && is_typical(times.size() - first)) --first;
+  const std::span typical = std::span(times).subspan(first, times.size() - 2 * first);
+  row.parts = {};
+  for (const auto part : {&FrameParts::orbit_ms, &FrameParts::iteration_ms,
+                          &FrameParts::colouring_ms, &FrameParts::handover_ms}) {
+    for (const FrameTime& time : typical)
+      row.parts.*part += time.parts.*part / static_cast<double>(typical.size());
+  }
+  const Arithmetic arithmetic = renderer_->job().arithmetic;
+  row.perturbed = arithmetic.needs_reference();
+  row.paired = arithmetic.paired;
+  if (workload.fresh_orbit) {
+    row.reference_ms = row.parts.orbit_ms;
+    row.with_reference_ms = whole_ms;
+  } else {
+    row.parts.orbit_ms = row.reference_ms;
+    row.with_reference_ms = whole_ms + row.reference_ms;
+  }
+
   row.wall_ms = at(0.5, [](const FrameTime& time) { return time.kernel.wall_ms; });
   row.event_ms = at(0.5, [](const FrameTime& time) { return time.kernel.event_ms; });
 

@@ -20,7 +20,8 @@ class FrameTimer {
   /// How long the workload's frame is likely to take, from a small picture of the same view.
   double estimate_ms(const Workload& workload, const std::stop_token& stop);
 
-  /// Warms up, draws frames for about `budget_ms`, and fills in the row's times.
+  /// Warms up, draws frames for about `budget_ms`, and fills in the row's times. Unless orbits are
+  /// fresh, the row must come with its `reference_ms`.
   void measure(const Workload& workload, double budget_ms, BenchRow& row,
                const std::stop_token& stop);
 
@@ -32,17 +33,19 @@ class FrameTimer {
 
  private:
   struct FrameTime {
-    double frame_ms = 0;
-    double handover_ms = 0;
+    double whole_ms = 0;
+    FrameParts parts;
     KernelTime painting;
     KernelTime kernel;  ///< Painting included.
   };
 
+  void prepare(const Workload& workload, const std::stop_token& stop);
   void compute(const Workload& workload, int step, const std::stop_token& stop);
   FrameTime draw(const Workload& workload, const std::stop_token& stop);
 
   std::vector<DeviceFacts> helpers_;
   ReferenceCache& references_;
+  std::optional<ReferenceCache> fresh_references_;  ///< Takes its place for fresh orbits.
   std::unique_ptr<Presenter> presenter_;
   std::unique_ptr<Engine> engine_;
   Precision precision_ = Precision::automatic;

@@ -17,7 +17,8 @@ struct Workload {
   bool shortcuts = true;
   bool textbook = false;
   Colouring colouring;
-  Traces traces;  ///< They cover the colouring's.
+  Traces traces;             ///< They cover the colouring's.
+  bool fresh_orbit = false;  ///< Each frame computes its orbit again.
 
   /// The job for every `step`th pixel, with this workload's shortcuts and kernel.
   Job apply(const Job& prepared, int step) const;

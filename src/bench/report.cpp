@@ -42,8 +42,8 @@ std::string what_limits(const BenchReport& report, const BenchRow& row) {
       }
     }
     if (copies && gb_per_s > 0) {
-      sentence += fmt::format("; at {:.3g} GB/s, reading it back takes {:.2g} ms", gb_per_s,
-                              4e-6 * static_cast<double>(row.size.area()) / gb_per_s);
+      sentence += fmt::format("; at {} GB/s, reading it back takes {} ms", figure(gb_per_s),
+                              figure(4e-6 * static_cast<double>(row.size.area()) / gb_per_s));
     }
   } else if (rest_ms > row.kernel_ms) {
     sentence =
@@ -122,8 +122,7 @@ std::string verdict_for(const BenchReport& report, bool deep) {
                           row->precision);
   if (row->route != "none") sentence += " by " + row->route;
   if (row->reference_ms > 0)
-    sentence += fmt::format(", or {} ms with the reference orbit",
-                            figure(row->frame_ms + row->reference_ms));
+    sentence += fmt::format(", or {} ms with the reference orbit", figure(row->with_reference_ms));
   return sentence + ".";
 }
 

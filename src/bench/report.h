@@ -8,6 +8,29 @@
 
 namespace mscope {
 
+/// Where a frame's time goes. Each part has a stopwatch of its own, and so has the whole frame.
+struct FrameParts {
+  double orbit_ms = 0;      ///< The reference orbit and its tables.
+  double iteration_ms = 0;  ///< With the launches, and sending a new orbit to the device.
+  double colouring_ms = 0;  ///< Fitting the palette to a survey, and painting.
+  double handover_ms = 0;
+
+  double sum() const { return orbit_ms + iteration_ms + colouring_ms + handover_ms; }
+};
+
+/// What varies along a row's curve.
+enum class Sweep {
+  none,
+  size,   ///< The picture's height in pixels, at the scene's shape.
+  depth,  ///< The decades of zoom, from the whole set down to the scene.
+};
+
+struct CurvePoint {
+  double at = 0;        ///< As its Sweep says.
+  double frame_ms = 0;  ///< With the orbit reused.
+  double spread = 0;
+};
+
 /// One device, route and precision on one scene. Times are medians.
 struct BenchRow {
   std::string scene;
@@ -30,6 +53,11 @@ struct BenchRow {
   double wall_ms = 0;       ///< The same by the wall clock, which sees the launches too.
   double handover_ms = 0;
   double reference_ms = 0;
+  double with_reference_ms = 0;  ///< A frame and its orbit.
+  FrameParts parts;              ///< Of that time.
+  bool perturbed = false;
+  bool paired = false;  ///< As in Arithmetic.
+  std::vector<CurvePoint> curve;
   double speedup = 0;      ///< Over the native engine's best row for the scene; 0 without one.
   double peak_share = 0;   ///< Of the fma peak, at 4 instructions a step; only without shortcuts.
   bool checked = false;    ///< Its picture was right. The verdict ignores other rows.
@@ -57,6 +85,8 @@ struct BenchDevice {
   std::string note;  ///< Such as "the same card as cl:0.0".
   double f32_gflops = 0;
   double f64_gflops = 0;
+  int compute_units = 0;  ///< The native engine's are threads.
+  int float_lanes = 0;    ///< In one vector of the native engine; 0 for other devices.
 };
 
 struct BenchReport {

@@ -79,7 +79,7 @@ std::string clock_disagreement(const KernelTime& time) {
   const bool too_short = time.wall_ms > 4 * time.event_ms + 0.5;
   if (!too_long && !too_short) return "";
   return fmt::format(
-      "the driver's clock gives {:.3g} ms for {:.3g} ms by the wall clock, which is used",
+      "the driver's clock gives {:.2f} ms for {:.2f} ms by the wall clock, which is used",
       time.event_ms, time.wall_ms);
 }
 

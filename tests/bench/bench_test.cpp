@@ -29,6 +29,24 @@ TEST(ExactCounts, ConfirmEveryScene) {
   }
 }
 
+TEST(FrameParts, AddUpToTheFrameWhetherOrNotItsOrbitIsFresh) {
+  for (const bool fresh : {false, true}) {
+    const BenchPlan plan{.scenes = {find_scene("1e14")},
+                         .size = {96, 54},
+                         .precision = Precision::f64,
+                         .fresh_orbits = fresh,
+                         .sweep = Sweep::depth,
+                         .row_budget_ms = 100};
+    const BenchRow row = run_benchmark(plan, Machine::native_only(), nullptr).results.at(0);
+    EXPECT_GT(row.parts.orbit_ms, 0);
+    EXPECT_NEAR(row.parts.sum() / row.with_reference_ms, 1, 0.1);
+    ASSERT_GT(row.curve.size(), 4);
+    EXPECT_EQ(row.curve.front().at, 0);
+    EXPECT_NEAR(row.curve.back().at, 14, 1);
+    EXPECT_TRUE(std::ranges::is_sorted(row.curve, {}, &CurvePoint::at));
+  }
+}
+
 // Every engine agrees on a picture that is one pixel off, so only the stored counts can catch it.
 TEST(ExactCounts, CatchAPictureThatIsOnePixelOff) {
   for (const char* name : {"seahorse-1e4", "1e1086"}) {

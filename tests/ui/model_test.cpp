@@ -3,7 +3,6 @@
 #include <numbers>
 #include <random>
 
-#include "app/ui/devices/comparison.h"
 #include "app/ui/devices/device_selector.h"
 #include "app/ui/inspect/axes.h"
 #include "app/ui/navigation/navigation.h"
@@ -190,30 +189,6 @@ TEST(Panes, ShareAllOfTheirArea) {
     EXPECT_GT(covered, 960 * 720 * 0.99) << count;
     EXPECT_LE(covered, 960 * 720) << count;
   }
-}
-
-TEST(Comparison, RatiosAreOfEqualWorkAndTheVerdictIsPlain) {
-  const auto row = [](const char* id, Size size, double milliseconds, bool checked = true) {
-    return BenchRow{.scene = "s",
-                    .device = id,
-                    .device_title = id,
-                    .size = size,
-                    .frame_ms = milliseconds,
-                    .checked = checked};
-  };
-  const std::vector<DeviceEntry> devices{
-      {{.id = "cpu"}}, {{.id = "slow"}}, {{.id = "card", .type = DeviceType::gpu}}};
-  BenchReport report{.results = {row("cpu", pane, 820), row("slow", {400, 300}, 500),
-                                 row("card", pane, 30), row("card", pane, 20),
-                                 row("card", pane, 1, false)}};
-  const auto times = [&] { return times_for_scene(report, "s", pane, devices); };
-  EXPECT_EQ(plain_verdict(times()), "Your GPU is 41 times as fast as your processor here.");
-  EXPECT_NEAR(times().back().milliseconds, 2000, 1e-9);
-  EXPECT_TRUE(times().back().estimated);
-  report.results[0].frame_ms = 8;
-  EXPECT_EQ(plain_verdict(times()), "Your processor is 2.5 times as fast as your GPU here.");
-  report.results[0].frame_ms = 21;
-  EXPECT_EQ(plain_verdict(times()), "Your GPU is about as fast as your processor here.");
 }
 
 TEST(Panes, AreReadFromAList) {

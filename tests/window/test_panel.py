@@ -130,13 +130,15 @@ def test_compare_gives_a_verdict_and_the_doctor_a_diagnosis(open_window, tmp_pat
     window.wait(lambda s: "Copied the diagnosis." in s["notices"])
     window.keys("Escape")
     window.click("Compare")
-    status = window.wait(lambda s: not s["measuring"] and "bar current view cpu" in s["widgets"])
+    status = window.wait(lambda s: not s["measuring"] and "bar cpu" in s["widgets"])
     assert "as fast as" in status["plain_verdict"] and {"cpu", "cl:0.0"} <= set(status["device_ms"])
     assert status["verdict"] and "result table" not in status["widgets"]
-    window.click("Details and longer tests", "Measure", "Cancel measuring")
+    window.click("Details and longer tests")
+    window.wait(lambda s: s["idle"] and "result table" in s["widgets"])
+    window.click("Measure", "Cancel measuring")
     window.wait(lambda s: not s["measuring"])
     window.click("Compare again")
-    window.wait(lambda s: not s["measuring"] and "bar current view cl:0.0" in s["widgets"])
+    window.wait(lambda s: s["idle"] and not s["measuring"] and "bar cl:0.0" in s["widgets"])
     window.click("Save report")
     window.type("report.json")
     window.wait(lambda s: s["dialog"] == "compare")
@@ -156,7 +158,7 @@ def test_a_script_gets_a_screenshot_and_leaves_no_settings(mandelscope, environm
 def test_a_script_gets_a_screenshot_of_the_comparison(mandelscope, tmp_path):
     mandelscope("--size", "640x360", "--compare", "--screenshot", "s.png", "--status-file", "s.json",
                 "--exit-when-done")
-    assert "bar current view cpu" in json.loads((tmp_path / "s.json").read_text())["widgets"]
+    assert "bar cpu" in json.loads((tmp_path / "s.json").read_text())["widgets"]
 
 
 def test_side_by_side_from_the_command_line_lasts_for_one_run(open_window):

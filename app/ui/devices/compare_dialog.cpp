@@ -2,36 +2,17 @@
 
 #include <algorithm>
 
+#include "app/ui/devices/comparison_words.h"
 #include "app/ui/devices/report_details.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "bench/curve.h"
 
 namespace mscope {
 
 namespace {
 
 constexpr std::uintmax_t max_report_bytes = 16 << 20;
-
-void draw_bar(const std::string& scene, const DeviceTime& time, const DeviceTime& fastest) {
-  ImGui::TableNextColumn();
-  ui::text(ui::fitted(time.title, ImGui::GetContentRegionAvail().x));
-  ui::tip(fmt::format("{}, which scripts call {}", time.title, time.id));
-  ImGui::TableNextColumn();
-  const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const ImVec2 size{ImGui::GetContentRegionAvail().x, ui::em(1.1F)};
-  const double ratio = time.milliseconds / fastest.milliseconds;
-  ImGui::Dummy(size);
-  ui::mark(fmt::format("bar {} {}", scene, time.id));
-  ImGui::GetWindowDrawList()->AddRectFilled(
-      corner, {corner.x + std::max(size.x / static_cast<float>(ratio), 2.F), corner.y + size.y},
-      &time == &fastest ? theme::good : theme::primary, ui::em(0.15F));
-  ImGui::TableNextColumn();
-  ui::text((time.estimated ? "about " : "") + time_text(time.milliseconds));
-  if (time.estimated) ui::tip("This device drew a smaller picture, and its time was scaled up.");
-  ImGui::TableNextColumn();
-  ui::text(&time == &fastest ? "the fastest" : ratio_text(ratio) + " times as long",
-           &time == &fastest ? theme::good : theme::dim);
-}
 
 void save_report(const BenchReport& report, const std::filesystem::path& path) {
   const std::string ending = extension_of(path);
@@ -45,24 +26,20 @@ void save_report(const BenchReport& report, const std::filesystem::path& path) {
 void CompareDialog::compare_this_view() {
   BenchPlan plan = timer_.current_view_plan();
   plan.best_only = true;
+  plan.sweep =
+      sweep_ == Sweep::depth && !has_depth_curve(plan.scenes[0].view) ? Sweep::size : sweep_;
   timer_.run_report(plan);
 }
 
 bool CompareDialog::draw() {
-  bool open = ui::begin_dialog("Compare my devices", details_open_ ? 56 : 42);
+  bool open = ui::begin_dialog("Compare my devices", details_open_ ? 60 : 48);
   if (timer_.job.running()) {
     changes_.clear();
     ui::paragraph("Each device draws the same picture in turn.", theme::dim);
     ui::progress(timer_.job, "Cancel measuring");
   } else {
-    if (timer_.report) draw_chart(*timer_.report);
-    if (ui::button("Compare again", "On the view that the window shows"))
-      notices_.attempt([&] { compare_this_view(); });
-    ImGui::SameLine();
-    if (ui::button("Watch them side by side", "A pane for each device (S)")) {
-      devices_.compare_all();
-      open = false;
-    }
+    if (timer_.report) draw_charts(*timer_.report);
+    open &= draw_buttons();
     details_open_ = ui::fold("Details and longer tests", details_open_);
     if (details_open_) draw_details();
   }
@@ -70,57 +47,86 @@ bool CompareDialog::draw() {
   return open;
 }
 
-std::vector<DeviceTime> CompareDialog::times(const std::string& scene) const {
-  return times_for_scene(*timer_.report, scene, timer_.report_size, devices_.machine().devices());
+bool CompareDialog::draw_buttons() {
+  if (ui::lit_button("Compare again", timer_.report_is_outdated(),
+                     "On the view that the window shows"))
+    notices_.attempt([&] { compare_this_view(); });
+  ImGui::SameLine();
+  const bool by_depth = timer_.report_plan.sweep == Sweep::depth;
+  const bool can_switch = by_depth || has_depth_curve(timer_.current_view_plan().scenes[0].view);
+  ImGui::BeginDisabled(!can_switch);
+  if (ui::button(by_depth ? "Plot by size" : "Plot by depth",
+                 !can_switch ? "Zoom in further first"
+                 : by_depth  ? "Time this view in smaller and larger pictures"
+                             : "Time the way down from the whole set to this view")) {
+    sweep_ = by_depth ? Sweep::size : Sweep::depth;
+    notices_.attempt([&] { compare_this_view(); });
+  }
+  ImGui::EndDisabled();
+  ImGui::SameLine();
+  ImGui::BeginDisabled(!timer_.report);
+  if (ui::button("Save chart", "As a picture")) {
+    std::vector<ComparisonChart> charts;
+    for (const BenchScene& scene : timer_.report_plan.scenes) charts.push_back(chart_of(scene));
+    chooser_.ask({"Save the chart",
+                  {".png", ".jpg", ".tif"},
+                  "devices.png",
+                  [this, charts](const auto& path) {
+                    save_charts(charts, path);
+                    notices_.tell(fmt::format("Saved {}.", path.string()));
+                  }});
+  }
+  ImGui::EndDisabled();
+  ImGui::SameLine();
+  if (!ui::button("Watch them side by side", "A pane for each device (S)")) return true;
+  devices_.compare_all();
+  return false;
 }
 
 std::string CompareDialog::verdict() const {
   if (!timer_.report || timer_.report->results.empty()) return {};
-  return plain_verdict(times(timer_.report->results.front().scene));
+  return plain_verdict(timer_.times(timer_.report_plan.scenes.front()));
 }
 
-void CompareDialog::draw_chart(const BenchReport& report) {
+ComparisonChart CompareDialog::chart_of(const BenchScene& scene) const {
+  const BenchPlan& plan = timer_.report_plan;
+  return {scene.view, plan.size, plan.sweep, timer_.times(scene)};
+}
+
+void CompareDialog::draw_charts(const BenchReport& report) {
   if (timer_.report_is_partial)
     ui::paragraph("It was cancelled, so some devices are missing.", theme::amber);
-  std::vector<std::string> scenes;
-  for (const BenchRow& row : report.results) {
-    if (std::ranges::find(scenes, row.scene) == scenes.end()) scenes.push_back(row.scene);
+  if (timer_.report_is_outdated()) {
+    ui::paragraph("The window now shows another picture.", theme::amber);
+    ui::mark("outdated");
   }
-  for (const std::string& scene : scenes) {
-    const std::vector<DeviceTime> ranked = times(scene);
-    if (scenes.size() > 1) ui::text("At " + scene, theme::accent);
-    ui::paragraph(plain_verdict(ranked), theme::good);
-    ui::mark("verdict");
-    if (!ImGui::BeginTable(("bars " + scene).c_str(), 4)) continue;
-    for (const float weight : {0.3F, 0.33F, 0.14F, 0.23F})
-      ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch, weight);
-    for (const DeviceTime& time : ranked) draw_bar(scene, time, ranked.front());
-    ImGui::EndTable();
+  for (const BenchScene& scene : timer_.report_plan.scenes) {
+    ComparisonChart chart = chart_of(scene);
+    // The details need the plot's room.
+    if (details_open_) chart.has_plot = false;
+    if (chart.times.empty() && timer_.report_is_partial) continue;
+    draw_chart(chart);
     for (const BenchRow& row : report.results) {
-      if (row.scene != scene || row.checked ||
-          std::ranges::count(ranked, row.device, &DeviceTime::id) > 0)
+      if (row.scene != scene.name || row.checked ||
+          std::ranges::count(chart.times, row.device, &DeviceTime::id) > 0)
         continue;
       ui::paragraph(fmt::format("{} did not draw it correctly: {}.", row.device_title,
                                 row.warnings.empty() ? "it gave no picture" : row.warnings.back()),
                     theme::amber);
     }
   }
-  ui::paragraph(
-      fmt::format(
-          "A longer bar is faster. Each time is for the same {}×{} pixels, without the window's "
-          "rough first pictures.{}",
-          timer_.report_size.width, timer_.report_size.height,
-          devices_.machine().has_usable_gpu() ? ""
-                                              : " No GPU (graphics card) can be used, so these are "
-                                                "all ways to use your processor."),
-      theme::dim);
+  if (!devices_.machine().has_usable_gpu()) {
+    ui::paragraph(
+        "No GPU (graphics card) can be used, so these are all ways to use your processor.",
+        theme::dim);
+  }
 }
 
 void CompareDialog::draw_details() {
   if (timer_.report) {
     const BenchReport& report = *timer_.report;
     for (const std::string& note : report.notes) ui::paragraph(note, theme::dim);
-    draw_result_table(report, timer_.report_size);
+    draw_result_table(report, timer_.report_plan.size);
     transfers_open_ = ui::fold("Hardware, peaks and transfers", transfers_open_);
     if (transfers_open_) draw_hardware_tables(report);
     if (!changes_.empty()) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/ui/devices/comparison.h"
+#include "app/ui/devices/comparison_chart.h"
 #include "app/ui/devices/device_timer.h"
 #include "app/ui/files/file_chooser.h"
 
@@ -24,8 +24,10 @@ class CompareDialog {
   enum class Scope { quick, current, standard };
 
   void draw_controls();
-  std::vector<DeviceTime> times(const std::string& scene) const;
-  void draw_chart(const BenchReport& report);
+  ComparisonChart chart_of(const BenchScene& scene) const;
+  void draw_charts(const BenchReport& report);
+  /// Returns false when the user has left for the panes.
+  bool draw_buttons();
   void draw_details();
   void draw_exports(const BenchReport& report);
 
@@ -33,6 +35,7 @@ class CompareDialog {
   DeviceTimer& timer_;
   FileChooser& chooser_;
   Notices& notices_;
+  Sweep sweep_ = Sweep::size;
   Scope scope_ = Scope::quick;
   bool every_step_ = false;
   bool baseline_ = false;

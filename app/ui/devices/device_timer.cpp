@@ -1,13 +1,14 @@
 #include "app/ui/devices/device_timer.h"
 
-#include "app/ui/devices/comparison.h"
 #include "app/ui/window/frame_pacer.h"
 
 namespace mscope {
 
 namespace {
 
-constexpr const char* current_scene = "current view";
+std::string id_of(const Choice& choice) {
+  return choice.helpers.empty() ? choice.device.id : "all";
+}
 
 struct CurrentContext {
   explicit CurrentContext(GlContext& shared) : context(shared) { context.make_current(); }
@@ -24,49 +25,82 @@ void DeviceTimer::run_report(BenchPlan plan) {
   if (job.running() || devices_.probing()) return;
   if (!context_) context_ = window_context_.make_shared_context();
   panes_.stop();
+  const bool is_shown = plan.scenes.size() == 1 && plan.size == shown_.size && plan.shortcuts &&
+                        plan.scenes[0].view == panes_.first().view_with_limit();
   job.start([this, plan = std::move(plan), machine = devices_.machine(), context = context_.get(),
-             view = timed_view_](const Progress& progress,
-                                 const std::stop_token& stop) -> BackgroundJob::Finish {
+             picture = is_shown ? std::optional(shown_) : std::nullopt](
+                const Progress& progress, const std::stop_token& stop) -> BackgroundJob::Finish {
     const CurrentContext current(*context);
     BenchReport result = run_benchmark(plan, machine, context, progress, stop);
-    return [this, view, size = plan.size, result = std::move(result),
-            stopped = stop.stop_requested()] {
+    return [this, picture, plan, result = std::move(result), stopped = stop.stop_requested()] {
       if (stopped && result.results.empty()) return;
       report = result;
-      report_size = size;
+      report_plan = plan;
       report_is_partial = stopped;
-      if (view != timed_view_ || size != timed_size_) return;
-      for (const DeviceTime& time : times_for_scene(result, current_scene, size, {})) {
-        latest_ms[time.id] = time.milliseconds;
-        view_is_compared_ = true;
-      }
+      reported_ = picture;
+      take_compared_times();
     };
   });
 }
 
 BenchPlan DeviceTimer::current_view_plan() const {
-  return {.scenes = {{current_scene, panes_.first().view_with_limit()}},
+  const View view = panes_.first().view_with_limit();
+  Colouring colouring = panes_.first().request().colouring;
+  colouring.shader.reset();
+  return {.scenes = {{short_name(view), view}},
           .size = panes_.pane_size(),
-          .transfers = false};
+          .colouring = colouring,
+          .transfers = false,
+          .fresh_orbits = true};
+}
+
+std::vector<DeviceTime> DeviceTimer::times(const BenchScene& scene) const {
+  return times_for_scene(*report, scene.name, report_plan.size, devices_.machine().devices());
+}
+
+double DeviceTimer::time_of(const Pane& pane) const {
+  const LiveStatus& status = pane.status();
+  const auto known = status.choice ? latest_ms.find(id_of(*status.choice)) : latest_ms.end();
+  // Panes that are side by side share the machine, and may share a device, so each has its own.
+  return known != latest_ms.end() && panes_.all().size() == 1 ? known->second
+                                                              : status.time.frame_ms;
+}
+
+void DeviceTimer::take_compared_times() {
+  if (reported_ != shown_) return;
+  for (const DeviceTime& time : times(report_plan.scenes.front()))
+    latest_ms[time.id] = time.milliseconds;
+}
+
+void DeviceTimer::take_time(const Pane& pane) {
+  const LiveStatus& status = pane.status();
+  if (!pane.has_new_time() || !pane.up_to_date() || status.reused || !status.choice ||
+      pane.rect.size() != shown_.size)
+    return;
+  const std::string id = id_of(*status.choice);
+  latest_ms[id] = status.time.frame_ms;
+  if (reported_ != shown_) return;
+  // A pane's time includes its rough first pictures, so it stands beside a comparison's only when
+  // the user has chosen another way to draw.
+  const DeviceSelection& chosen = pane.selection();
+  for (const DeviceTime& time : times(report_plan.scenes.front())) {
+    if (time.id == id &&
+        (chosen.precision == Precision::automatic ||
+         time.doubles == (status.precision == Precision::f64)) &&
+        (!chosen.request.route || time.route == name_of(status.choice->route)))
+      latest_ms[id] = time.milliseconds;
+  }
 }
 
 void DeviceTimer::update() {
   const Goal& request = panes_.first().request();
-  if (request.view != timed_view_ || request.size != timed_size_) {
+  if (Picture picture{request.view, request.size, traces_for(request.colouring)};
+      picture != shown_) {
+    shown_ = std::move(picture);
     latest_ms.clear();
-    view_is_compared_ = false;
+    take_compared_times();
   }
-  timed_view_ = request.view;
-  timed_size_ = request.size;
-  for (const auto& pane : panes_.all()) {
-    const LiveStatus& status = pane->status();
-    // A pane's time includes its rough first pictures, so it must not stand beside a comparison's.
-    if (!view_is_compared_ && pane->has_new_time() && pane->up_to_date() && !status.reused &&
-        status.choice && pane->rect.size() == timed_size_) {
-      const bool alone = status.choice->helpers.empty();
-      latest_ms[alone ? status.choice->device.id : "all"] = status.time.frame_ms;
-    }
-  }
+  for (const auto& pane : panes_.all()) take_time(*pane);
   if (!job.running()) return;
   try {
     job.poll();

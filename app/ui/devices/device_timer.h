@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "app/ui/devices/comparison.h"
 #include "app/ui/picture/pane_grid.h"
 #include "bench/benchmark.h"
 
@@ -15,26 +16,44 @@ class DeviceTimer {
 
   /// Runs the plan, and puts the result in `report`, and any times of this view in `latest_ms`.
   void run_report(BenchPlan plan);
-  /// A plan for the picture on the screen, at its size and limit.
+  /// A plan for the picture on the screen, at its size and limit and in its colours.
   BenchPlan current_view_plan() const;
+
+  /// The time to show for a pane's finished picture: its device's entry in `latest_ms`, if any.
+  double time_of(const Pane& pane) const;
+  /// The report's devices on one of its scenes, the fastest first.
+  std::vector<DeviceTime> times(const BenchScene& scene) const;
+  /// Whether the report is of a view that the window has since left.
+  bool report_is_outdated() const { return reported_ && reported_ != shown_; }
 
   /// Call once a frame, after the panes' update.
   void update();
 
   BackgroundJob job;
   std::optional<BenchReport> report;
-  Size report_size;  ///< What the report's plan asked for.
+  BenchPlan report_plan;
   bool report_is_partial = false;
-  std::map<std::string, double> latest_ms;  ///< By device id.
+  std::map<std::string, double> latest_ms;  ///< By device id. Compare's, where it has one.
 
  private:
+  /// What a time depends on, apart from the device.
+  struct Picture {
+    View view;
+    Size size;
+    Traces traces;
+
+    bool operator==(const Picture&) const = default;
+  };
+
+  void take_compared_times();
+  void take_time(const Pane& pane);
+
   GlContext& window_context_;
   const DeviceSelector& devices_;
   PaneGrid& panes_;
   std::unique_ptr<GlContext> context_;
-  View timed_view_;
-  Size timed_size_;
-  bool view_is_compared_ = false;
+  Picture shown_;
+  std::optional<Picture> reported_;  ///< Absent unless the report is of the window's picture.
 };
 
 }  // namespace mscope

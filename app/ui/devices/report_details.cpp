@@ -38,15 +38,17 @@ std::string remarks(const BenchRow& row) {
 
 void draw_result_table(const BenchReport& report, Size size) {
   if (!begin_table("results", {"Scene", "Device", "Route", "Precision", "Picture", "Spread",
-                               "Kernel", "Hand-over", "Orbit"}))
+                               "Orbit", "Iteration", "Colouring", "Hand-over"}))
     return;
   for (const BenchRow& row : report.results) {
-    const double scale = static_cast<double>(size.area()) / static_cast<double>(row.size.area());
-    add_row({row.scene, row.device_title, row.route, row.precision,
-             row.checked ? time_text(milliseconds_for(row, size)) : "wrong",
-             fmt::format("{:.0f}%", 100 * row.spread), time_text(row.kernel_ms * scale),
-             time_text(row.handover_ms * scale), row.deep ? time_text(row.reference_ms) : ""},
-            row.checked && row.warnings.empty() ? theme::text : theme::amber, remarks(row));
+    const DeviceTime time = time_at_size(row, size);
+    add_row(
+        {row.scene, row.device_title, row.route, row.precision,
+         row.checked ? time_text(time.milliseconds) : "wrong",
+         fmt::format("{:.0f}%", 100 * row.spread),
+         row.perturbed ? time_text(time.parts.orbit_ms) : "", time_text(time.parts.iteration_ms),
+         time_text(time.parts.colouring_ms), time_text(time.parts.handover_ms)},
+        row.checked && row.warnings.empty() ? theme::text : theme::amber, remarks(row));
   }
   ImGui::EndTable();
   ui::mark("result table");

@@ -1,5 +1,6 @@
 #include "app/ui/scripting/status_file.h"
 
+#include "app/ui/devices/comparison_words.h"
 #include "app/ui/widgets/fonts.h"
 #include "app/ui/widgets/widgets.h"
 #include "base/files.h"
@@ -85,6 +86,31 @@ Json describe(const LoopStatus& loop) {
           {"picture_age_max_ms", timing.age_ms.percentile(1)}};
 }
 
+Json describe(const DeviceTimer& timer) {
+  const BenchScene& scene = timer.report_plan.scenes.front();
+  const std::vector<DeviceTime> times = timer.times(scene);
+  const Size size = timer.report_plan.size;
+  Json json{{"view", view_title(scene.view)},
+            {"size", {size.width, size.height}},
+            {"outdated", timer.report_is_outdated()},
+            {"why", explain(times, size, timer.report_plan.sweep)},
+            {"plot", pick(timer.report_plan.sweep, {"none", "size", "depth"})},
+            {"crossover", crossover_text(times, size, timer.report_plan.sweep)},
+            {"devices", Json::array()}};
+  for (const DeviceTime& time : times) {
+    Json device{{"id", time.id},
+                {"frame_ms", time.milliseconds},
+                {"spread", time.spread},
+                {"estimated", time.estimated},
+                {"curve", Json::array()}};
+    for (const FramePart& part : frame_parts) device["parts"][part.key] = time.parts.*part.ms;
+    for (const CurvePoint& point : time.curve)
+      device["curve"].push_back({point.at, point.frame_ms});
+    json["devices"].push_back(device);
+  }
+  return json;
+}
+
 Json describe(const Controls& controls) {
   Json tools{
       {"cycling", controls.colour().cycling()},
@@ -110,6 +136,7 @@ Json describe(const Controls& controls) {
                               {"done", preview->done()}};
   }
   if (const auto& report = controls.timer().report) tools["verdict"] = verdict(*report);
+  if (controls.timer().report) tools["comparison"] = describe(controls.timer());
   tools["plain_verdict"] = controls.devices_panel().verdict();
   if (const auto& reading = controls.inspector().reading()) {
     tools["inspected"] = {{"re", reading->re.text()},
