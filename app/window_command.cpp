@@ -25,6 +25,7 @@ struct WindowArguments {
   bool names_a_device = false;
   std::vector<DeviceSelection> panes;
   std::optional<double> scale;
+  std::optional<Theme> theme;
   WindowPlan plan;
 };
 
@@ -41,8 +42,12 @@ void add_window_options(WindowArguments& arguments, std::vector<Option>& options
   options.push_back(switch_option("--compare", "Open Compare, and time every device at this view",
                                   plan.compare_speeds));
   options.push_back(
-      {"--scale", "S", "The panel's scale, such as 2; by default the monitor's",
+      {"--scale", "S", "The controls' scale, such as 2; by default the monitor's",
        [&](const std::string& text) { arguments.scale = parse_number(text, "--scale", 0.5, 4); }});
+  options.push_back(
+      {"--theme", "T", "The controls' colours: dark or light", [&](const std::string& text) {
+         arguments.theme = static_cast<Theme>(index_among(theme_names, text, "--theme"));
+       }});
   options.push_back(switch_option("--hide-panel", "Show the picture alone, until Tab is pressed",
                                   plan.hide_panel));
   options.push_back(text_option("--status-file", "F",
@@ -51,7 +56,7 @@ void add_window_options(WindowArguments& arguments, std::vector<Option>& options
       "--picture-log", "F", "Write a few pixels of every picture shown to this file, for checking",
       plan.picture_log));
   options.push_back(text_option("--screenshot", "F.png",
-                                "Save the window, with its panel, once the picture is finished",
+                                "Save the window, with its controls, once the picture is finished",
                                 plan.screenshot));
   options.push_back(switch_option("--exit-when-done",
                                   "Quit once the picture is finished, and save no settings",
@@ -114,6 +119,8 @@ int run(WindowArguments& arguments) {
   Preferences& preferences = initial.preferences;
   if (size) preferences.fullscreen = false;
   if (plan.hide_panel) preferences.panel_visible = false;
+  if (plan.screenshot || plan.exit_when_done) preferences.hints.clear();
+  preferences.theme = arguments.theme.value_or(preferences.theme);
   preferences.scale = arguments.scale.value_or(preferences.scale);
   preferences.supersample =
       arguments.picture.format({.supersample = preferences.supersample}).supersample;

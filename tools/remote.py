@@ -94,6 +94,17 @@ class Window:
         self.xdotool("key", "--delay", 25, *chords)
         self.wait(lambda status: status["keys"] >= before + len(chords))
 
+    def point_at_middle(self) -> None:
+        x, y, width, height = self.status()["rect"]
+        self.point_at((x + width // 2, y + height // 2))
+
+    def command(self, name: str) -> None:
+        """Runs the command palette's best match."""
+        self.keys("ctrl+k")
+        self.xdotool("type", "--delay", 3, "--", name)
+        self.wait(lambda status: status.get("command_palette", {}).get("query") == name)
+        self.keys("Return")
+
     def wheel(self, notches: int, delay_ms: float = 5) -> None:
         self.xdotool("click", "--repeat", abs(notches), "--delay", round(delay_ms),
                      WHEEL_UP if notches > 0 else WHEEL_DOWN)

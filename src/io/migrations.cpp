@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 namespace mscope {
@@ -42,6 +43,20 @@ void name_the_edge_width(Fields& fields) {
     fields.add("colouring.edge_width", fmt::format("{}", 1080 / static_cast<float>(*height)), 1);
 }
 
+/// The panel had sections, of which several could be open. Place and Devices were open at first, so
+/// any other says more about what the user was doing.
+void choose_a_tab(nlohmann::json& preferences) {
+  const auto open = preferences.value("open_sections", std::vector<std::string>());
+  preferences.erase("open_sections");
+  for (const auto& [section, tab] : {std::pair("Devices", "Devices"),
+                                     {"Place", "Location"},
+                                     {"Files", "Files"},
+                                     {"Formula", "Formula"},
+                                     {"Colour", "Colour"}}) {
+    if (std::ranges::count(open, section) > 0) preferences["tab"] = tab;
+  }
+}
+
 }  // namespace
 
 void migrate_location(Fields& fields) {
@@ -56,13 +71,15 @@ void migrate_film(Fields& fields) {
 }
 
 void migrate_settings(nlohmann::json& contents) {
-  if (known_version(contents.at("format"), settings_version, "its format") < 2) {
+  const int64_t version = known_version(contents.at("format"), settings_version, "its format");
+  if (version < 2) {
     // Release 0.2 kept a location that 0.1 could not read beside a stand-in.
     for (const std::string key : {"location", "retreat"}) {
       if (contents.contains(key + "_2")) contents[key] = contents[key + "_2"];
       contents.erase(key + "_2");
     }
   }
+  if (version < 3 && contents.contains("preferences")) choose_a_tab(contents["preferences"]);
   contents["format"] = settings_version;
 }
 

@@ -11,7 +11,7 @@ namespace mscope {
 
 constexpr int location_version = 3;
 constexpr int film_version = 2;
-constexpr int settings_version = 2;
+constexpr int settings_version = 3;
 constexpr int bookmark_version = 1;
 constexpr int work_version = 1;
 

@@ -20,10 +20,12 @@ Size sampled(Size size, int stride) {
   return {divide_up(size.width, stride), divide_up(size.height, stride)};
 }
 
-/// Whether what was learnt about one view's counts and cost is a good start for the other.
-bool is_nearby(const View& a, const View& b) {
+/// Whether what was learnt about one view's counts and cost is a good start for the other. While a
+/// Julia set's constant moves, each set is much like the one before.
+bool is_nearby(const View& a, const View& b, bool moving) {
   const FloatExp radius = b.radius.approximate();
-  return same_fractal(a, b) && a.stretch == b.stretch && a.iterations == b.iterations &&
+  const bool morphs = moving && a.julia && b.julia && a.formula == b.formula;
+  return (morphs || same_fractal(a, b)) && a.stretch == b.stretch && a.iterations == b.iterations &&
          std::abs((a.radius.approximate() / radius).log2()) < 8 &&
          unstretched(b.stretch, centre_offset(a, b)).abs() <
              (radius + a.radius.approximate()) * 4.0;
@@ -162,7 +164,7 @@ Planner::State Planner::place() {
   device_.pace.note_view(now_(), old_view ? (old_view->radius.approximate() / radius).log2() : 0);
   picture_ = {.panned = old_view && has_traces && try_pan(*old_view)};
   if (!picture_.panned) {
-    const bool nearby = old_view && is_nearby(*old_view, view);
+    const bool nearby = old_view && is_nearby(*old_view, view, goal_.moving);
     limit_.start(view, goal_.size, nearby);
     if (!nearby) {
       device_.timed.reset();

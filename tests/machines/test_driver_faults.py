@@ -151,7 +151,7 @@ def test_a_poster_in_progress_survives_a_restart(machine, open_window):
     window = open_window(machine, "--size=800x600")
     window.done(lambda status: status["route"] == "external-memory")
     window.keys("Tab")
-    window.click("Print")
+    window.click("toolbar/Poster")
     window.enter("Width", "900")
     window.enter("Height", "500")
     window.wait(lambda status: any("It will take" in name for name in status["widgets"]))

@@ -132,7 +132,7 @@ def test_07_moves_to_a_faster_device_once_the_panel_has_timed_it(simulate, open_
     window = open_window(simulate(description), "--size=480x720")
     window.done(lambda status: status["route"] == "gl-sharing")
     window.keys("Tab")
-    window.click("Compare")
+    window.click("toolbar/Compare")
     window.wait(lambda status: any("times as fast" in notice for notice in status["notices"]))
     assert window.done(lambda status: status["route"] == "copy")["device"] == "cpu"
 

@@ -6,7 +6,7 @@
 #include "app/ui/devices/device_selector.h"
 #include "app/ui/inspect/axes.h"
 #include "app/ui/navigation/navigation.h"
-#include "app/ui/navigation/place_panel.h"
+#include "app/ui/navigation/view_fields.h"
 #include "app/ui/picture/placement.h"
 #include "app/ui/scripting/motion_timing.h"
 #include "base/error.h"

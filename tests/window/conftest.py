@@ -1,5 +1,6 @@
 """A desktop with a window manager, and the real window on it."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -13,6 +14,8 @@ from PIL import Image, ImageGrab
 sys.path.insert(0, str(Path(__file__).parents[2] / "tools"))
 import remote  # noqa: E402
 
+WHOLE_SET = 'format = "mandelscope-location"\nversion = 3\n[view]\nre = "-0.75"\nim = "0"\nradius = "1.25"\n'
+
 
 class CapturableWindow(remote.Window):
     def pixels(self):
@@ -22,6 +25,11 @@ class CapturableWindow(remote.Window):
         box = {name: int(value) for name, value in (line.split("=") for line in shell.split())}
         corners = box["X"], box["Y"], box["X"] + box["WIDTH"], box["Y"] + box["HEIGHT"]
         return np.asarray(ImageGrab.grab(corners, xdisplay=self.environment["DISPLAY"]), int)
+
+    def picture(self):
+        """The part of them that lies inside the frame."""
+        x, y, width, height = self.status()["rect"]
+        return self.pixels()[y:y + height, x:x + width]
 
 
 @pytest.fixture(scope="session")
@@ -55,11 +63,14 @@ def settings(environment):
 
 
 @pytest.fixture
-def open_window(binary, environment, tmp_path):
+def open_window(binary, environment, settings, tmp_path):
     """Opens a small window on the native engine, unless the arguments say otherwise."""
     windows = []
 
-    def start(*arguments, size="640x480", device="cpu", supersample=1, wait=True):
+    def start(*arguments, size="640x480", device="cpu", supersample=1, wait=True, hints=False):
+        if not hints and not settings.exists():
+            settings.parent.mkdir(parents=True, exist_ok=True)
+            settings.write_text(json.dumps({"format": 3, "location": WHOLE_SET, "preferences": {"hints": []}}))
         defaults = {"--size": size, "--device": device, "--supersample": supersample}
         given = [word for pair in defaults.items() if pair[1] for word in pair]
         windows.append(CapturableWindow(binary, [*given, *arguments], tmp_path, environment))

@@ -14,10 +14,16 @@ def radius(status):
     return Fraction(status["view"]["radius"])
 
 
+def middle(status, right=0, down=0):
+    """The pixel of the window that lies so far from the middle of the picture."""
+    x, y, width, height = status["rect"]
+    return x + width // 2 + right, y + height // 2 + down
+
+
 def point(status, pixel):
-    """The point of the plane under a pixel, for shallow views."""
-    view, (width, height) = status["view"], status["size"]
-    offset = complex(pixel[0] - width / 2, height / 2 - pixel[1]) * 2 * radius(status) / height
+    """The point of the plane under a pixel of the window, for shallow views."""
+    view, (x, y, width, height) = status["view"], status["rect"]
+    offset = complex(pixel[0] - x - width / 2, y + height / 2 - pixel[1]) * 2 * radius(status) / height
     turn = cmath.rect(1, math.radians(view["rotation"]))
     factor, degrees = view["stretch"]
     axis = cmath.rect(1, math.radians(degrees))

@@ -6,31 +6,31 @@ from measures import colours, radius, share_unlike
 
 
 def test_recolouring_computes_only_a_missing_distance_and_matches_a_render(open_window, fresh_render):
-    window = open_window("--location", "seahorse-1e4", size="640x600")
+    window = open_window("--location", "seahorse-1e4", size="640x660")
     start = window.status()
-    window.click("Place", "Colour")
-    seen = [window.pixels()[:500, 340:]]
+    window.click("tab Colour")
+    seen = [window.picture()]
     for widget in ("ember", "Mapping/histogram", "Mapping/smooth", "Density", "Offset", "Edges",
                    "Lighting"):
         before = window.status()["colouring"]
         window.click(widget, across=0.7)
         status = window.done(lambda s: s["colouring"] != before)
-        seen.append(window.pixels()[:500, 340:])
+        seen.append(window.picture())
         assert share_unlike(seen[-1], seen[-2]) > 0.05, widget
         assert status["pictures"] - start["pictures"] == (widget in ("Edges", "Lighting")), widget
     assert status["recolour_ms"] > 0
     names = "palette", "mapping", "density", "offset", "edges", "lighting"
     fresh = fresh_render(status, *(f"--{name}={status['colouring'][name]}" for name in names))
-    assert share_unlike(seen[-1], fresh[:500, 340:]) == 0
+    assert share_unlike(seen[-1], fresh) == 0
 
 
 def test_a_look_is_chosen_from_thumbnails_of_the_view(open_window, fresh_render):
     window = open_window("--location", "seahorse-1e4", size="900x700")
-    window.click("Place", "Colour", "Looks")
+    window.click("tab Colour", "Looks")
     window.wait(lambda s: "look carnival thumbnail" in s["widgets"])
-    window.click("look carnival", "Looks")
+    window.click("look carnival", "Close the page")
     status = window.done(lambda s: s["colouring"]["palette"] == "carnival" and not s["dialog"])
-    assert share_unlike(window.pixels()[:500, 340:], fresh_render(status, "--look=carnival")[:500, 340:]) < 0.001
+    assert share_unlike(window.picture(), fresh_render(status, "--look=carnival")) < 0.001
 
 
 def test_palette_keys_cycling_and_the_gradient_editor(open_window):
@@ -47,21 +47,21 @@ def test_palette_keys_cycling_and_the_gradient_editor(open_window):
     window.keys("y")
     stops = window.done()["colouring"]["stops"]
 
-    window.click("Place", "Colour", "Edit gradient")
+    window.click("tab Colour", "Edit gradient")
     window.click("gradient", across=0.93)
     window.done(lambda s: s["colouring"]["stops"] == stops + 1)
-    before = window.pixels()[300:550, 340:]
+    before = window.picture()
     window.enter("Stop", "#00FF00")
     window.click("Reverse")
     assert window.done()["colouring"]["palette"].endswith(" 2")
-    assert share_unlike(window.pixels()[300:550, 340:], before) > 0.05
+    assert share_unlike(window.picture(), before) > 0.05
     window.click("Remove")
     window.done(lambda s: s["colouring"]["stops"] == stops)
 
 
 def test_an_edited_palette_is_kept_named_and_exported(open_window, mandelscope, tmp_path):
     window = open_window(size="900x600")
-    window.click("Place", "Colour")
+    window.click("tab Colour")
     slider, number = (window.wait(lambda s: "Density value" in s["widgets"])["widgets"][name]
                       for name in ("Density", "Density value"))
     assert number[0] >= slider[0] + slider[2]
@@ -87,7 +87,7 @@ def test_a_palette_gets_no_name_that_another_window_has_taken(open_window, mande
     folder.mkdir(parents=True)
     other = mandelscope("convert", "--palette", "ink").stdout.replace('"ink"', '"harbour 2"')
     (folder / "1.json").write_text(json.dumps({"format": 1, "location": other}))
-    window.click("Place", "Colour", "Edit gradient", "Add")
+    window.click("tab Colour", "Edit gradient", "Add")
     window.done(lambda s: s["colouring"]["palette"] == "harbour 3")
 
 

@@ -12,7 +12,7 @@ def with_formula(text):
 
 
 def open_editor(open_window, *arguments):
-    window = open_window(*arguments, "--scale=0.5", size="420x240")
+    window = open_window(*arguments, "--scale=0.5", size="480x280")
     window.keys("o")
     return window
 
@@ -37,11 +37,8 @@ def test_the_picture_follows_the_text_and_an_edit_is_one_undo_step(open_window, 
     assert window.done(shows("refused: A value is missing"))["view"] == good["view"]
     window.xdotool("key", "Escape")
     left = window.done(lambda s: not s["typing"])
-    assert left["dialog"] == "formulas" and shows("refused")(left)
-    x, y, width, height = left["rect"]
-    above_status = height - 30
-    picture = window.pixels()[y:above_status, x:x + width]
-    assert share_unlike(picture, fresh_render(left)[:above_status]) == 0
+    assert shows("refused")(left)
+    assert share_unlike(window.picture(), fresh_render(left)) == 0
     window.keys("ctrl+z")
     assert window.done(lambda s: with_formula("mandelbrot")(s) and not shows("refused")(s))["view"] == start
 

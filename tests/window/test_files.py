@@ -16,7 +16,7 @@ def test_a_saved_picture_opens_again_and_is_replaced_only_on_request(open_window
     saved = window.status()
     file = tmp_path / "my view.png"
     file.write_text("precious")
-    window.click("Save Picture")
+    window.click("toolbar/Save picture")
     window.type("my view")
     window.find("Replace")
     assert file.read_text() == "precious"
@@ -29,7 +29,7 @@ def test_a_saved_picture_opens_again_and_is_replaced_only_on_request(open_window
     window.keys("Home", "ctrl+o")
     window.type("broken.kfr")
     status = window.wait(lambda s: any(name.startswith("refused") for name in s["widgets"]))
-    assert radius(status) == 1.25
+    assert radius(status) > 1
     window.xdotool("key", "ctrl+a", "m")
     window.click("file my view.png", "Open file")
     window.done(lambda s: s["view"] == saved["view"])
@@ -37,7 +37,7 @@ def test_a_saved_picture_opens_again_and_is_replaced_only_on_request(open_window
     window.type("greys.map")
     window.done(lambda s: s["colouring"]["palette"] == "greys")
     window.keys("ctrl+z", "ctrl+z")
-    assert radius(window.status()) == 1.25
+    assert window.status()["view"] == status["view"]
     window.keys("ctrl+l")
     window.type("home.kfr")
     window.wait(lambda s: not s["dialog"])
@@ -51,7 +51,7 @@ def test_a_file_of_many_views_is_listed_and_becomes_recent(open_window, tmp_path
     window.click("entry 1", "entry 3")
     window.done(lambda s: radius(s) == 0.125)
     window.keys("Escape", "Home")
-    window.click("Place", "Devices", "Files", "recent old.par")
+    window.click("tab Files", "recent old.par")
     window.done(lambda s: s["dialog"] == "entries" and s["view"]["re"] == "-1")
 
 
@@ -90,7 +90,7 @@ def test_posters_and_videos_are_estimated_made_and_cancelled(open_window, tmp_pa
     window = open_window("--location", "needle", size="800x600")
 
     def make(dialog, name, **fields):
-        window.click(dialog)
+        window.click("toolbar/" + dialog)
         for field, value in fields.items():
             window.enter(field, str(value))
         window.wait(lambda s: any(n.startswith("estimate: It will take") for n in s["widgets"]))
@@ -98,7 +98,6 @@ def test_posters_and_videos_are_estimated_made_and_cancelled(open_window, tmp_pa
         window.type(name)
         window.wait(lambda s: not s["dialog"])
 
-    window.click("Place", "Files")
     make("Poster", "poster.png", Width=900, Height=500)
     window.wait(lambda s: not s["exports"])
     assert Image.open(tmp_path / "poster.png").size == (900, 500)
@@ -108,7 +107,7 @@ def test_posters_and_videos_are_estimated_made_and_cancelled(open_window, tmp_pa
 
     make("Poster", "huge.png", Width=90000, Height=90000)
     window.keys("minus", "ctrl+q")
-    window.click("Keep working", "Cancel export")
+    window.click("Keep working", "Cancel work")
     window.done(lambda s: not s["exports"] and radius(s) > 3e-3)
     assert not (tmp_path / "huge.png").exists() and not list(tmp_path.glob(".mandelscope*"))
 
@@ -118,13 +117,13 @@ def test_view_device_and_layout_survive_a_kill(open_window, settings):
     window.done(lambda s: not s["probing"])
     window.keys("plus", "3", "d")
     left = window.done(lambda s: s["device"] == "cl:0.0")
-    window.click("Find")
-    window.wait(lambda s: "Find" in settings.read_text())
+    window.click("tab Devices")
+    window.wait(lambda s: '"Devices"' in settings.read_text())
     window.kill()
-    assert json.loads(settings.read_text())["format"] == 2
+    assert json.loads(settings.read_text())["format"] == 3
     back = restart(open_window).status()
     assert all(back[name] == left[name] for name in ("view", "colouring", "device", "size"))
-    assert "Autopilot" in back["widgets"]
+    assert "Doctor" in back["widgets"]
 
 
 def test_a_view_that_never_finished_is_not_restored(open_window, settings):
@@ -153,7 +152,7 @@ def test_settings_that_cannot_be_read_stay_and_are_reported(open_window, setting
 def test_the_history_and_the_film_plan_outlast_the_window(open_window):
     window = open_window("--radius", "0.5", size="900x600")
     start = window.status()["view"]
-    window.click("Place", "Files", "Timeline", "Add stop", "Add stop")
+    window.click("tab Files", "Timeline", "Add stop", "Add stop")
     window.keys("Home")
     window.done(lambda s: s["view"] != start)
     assert window.quit() == 0

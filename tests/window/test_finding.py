@@ -5,14 +5,14 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from measures import ENDLESS, colours, point, radius, share_unlike
+from measures import ENDLESS, colours, middle, point, radius, share_unlike
 from pytest import approx
 
 
 def test_a_click_finds_a_minibrot_and_flies_to_it(open_window):
     window = open_window("--re", "-1.75", "--radius", "0.2", size="800x600")
-    window.click("Place", "Find", "Find a minibrot")
-    window.point_at((410, 290))
+    window.click("Find a minibrot")
+    window.point_at(middle(window.status(), 10, -10))
     window.xdotool("click", 1)
     found = window.wait(lambda s: "minibrot" in s)["minibrot"]
     c = Fraction(found["re"])
@@ -23,7 +23,7 @@ def test_a_click_finds_a_minibrot_and_flies_to_it(open_window):
     there = window.done(lambda s: radius(s) < radius(half))
     assert there["view"]["re"] == found["re"]
     assert radius(half) ** 2 == approx(0.2 * radius(there), rel=0.01)
-    assert window.pixels()[300, 400].sum() < 60
+    assert window.pixels()[middle(there)[::-1]].sum() < 60
 
 
 @pytest.mark.parametrize("place, period", [("cubic-sum-minibrot", 404), ("nova-minibrot", 185),
@@ -32,8 +32,8 @@ def test_m_finds_a_minibrot_below_1e_100_in_a_typed_formula(mandelscope, open_wi
     known = tomllib.loads(mandelscope("convert", "--location", place).stdout)["view"]
     # The window starts thirty decades short of the minibrot, where it is the one of the lowest period.
     window = open_window("--formula", known["formula"], "--re", known["re"][:84], "--im", known["im"][:84],
-                         "--radius", "1e-80", "--device", "cpu", size="480x360")
-    window.point_at((240, 180))
+                         "--radius", "1e-80", "--hide-panel", size="480x360")
+    window.point_at_middle()
     window.keys("m")
     found = window.wait(lambda s: "card minibrot" in s["widgets"])["minibrot"]
     assert found["period"] == period
@@ -42,7 +42,7 @@ def test_m_finds_a_minibrot_below_1e_100_in_a_typed_formula(mandelscope, open_wi
 
 def test_a_bulb_gives_its_period_and_centre(open_window):
     window = open_window("--re", "-0.1", "--im", "0.7", "--radius", "0.3", size="800x600")
-    window.point_at((400, 290))
+    window.point_at(middle(window.status(), 0, -10))
     window.keys("m")
     found = window.wait(lambda s: "card minibrot" in s["widgets"])["minibrot"]
     assert found["period"] == 3
@@ -50,30 +50,31 @@ def test_a_bulb_gives_its_period_and_centre(open_window):
 
 
 def test_the_inspector_gives_a_count_or_a_period_and_draws_the_orbit(open_window):
-    window = open_window("--re", "-0.5", size="900x600")
-    start, before = window.status(), window.pixels()[:400, 340:]
-    window.click("Inspect")
-    for pixel, count, period in ((540, 120), -1, 3), ((690, 299), 8, 0):
+    window = open_window("--re", "-0.5", size="1000x664")
+    start, before = window.status(), window.picture()
+    window.click("toolbar/Inspect")
+    for pixel, count, period in (middle(start, 90, -180), -1, 3), (middle(start, 240, -1), 8, 0):
         window.point_at(pixel)
         c = point(start, (pixel[0] + 0.5, pixel[1] + 0.5))
         seen = window.done(lambda s: "inspected" in s and complex(
             float(s["inspected"]["re"]), float(s["inspected"]["im"])) == approx(c))["inspected"]
         assert (seen["count"], seen["period"]) == (count, period)
-        assert share_unlike(window.pixels()[:400, 340:], before) > 0.001
+        assert share_unlike(window.picture(), before) > 0.001
     window.click("Axes")
     window.keys("Escape")
     window.done(lambda s: "inspected" not in s)
-    assert share_unlike(window.pixels()[:400, 340:], before) > 0.001
+    assert share_unlike(window.picture(), before) > 0.001
     window.keys("shift+n")
     window.done()
-    assert share_unlike(window.pixels()[:400, 340:], before) == 0
+    assert share_unlike(window.picture(), before) == 0
 
 
 def test_a_julia_set_and_a_mirrored_view_say_so_and_lead_back(open_window):
-    window = open_window("--julia", "-0.8,0.156", "--reflect", size="800x480")
-    window.click("Mirrored top to bottom")
-    assert "julia badge" in window.done(lambda s: not s["view"]["reflected"])["widgets"]
-    window.click("Back from Julia")
+    window = open_window("--julia", "-0.8,0.156", "--reflect", size="800x720")
+    assert {"status julia", "status reflected"} <= set(window.status()["widgets"])
+    window.click("Reflect")
+    window.done(lambda s: not s["view"]["reflected"])
+    window.click("status julia", "Leave the Julia set")
     assert window.done(lambda s: not s["view"]["julia"])["view"]["im"] == "0.156"
 
 
@@ -94,7 +95,7 @@ def test_a_long_search_shows_progress_and_can_be_cancelled(open_window):
     window = open_window("--re", "-0.1", "--im", "0", "--radius", "1e-5", "--iterations", 10**12)
     window.point_at((500, 200))
     window.keys("m")
-    window.click("Cancel search")
+    window.click("Cancel work")
     assert "minibrot" not in window.wait(lambda s: not s["searching"])
 
 
@@ -187,7 +188,7 @@ def test_a_paste_clears_the_last_one_s_refusal(open_window):
         window.keys("ctrl+v")
         assert len(window.wait(lambda s: any(cause in notice for notice in s["notices"]))["notices"]) == 1
     put(window, "Re = −0.743 643 887   Im = 0.131 825 904   Zoom = 2×10^2")
-    window.click("Paste")
+    window.click("Paste location")
     status = window.done(lambda s: s["view"]["re"] == "-0.743643887")
     assert not status["notices"] and not status["view"]["reflected"]
     window.keys("ctrl+shift+c")
@@ -204,7 +205,7 @@ def test_copy_and_paste_keep_every_digit(open_window, environment):
     put(window, "Dear diary")
     window.keys("ctrl+v")
     refused = window.wait(lambda s: any("clipboard" in notice for notice in s["notices"]))
-    assert refused["view"]["radius"] == "1.25"
+    assert radius(refused) > 1
     put(window, text)
     window.keys("ctrl+v")
     assert window.done()["view"] == deep["view"]

@@ -44,10 +44,9 @@ def test_a_hybrid_is_made_by_clicks_or_by_typing(open_window):
 
 
 def test_gestures_follow_a_stretch_and_the_window_reopens_with_it(open_window, fresh_render):
-    window = open_window("--formula", "celtic", size="800x600")
-    window.click("Place", "Formula")
+    window = open_window("--formula", "celtic", size="800x720")
     window.enter("Stretch", "2")
-    window.enter("Along", "30")
+    window.enter("Stretch angle", "30")
     window.keys("Tab")
     before = window.done(lambda s: s["view"]["stretch"] == [2, 30] and "status" not in s["widgets"])
     window.point_at((500, 200))
@@ -74,13 +73,13 @@ def test_one_key_unskews(open_window):
 def test_newton_zoom_finds_a_small_ship_and_forgets_it_in_another_formula(open_window):
     window = open_window("--formula", "burning-ship", "--re", "-1.75", "--im", 0, "--radius", 0.2,
                          size="900x600")
-    window.point_at((450, 300))
+    window.point_at_middle()
     window.keys("m")
     assert window.wait(lambda s: "card minibrot" in s["widgets"])["minibrot"]["period"] == 3
     window.keys("o")
     window.click("Keep the place", "Powers and folds", "formula celtic")
     window.done(lambda s: formula_is("celtic")(s) and "card minibrot" not in s["widgets"])
-    window.keys("Escape", "ctrl+z", "Return")
+    window.keys("ctrl+z", "Return")
     there = window.done(lambda s: radius(s) < 0.1)
     assert there["view"]["formula"] == "burning-ship" and there["view"]["re"].startswith("-1.7548776")
 

@@ -9,7 +9,7 @@ from measures import radius
 
 def hold(window, *keys):
     """Holds keys for long enough to repeat. A click of an unused button shows when they are handled."""
-    window.point_at((310, 5))
+    window.point_at((310, 100))
     before = window.status()["clicks"]
     window.xdotool("keydown", *keys, "sleep", 1, "keyup", *reversed(keys), "click", 10)
     return window.wait(lambda s: s["clicks"] > before)
@@ -28,7 +28,7 @@ def test_no_key_cancels_a_poster_or_quits_past_its_question(open_window):
     assert status["exports"] == 1 and not status["dialog"]
     assert hold(window, "ctrl", "q")["dialog"] == "quit"
     window.keys("ctrl+q", "Escape")
-    window.click("Cancel export")
+    window.click("Cancel work")
     window.wait(lambda s: not s["exports"])
 
 
@@ -41,7 +41,7 @@ def test_only_movement_repeats(open_window, environment):
 
 
 def test_escape_leaves_full_screen(open_window):
-    window = open_window("--iterations", 50)
+    window = open_window("--iterations", 50, "--hide-panel")
     window.keys("F11")
     window.wait(lambda s: s["size"] != [640, 480])
     window.keys("Escape")
@@ -62,12 +62,10 @@ def test_arrows_choose_in_the_gallery(open_window):
 def test_the_panel_and_its_cards_work_without_a_mouse(open_window):
     window = open_window("--im", "0.1", "--radius", "1e-3", "--iterations", 5)
     window.keys("F6")
-    window.wait(lambda s: s["focus"] == "Home")
-    for _ in range(10):
-        if (focus := window.done()["focus"]) == "Im":
-            break
-        window.keys("Down")
-        window.wait(lambda s: s["focus"] != focus)
+    window.wait(lambda s: s["focus"] == "tab Location")
+    for key, reached in ("Down", "Re"), ("Tab", "Im"):
+        window.keys(key)
+        window.wait(lambda s: s["focus"] == reached)
     window.xdotool("key", "space")
     window.type("0.11")
     window.done(lambda s: s["view"]["im"] == "0.11" and not s["typing"])
@@ -85,7 +83,7 @@ def test_shortcuts_work_in_other_layouts(open_window, environment, layout):
     codes = {"c": 54, "i": 31, "h": 43, "3": 12}
     subprocess.run(["setxkbmap", layout], env=environment, check=True)
     try:
-        window = open_window("--radius", "0.5", "--iterations", 100, "--palette", "harbour", size="320x240")
+        window = open_window("--radius", "0.5", "--iterations", 100, "--palette", "harbour", "--hide-panel", size="320x240")
         window.keys(str(codes["c"]))
         second = window.done(lambda s: s["colouring"]["palette"] != "harbour")["colouring"]["palette"]
         window.keys(str(codes["3"]), str(codes["i"]))

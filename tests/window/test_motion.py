@@ -39,7 +39,7 @@ def test_mouse_gestures_hold_the_point_under_the_pointer(open_window):
 
 
 def test_keys_move_and_back_undoes_whole_steps(open_window):
-    window = open_window()
+    window = open_window(size="800x464")
     steps = [window.status()]
 
     def step(action):
@@ -48,14 +48,14 @@ def test_keys_move_and_back_undoes_whole_steps(open_window):
         steps.append(window.done(lambda s: (s["view"], s["colouring"]) != last and s["settled"]))
 
     step(lambda: window.keys("Right"))
-    assert point(steps[1], (320, 240)) == approx(point(steps[0], (368, 240)))
+    assert point(steps[1], (320, 240)) == approx(point(steps[0], (320 + steps[0]["size"][1] // 10, 240)))
     step(lambda: window.keys("plus"))
     assert radius(steps[2]) == approx(radius(steps[1]) / 2)
     step(lambda: window.keys("bracketright"))
     assert steps[3]["view"]["rotation"] == 15
     step(lambda: window.drag((500, 300), (400, 350)))
     step(lambda: window.keys("c"))
-    step(lambda: window.click("Home"))
+    step(lambda: window.click("toolbar/Whole set"))
     assert steps[-1]["view"] == steps[0]["view"]
 
     for key, expected in [("ctrl+z", s) for s in steps[-2::-1]] + [("ctrl+y", s) for s in steps[1:]]:
@@ -67,10 +67,10 @@ def test_keys_move_and_back_undoes_whole_steps(open_window):
 def test_touchpad_scrolling_pans_and_zooms_with_control(open_window):
     window = open_window()
     home = window.status()
-    window.click("Place", "Devices", "Window", "Scrolling pans")
+    window.click("toolbar/Menus", "menu/Window", "menu/Scrolling pans")
     window.point_at((500, 200))
     window.xdotool("click", remote.WHEEL_UP, "click", remote.WHEEL_LEFT)
-    window.done(lambda s: point(s, (530, 230)) == approx(point(home, (500, 200))))
+    window.done(lambda s: point(s, (526, 226)) == approx(point(home, (500, 200))))
     window.xdotool("keydown", "ctrl", "click", "--repeat", 2, remote.WHEEL_UP, "keyup", "ctrl")
     window.done(lambda s: radius(s) == approx(radius(home) / 2))
 

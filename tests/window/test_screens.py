@@ -23,19 +23,19 @@ def set_dpi(desktop):
 
 
 def test_the_window_and_panel_follow_the_monitor_and_keep_their_size(open_window, set_dpi):
-    window = open_window(size="500x300")
-    button_height = window.status()["widgets"]["Home"][3]
+    window = open_window(size="640x360")
+    button_height = window.status()["widgets"]["Re"][3]
     assert window.quit() == 0
 
     set_dpi(192)
     for _ in range(2):
         window = open_window(size=None)
         start = window.status()
-        assert start["size"] == [1000, 600]
-        assert start["widgets"]["Home"][3] == 2 * button_height
-        window.drag((900, 100), (800, 300))
+        assert window.pixels().shape[:2] == (720, 1280)
+        assert start["widgets"]["Re"][3] == 2 * button_height
+        window.drag((900, 200), (800, 300))
         panned = window.done(lambda s: s["view"] != start["view"])
-        assert point(panned, (800, 300)) == approx(point(start, (900, 100)))
+        assert point(panned, (800, 300)) == approx(point(start, (900, 200)))
         assert window.quit() == 0
 
 
@@ -44,4 +44,4 @@ def test_a_scaled_window_fits_the_screen_but_a_given_size_is_exact(open_window, 
     window = open_window("--hide-panel", size=None)
     assert window.status()["size"] == [1728, 1080]
     assert window.quit() == 0
-    assert open_window(size="333x222").status()["size"] == [333, 222]
+    assert open_window(size="333x222").pixels().shape[:2] == (222, 333)

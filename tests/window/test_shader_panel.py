@@ -14,23 +14,23 @@ def test_a_shader_reloads_and_the_last_good_one_stays(open_window, fresh_render,
     path = tmp_path / "a.glsl"
     path.write_text(SHADER % "getT(), getNF(), 0.1 * length(getDE())")
     window = open_window("--shader", "a.glsl", size="640x600", supersample=2)
-    first = window.pixels()[:400, 340:]
-    assert share_unlike(first, fresh_render(window.status(), "--shader=a.glsl", "--supersample=2")[:400, 340:]) == 0
+    first = window.picture()
+    assert share_unlike(first, fresh_render(window.status(), "--shader=a.glsl", "--supersample=2")) == 0
 
     path.write_text(SHADER % "oops")
     window.done(lambda s: "a.glsl, line 3" in str(s["notices"]))
-    assert share_unlike(window.pixels()[:300, 340:], first[:300]) == 0
+    assert share_unlike(window.picture()[:300], first[:300]) == 0
 
     (tmp_path / "new").write_text(SHADER % "0, 1, 0")
     (tmp_path / "new").replace(path)
     window.done(lambda s: not s["notices"])
-    assert (window.pixels()[:400, 340:] == [0, 255, 0]).all()
+    assert (window.picture() == [0, 255, 0]).all()
 
-    window.click("Place", "Colour")
+    window.click("tab Colour")
     x, y = window.find("uniform level")
     window.drag((x, y), (x - 50, y))
     window.done()
-    assert 0 < window.pixels()[:400, 340:, 1].max() < 250
+    assert 0 < window.picture()[:, :, 1].max() < 250
     window.click("Remove shader")
     window.done(lambda s: s["colouring"]["shader"] is None)
 
@@ -57,4 +57,4 @@ def test_a_files_shader_runs_once_the_user_agrees_and_is_remembered(open_window,
     assert window.quit() == 0
 
     window = open_window()
-    assert not window.status()["dialog"] and (window.pixels()[:300, 340:] == [0, 255, 0]).all()
+    assert not window.status()["dialog"] and (window.picture() == [0, 255, 0]).all()

@@ -27,7 +27,7 @@ def test_the_manuals_julia_loop_is_built(open_window, mandelscope, tmp_path):
     window.keys("v")
     window.click("Edit stop", "Replace", "Add stop", "Edit stop", "Julia path/cardioid")
     window.keys("Escape")
-    window.click("Make video", "Frames/s/50")
+    window.click("Video", "FPS", "FPS/50")
     window.enter("Seconds", "30")
     window.keys("Escape")
     save(window, tmp_path / "a.film.toml")
@@ -51,10 +51,10 @@ def test_stops_are_added_dragged_scrubbed_played_and_undone(open_window, tmp_pat
     window.click("Undo edit", "Undo edit")
     assert all("seconds" not in stop and stop["hold"] == 0 for stop in save(window, tmp_path / "b.film.toml")["stop"])
 
-    before = window.pixels()[:300, 340:]
+    before = window.picture()
     window.click("ruler", across=0.1)
     window.done(lambda s: float(s["view"]["radius"]) > 1)
-    assert share_unlike(window.pixels()[:300, 340:], before) > 0.5
+    assert share_unlike(window.picture(), before) > 0.5
     window.click("ruler", across=0.9)
     window.click("Play")
     ended = window.done(lambda s: s["timeline"]["time"] == 9 and not s["timeline"]["playing"])

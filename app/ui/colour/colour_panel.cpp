@@ -24,23 +24,6 @@ void draw_kalles_method(KallesColouring& kalles) {
 
 }  // namespace
 
-ShortcutGroup ColourPanel::shortcuts() {
-  Shortcut digits{"1 to 9, 0", "Choose a palette"};
-  for (size_t i = 0; i < std::min<size_t>(10, built_in_palettes().size()); ++i) {
-    digits.bindings.emplace_back(std::to_string((i + 1) % 10), [this, i] {
-      navigation_.set_palette(built_in_palettes()[i].palette);
-    });
-  }
-  return {"Colour",
-          {digits,
-           {"C, Shift+C",
-            "Next, previous palette",
-            {{"C", [this] { step_palette(1); }}, {"Shift+C", [this] { step_palette(-1); }}}},
-           key("X", "Random palette", [this] { shuffle_palette(); }),
-           key("L", "Lock the colours", [this] { toggle_lock(); }),
-           key("Y", "Cycle the colours", [this] { set_cycling(!cycling_); })}};
-}
-
 void ColourPanel::step_palette(int step) {
   const std::vector<const Palette*> palettes = shelf_.all();
   const auto found = std::ranges::find_if(
@@ -100,21 +83,18 @@ void ColourPanel::draw_palettes() {
                                           theme::text, gap * 2, 0, gap);
     }
   }
-  if (ui::button("Looks", "Finished colourings, shown on this view"))
-    dialogs_.toggle(looks_dialog_);
-  ImGui::SameLine();
-  if (ui::button("Random", "A new palette (X)")) shuffle_palette();
-  ImGui::SameLine();
-  if (ui::button("Edit gradient", "Change, name, keep or export this palette",
-                 ui::share_of_line(1))) {
-    dialogs_.toggle(gradient_dialog_);
-  }
 }
 
 void ColourPanel::draw() {
+  commands_.buttons({"Looks", "Open a shader"});
+  ui::heading("Palette");
   draw_palettes();
-  draw_switches();
+  commands_.buttons({"Random palette", "Edit gradient"});
+  commands_.buttons({"Lock", "Cycle"});
+  if (cycling_)
+    ui::slider("Speed", turns_per_second_, -1, 1, "%.2f", "Turns of the palette a second");
 
+  ui::heading("Colouring");
   Colouring colouring = navigation_.colouring();
   // Kalles Fraktaler's and Fractint's mappings come with a file, and any other replaces them.
   if (ui::choice("Mapping", colouring.mapping,
@@ -126,16 +106,6 @@ void ColourPanel::draw() {
   if (colouring.mapping == Mapping::kalles) draw_kalles_method(colouring.kalles);
   for (const OptionOf<Colouring>& option : colour_options()) ui::option(option, colouring);
   navigation_.adjust(colouring);
-}
-
-void ColourPanel::draw_switches() {
-  bool locked = navigation_.colouring().locked_fit.has_value();
-  if (ui::checkbox("Lock", locked, "Stop fitting the palette to each view (L)")) toggle_lock();
-  ImGui::SameLine();
-  bool cycling = cycling_;
-  if (ui::checkbox("Cycle", cycling, "Let the colours flow (Y)")) set_cycling(cycling);
-  if (cycling)
-    ui::slider("Speed", turns_per_second_, -1, 1, "%.2f", "Turns of the palette a second");
 }
 
 }  // namespace mscope

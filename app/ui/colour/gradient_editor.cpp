@@ -12,23 +12,21 @@ bool GradientEditor::draw() {
   Palette& palette = colouring.palette;
   selected_ = std::min(selected_, palette.stops.size() - 1);
 
-  // The dialog lies in a corner, so that the user can see the effect on the picture.
-  const bool open = ui::begin_dialog("Gradient", 24, 0, {1, 0});
   ui::caption("Name");
   name_.draw("Name", palette.name, "Edits are kept among your palettes, under this name", {},
              [&](const std::string& name) { palette.name = shelf_.checked_name(name, palette); });
   draw_bar(palette);
   ui::paragraph("Click the bar to add a stop, and drag a stop to move it.", theme::dim);
   draw_stop(palette);
-  ui::caption("Inside");
-  ui::colour_button("Inside", colouring.interior);
+  ui::heading("The set itself");
+  ui::caption("Interior");
+  ui::colour_button("Interior", colouring.interior);
   const bool keep = draw_file_buttons(palette);
-  ImGui::End();
 
   const Palette& before = navigation_.colouring().palette;
   if (keep || palette != before) palette = shelf_.keep_edit(before, palette);
   navigation_.adjust(colouring);
-  return open;
+  return true;
 }
 
 bool GradientEditor::draw_file_buttons(const Palette& palette) {
@@ -56,7 +54,7 @@ void GradientEditor::draw_bar(Palette& palette) {
   const ImVec2 corner{ImGui::GetCursorScreenPos().x + radius, ImGui::GetCursorScreenPos().y};
   const ImVec2 size{std::max(ImGui::GetContentRegionAvail().x - 2 * radius, 1.F), ui::em(2.2F)};
   ImGui::InvisibleButton("bar", {size.x + 2 * radius, size.y + 2.6F * radius});
-  ui::mark("gradient");
+  ui::mark_area("gradient");
 
   const float pointer = (ImGui::GetIO().MousePos.x - corner.x) / size.x;
   if (ImGui::IsItemActivated()) {
@@ -83,7 +81,7 @@ void GradientEditor::draw_bar(Palette& palette) {
 
 void GradientEditor::draw_stop(Palette& palette) {
   const size_t count = palette.stops.size();
-  ui::caption("Stops");
+  ui::heading("Stops");
   const float share = ui::share_of_line(3);
   if (ui::button("Previous", {}, share)) selected_ = (selected_ + count - 1) % count;
   ImGui::SameLine();
@@ -98,7 +96,6 @@ void GradientEditor::draw_stop(Palette& palette) {
     selected_ = move_stop(palette, selected_, position);
   ui::caption("Stop");
   ui::colour_button("Stop", palette.stops[selected_].colour);
-  ui::caption("");
   const float third = ui::share_of_line(3);
   ImGui::BeginDisabled(palette.stops.size() == 1);
   if (ui::button("Remove", "Remove the chosen stop", third))

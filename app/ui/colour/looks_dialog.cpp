@@ -61,7 +61,6 @@ bool LooksDialog::draw() {
     problem_ = failure.what();
   }
   if (pictured_ != navigation_.view() && !navigation_.moving()) start_thumbnails();
-  const bool open = ui::begin_dialog("Looks", 25, 0, {1, 0});
   if (!problem_.empty()) ui::paragraph(problem_, theme::amber);
   if (begin_tile_grid("looks", 7)) {
     const std::vector<Look>& looks = built_in_looks();
@@ -78,8 +77,7 @@ bool LooksDialog::draw() {
     }
     ImGui::EndTable();
   }
-  ImGui::End();
-  return open;
+  return true;
 }
 
 }  // namespace mscope

@@ -20,22 +20,27 @@ auto stamp_of(const std::filesystem::path& file) {
 }
 
 bool draw_uniform(const ShaderUniform& uniform, std::vector<double>& values) {
-  constexpr float caption_ems = 6;
   const std::string id = "uniform " + uniform.name;
   bool changed = false;
   if (uniform.kind == ShaderUniform::Kind::flag && values.size() == 1) {
     bool on = values[0] != 0;
     changed = ui::checkbox(uniform.name.c_str(), on);
+    ui::mark(id);
     values[0] = on ? 1 : 0;
   } else {
     const bool is_real = uniform.kind == ShaderUniform::Kind::real;
-    ui::caption(ui::fitted(uniform.name, ui::em(caption_ems - 0.5F)).c_str(), caption_ems);
-    changed = ImGui::DragScalarN(("##" + id).c_str(), ImGuiDataType_Double, values.data(),
-                                 static_cast<int>(values.size()), is_real ? 0.01F : 0.1F, nullptr,
-                                 nullptr, is_real ? "%.3f" : "%.0f");
-    ui::tip(uniform.name + ": drag, or double-click to type");
+    ui::caption(ui::fitted(uniform.name, ui::em(6)).c_str());
+    for (size_t i = 0; i < values.size(); ++i) {
+      const std::string name = i == 0 ? id : fmt::format("{} {}", id, i + 1);
+      if (i > 0) ImGui::SameLine();
+      ImGui::SetNextItemWidth(ui::share_of_line(static_cast<int>(values.size() - i)));
+      changed |=
+          ImGui::DragScalar(("##" + name).c_str(), ImGuiDataType_Double, &values[i],
+                            is_real ? 0.01F : 0.1F, nullptr, nullptr, is_real ? "%.3f" : "%.0f");
+      ui::mark(name);
+      ui::tip(uniform.name + ": drag, or double-click to type");
+    }
   }
-  ui::mark(id);
   return changed && std::ranges::all_of(values, [](double value) {
            return std::abs(value) <= UserShader::largest_value;
          });
@@ -130,13 +135,6 @@ void ShaderPanel::ask_to_save() {
                          broken_file_.clear();
                          set_shader(saved);
                        });
-}
-
-void ShaderPanel::draw_open_button() {
-  if (shader()) return;
-  if (ui::button("Open a shader", "Your own colouring, in GLSL. It reloads whenever you save it",
-                 ui::share_of_line(1)))
-    ask_to_open();
 }
 
 void ShaderPanel::draw_uniforms() {

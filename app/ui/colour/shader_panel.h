@@ -22,9 +22,9 @@ class ShaderPanel {
   /// When the file does not compile, this shows the errors and the colours stay as they are.
   void open(const std::filesystem::path& path);
 
-  /// The first draws nothing without a shader, and the second nothing with one.
+  void ask_to_open();
+  /// It draws nothing without a shader.
   void draw_settings();
-  void draw_open_button();
 
  private:
   const std::optional<UserShader>& shader() const { return navigation_.colouring().shader; }
@@ -33,7 +33,6 @@ class ShaderPanel {
   void compile(const UserShader& shader);
   bool compile_if_new();
   void follow_file();
-  void ask_to_open();
   void ask_to_save();
   void draw_uniforms();
   bool draw_question();

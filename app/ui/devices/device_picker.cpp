@@ -1,5 +1,5 @@
 #include "app/ui/devices/devices_panel.h"
-#include "app/ui/picture/status_line.h"
+#include "app/ui/frame/status_bar.h"
 
 namespace mscope {
 
@@ -67,6 +67,15 @@ std::string DevicesPanel::explanation(const Pane& pane) const {
   return fmt::format("{} is drawing, because {}.", title, pane.reason());
 }
 
+void DevicesPanel::draw_explanation(const Pane& pane) {
+  const float top = ImGui::GetCursorPosY();
+  ui::paragraph(explanation(pane));
+  ui::mark("why this device");
+  // The sentence keeps its room, so that a shorter one does not move the list under the pointer.
+  explanation_lines_ = std::max(explanation_lines_, ImGui::GetItemRectSize().y / ui::em());
+  ImGui::SetCursorPosY(top + ui::em(explanation_lines_) + ImGui::GetStyle().ItemSpacing.y);
+}
+
 void DevicesPanel::draw_picker(DeviceSelection& selection, const Pane& pane) {
   const Machine& machine = devices_.machine();
   const std::optional<Choice>& choice = pane.status().choice;
@@ -75,12 +84,7 @@ void DevicesPanel::draw_picker(DeviceSelection& selection, const Pane& pane) {
            (choice->device.id == id ||
             std::ranges::find(choice->helpers, id, &DeviceFacts::id) != choice->helpers.end());
   };
-  const float top = ImGui::GetCursorPosY();
-  ui::paragraph(explanation(pane));
-  ui::mark("why this device");
-  // The sentence keeps its room, so that a shorter one does not move the list under the pointer.
-  explanation_lines_ = std::max(explanation_lines_, ImGui::GetItemRectSize().y / ui::em());
-  ImGui::SetCursorPosY(top + ui::em(explanation_lines_) + ImGui::GetStyle().ItemSpacing.y);
+  draw_explanation(pane);
   draw_row(timer_,
            {"auto", "Automatic",
             "Take the fastest GPU, or a device that Compare has shown to be faster."},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/ui/frame/status_bar.h"
 #include "base/text.h"
 
 namespace mscope {
@@ -62,19 +63,15 @@ void draw_in_columns(std::string_view text) {
 
 }  // namespace
 
-ShortcutGroup DevicesPanel::shortcuts() {
-  return {
-      "Devices",
-      {key("D", "Next device", [this] { devices_.next_device(panes_.first().status().choice); }),
-       key("R", "Next route", [this] { devices_.next_route(); }),
-       key("P", "Next precision",
-           [this] { devices_.next_precision(panes_.first().status().choice); }),
-       key("T", "Compare their speeds", [this] { compare(); }),
-       key("S", "Side by side", [this] { devices_.toggle_side_by_side(); })}};
-}
-
 void DevicesPanel::draw_side_by_side() {
-  ui::paragraph("Click a pane's label to change its device.", theme::dim);
+  for (size_t i = 0; i < std::min(devices_.side_by_side.size(), panes_.all().size()); ++i) {
+    const std::string title = fmt::format("{}  {}", i + 1, device_title(panes_.all()[i]->status()));
+    ImGui::PushID(static_cast<int>(i));
+    if (ui::list_item(fmt::format("device of pane {}", i + 1), title)) ImGui::OpenPopup("menu");
+    ui::tip("Click to change this pane's device");
+    draw_pane_menu(i);
+    ImGui::PopID();
+  }
   ui::checkbox("Show differences", panes_.show_difference,
                "Adds a pane that marks where two devices' counts disagree");
   if (panes_.show_difference && panes_.all().size() > 2) {
@@ -83,16 +80,13 @@ void DevicesPanel::draw_side_by_side() {
     ui::combo("Between", panes_.difference_with, others,
               [](size_t i) { return fmt::format("pane 1 and pane {}", i + 1); }, {});
   }
-  const float half = ui::share_of_line(2);
   ImGui::BeginDisabled(devices_.side_by_side.size() >= max_panes);
-  if (ui::button("Add a pane", {}, half)) devices_.side_by_side.push_back({{"cpu"}});
+  if (ui::button("Add a pane", {}, ui::share_of_line(1)))
+    devices_.side_by_side.push_back({{"cpu"}});
   ImGui::EndDisabled();
-  ImGui::SameLine();
-  if (ui::button("One picture", "Leave side by side (S)", half)) devices_.toggle_side_by_side();
 }
 
 void DevicesPanel::compare() {
-  if (devices_.probing()) return;
   navigation_.take_control();
   compare_.compare_this_view();
   if (!dialogs_.is_open(compare_dialog_)) dialogs_.toggle(compare_dialog_);
@@ -106,30 +100,12 @@ void DevicesPanel::draw() {
     draw_picker(devices_.selection, panes_.first());
   }
 
-  const float half = ui::share_of_line(2);
-  if (timer_.job.running() && !dialogs_.is_open(compare_dialog_)) {
-    ui::progress(timer_.job, "Cancel timing");
-  } else {
-    ImGui::BeginDisabled(devices_.probing());
-    if (ui::lit_button("Compare", true, "Find out which device is fastest at this view (T)", half))
-      notices_.attempt([&] { compare(); });
-    ImGui::EndDisabled();
-    ImGui::SameLine();
-    if (ui::lit_button("Details", details_open_,
-                       "Routes, precisions, times and the drivers' health", half))
-      details_open_ = !details_open_;
-  }
-  if (!details_open_) return;
-  if (!several) {
-    draw_route_and_precision(devices_.selection, panes_.first());
-    draw_frame_graph(panes_.first());
-  }
-  ImGui::BeginDisabled(devices_.probing());
-  if (ui::button("Doctor", "What each driver can do, and how to mend what fails",
-                 ui::share_of_line(1))) {
-    dialogs_.toggle(doctor_dialog_);
-  }
-  ImGui::EndDisabled();
+  commands_.buttons({"Compare", "Side by side", "Doctor"});
+  if (several) return;
+  ui::heading("How it draws");
+  draw_route_and_precision(devices_.selection, panes_.first());
+  ui::heading("Recent pictures");
+  draw_frame_graph(panes_.first());
 }
 
 bool DevicesPanel::draw_doctor() {
@@ -138,6 +114,7 @@ bool DevicesPanel::draw_doctor() {
   ImGui::BeginChild("diagnosis", {0, -ImGui::GetFrameHeightWithSpacing()});
   draw_in_columns(diagnosis);
   ImGui::EndChild();
+  ui::mark("diagnosis");
   if (ui::button("Copy for a bug report")) {
     ImGui::SetClipboardText(diagnosis.c_str());
     notices_.tell("Copied the diagnosis.");

@@ -1,28 +1,30 @@
 #pragma once
 
+#include "app/ui/commands/commands.h"
 #include "app/ui/devices/compare_dialog.h"
 #include "app/ui/navigation/navigation.h"
 #include "app/ui/widgets/dialogs.h"
-#include "app/ui/widgets/shortcuts.h"
 
 namespace mscope {
 
-/// The Devices section with its dialogs, and the labels of panes that are side by side.
+/// The Devices tab with its dialogs, and the labels of panes that are side by side.
 class DevicesPanel {
  public:
   DevicesPanel(Navigation& navigation, DeviceSelector& devices, PaneGrid& panes, DeviceTimer& timer,
-               Dialogs& dialogs, FileChooser& chooser, Notices& notices)
+               ui::Commands& commands, Dialogs& dialogs, FileChooser& chooser, Notices& notices)
       : navigation_(navigation),
         devices_(devices),
         panes_(panes),
         timer_(timer),
+        commands_(commands),
         dialogs_(dialogs),
         notices_(notices),
         compare_(devices, timer, chooser, notices) {}
 
-  ShortcutGroup shortcuts();
   void draw();
+  void draw_explanation(const Pane& pane);
   void draw_pane_labels();
+  void toggle_doctor() { dialogs_.toggle(doctor_dialog_); }
 
   /// Opens the comparison, and starts it unless one is running.
   void compare();
@@ -43,10 +45,10 @@ class DevicesPanel {
   DeviceSelector& devices_;
   PaneGrid& panes_;
   DeviceTimer& timer_;
+  ui::Commands& commands_;
   Dialogs& dialogs_;
   Notices& notices_;
   CompareDialog compare_;
-  bool details_open_ = false;
   float explanation_lines_ = 2;
   const Dialog compare_dialog_{"compare", [this] { return compare_.draw(); }};
   const Dialog doctor_dialog_{"doctor", [this] { return draw_doctor(); }};

@@ -1,5 +1,5 @@
 #include "app/ui/devices/devices_panel.h"
-#include "app/ui/picture/status_line.h"
+#include "app/ui/frame/status_bar.h"
 
 namespace mscope {
 
@@ -53,7 +53,7 @@ void draw_difference_label(const PaneGrid& panes) {
 }  // namespace
 
 void DevicesPanel::draw_pane_menu(size_t index) {
-  ImGui::SetNextWindowSize({ui::em(19), 0});
+  ImGui::SetNextWindowSize({ui::em(21), 0});
   if (!ImGui::BeginPopup("menu")) return;
   draw_picker(devices_.side_by_side[index], *panes_.all()[index]);
   draw_route_and_precision(devices_.side_by_side[index], *panes_.all()[index]);
@@ -84,7 +84,8 @@ void DevicesPanel::draw_pane_label(size_t index) {
   ui::text(
       ui::fitted(fmt::format("{} · {} · {}", status.choice ? name_of(status.choice->route) : "",
                              name_of(status.precision),
-                             timed ? time_text(status.time.frame_ms) : work_text(pane)),
+                             timed ? time_text(status.time.frame_ms)
+                                   : work_text(pane, status.time.frame_ms)),
                  width),
       theme::accent);
   if (const std::string shared = sharing_note(panes_, index); !shared.empty()) {

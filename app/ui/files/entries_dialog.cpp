@@ -14,8 +14,7 @@ void EntriesDialog::show(std::string source, std::vector<FileEntry> entries) {
 }
 
 bool EntriesDialog::draw(const std::function<void(const FileEntry&)>& use) {
-  // The dialog lies in a corner and stays open, so that the user can look through the file.
-  const bool open = ui::begin_dialog("In this file", 22, 0, {1, 0});
+  // The page stays open, so that the user can look through the file.
   const auto usable = std::ranges::count(entries_, "", &FileEntry::refusal);
   ui::paragraph(fmt::format("{} holds {} entries, and {} of them can be opened.", source_,
                             count_text(std::ssize(entries_)), count_text(usable)));
@@ -37,8 +36,7 @@ bool EntriesDialog::draw(const std::function<void(const FileEntry&)>& use) {
                         {end.x - ui::em(7.5F), end.y - ui::em(1.1F)}, {ui::em(7), ui::em(0.9F)});
     }
   }
-  ImGui::End();
-  return open;
+  return true;
 }
 
 }  // namespace mscope

@@ -99,7 +99,7 @@ void ExportDialog::draw_start(const char* label, const Job& job, Purpose purpose
 void ExportDialog::draw_print_settings() {
   const int old_dpi = poster_.dpi;
   ui::choice(
-      "Dots/inch", poster_.dpi, std::array{150, 240, 300, 360, 600},
+      "DPI", poster_.dpi, std::array{150, 240, 300, 360, 600},
       [](int dpi) { return std::to_string(dpi); },
       "A paper size keeps its size on paper, and any other keeps its pixels");
   for (const Paper& paper : papers) {
@@ -143,12 +143,11 @@ Location ExportDialog::draw_crop() const {
 }
 
 bool ExportDialog::draw_poster() {
-  const bool open = ui::begin_dialog("Poster", 24, 0, {1, 0});
   draw_size(poster_.size, poster_presets(poster_.dpi));
-  ui::choice("Anti-alias", poster_.supersample, std::array{1, 2, 3, 4}, samples_text,
-             "Samples for each pixel");
+  ui::choice("Supersample", poster_.supersample, std::array{1, 2, 3, 4}, samples_text,
+             "Anti-aliasing samples for each pixel");
   draw_print_settings();
-  if (ui::button("Take the window's shape")) {
+  if (ui::button("Take the picture's shape", {}, ui::share_of_line(1))) {
     const Size window = panes_.pane_size();
     const double height = static_cast<double>(poster_.size.width) * window.height / window.width;
     poster_.size.height = std::clamp(static_cast<int>(std::lround(height)), 1, max_picture_side);
@@ -156,8 +155,7 @@ bool ExportDialog::draw_poster() {
   const PictureJob job{draw_crop(), poster_, devices_.selection.precision};
   draw_estimate(job);
   draw_start("Save the poster", job, Purpose::picture);
-  ImGui::End();
-  return open;
+  return true;
 }
 
 void ExportDialog::draw_film_settings(double seconds) {
@@ -179,9 +177,9 @@ void ExportDialog::draw_film_settings(double seconds) {
   if (ui::lit_button("Auto", !film.seconds, "Let the length follow the stops",
                      ui::share_of_line(1)))
     film.seconds.reset();
-  ui::choice("Frames/s", film.fps,
-             std::array<FrameRate, 6>{{{24}, {25}, {30'000, 1001}, {30}, {50}, {60}}},
-             [](FrameRate fps) { return fmt::format("{:.4g}", fps.per_second()); }, {});
+  ui::combo(
+      "FPS", film.fps, std::array<FrameRate, 6>{{{24}, {25}, {30'000, 1001}, {30}, {50}, {60}}},
+      [](FrameRate fps) { return fmt::format("{:.4g}", fps.per_second()); }, "Frames a second");
   for (const OptionOf<Film>& option : film_options()) ui::option(option, film);
   const bool has_sound = !film.sound.empty();
   if (ui::lit_button("Sound", has_sound,
@@ -196,14 +194,13 @@ void ExportDialog::draw_film_settings(double seconds) {
     }
   }
   ImGui::SameLine();
-  if (ui::lit_button("Edit stops", timeline_.is_open(),
+  if (ui::lit_button("Timeline", timeline_.is_open(),
                      "Show the timeline, to add stops, time them and play the film (V)",
                      ui::share_of_line(1)))
     timeline_.toggle();
 }
 
 bool ExportDialog::draw_video() {
-  const bool open = ui::begin_dialog("Video", 24, 0, {1, 0});
   draw_size(video_size_, video_presets);
   const VideoJob job{.film = timeline_.draft().ending_at(navigation_.shown()),
                      .format = {{video_size_.width + video_size_.width % 2,
@@ -232,8 +229,7 @@ bool ExportDialog::draw_video() {
   } else {
     ui::paragraph(problem, theme::amber);
   }
-  ImGui::End();
-  return open;
+  return true;
 }
 
 }  // namespace mscope

@@ -55,8 +55,8 @@ class ExportDialog {
   Dialogs& dialogs_;
   FileChooser& chooser_;
   TimelinePanel& timeline_;
-  const Dialog poster_dialog_{"poster", [this] { return draw_poster(); }};
-  const Dialog video_dialog_{"video", [this] { return draw_video(); }};
+  const Dialog poster_dialog_{"poster", [this] { return draw_poster(); }, "Poster"};
+  const Dialog video_dialog_{"video", [this] { return draw_video(); }, "Video"};
 
   PictureFormat poster_{papers[1].pixels(usual_dpi), 2, 8, usual_dpi};  // A4.
   Size video_size_{1920, 1080};

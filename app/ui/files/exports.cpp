@@ -69,7 +69,8 @@ void Exports::start(const Job& job, const char* after_cancel, Save save) {
   running_.emplace_back().output = output;
   running_.back().description = describe_export(job);
   remember_running();
-  running_.back().job.start([&notices = notices_, save = std::move(save),
+  work_.watch(output.filename().string(), running_.back().job);
+  running_.back().job.start([&notices = notices_, &work = work_, save = std::move(save),
                              devices = devices_.export_choices(), name = output.string(),
                              after_cancel](const Progress& progress,
                                            const std::stop_token& stop) -> BackgroundJob::Finish {
@@ -84,7 +85,7 @@ void Exports::start(const Job& job, const char* after_cancel, Save save) {
         notices.tell(fmt::format("Cancelled {}.{}", name, after_cancel));
       };
     }
-    return [&notices, name, note] { notices.tell(fmt::format("Saved {}.{}", name, note)); };
+    return [&work, name, note] { work.note_saved(name, note); };
   });
 }
 
@@ -118,17 +119,12 @@ void Exports::save_pane(const Pane& pane, const std::filesystem::path& output) {
 
 void Exports::update() {
   if (!devices_.probing() && !std::exchange(resumed_, true)) resume_remembered();
-  for (Export& running : running_) notices_.attempt([&] { running.job.poll(); });
+  for (Export& running : running_) {
+    notices_.attempt([&] { running.job.poll(); });
+    if (!running.job.running()) work_.forget(running.job);
+  }
   const auto has_ended = [](const Export& running) { return !running.job.running(); };
   if (running_.remove_if(has_ended) > 0) remember_running();
-}
-
-void Exports::draw_cards(ui::CardColumn& cards) {
-  int number = 0;
-  for (auto& [output, description, job] : running_) {
-    cards.add_progress(fmt::format("export {}", number++), output.filename().string(), job,
-                       "Cancel export");
-  }
 }
 
 void Exports::draw_unfinished() const {

@@ -2,8 +2,8 @@
 
 #include <list>
 
+#include "app/ui/frame/work_list.h"
 #include "app/ui/picture/pane.h"
-#include "app/ui/widgets/widgets.h"
 #include "export/film/video.h"
 #include "export/picture/picture.h"
 
@@ -12,7 +12,8 @@ namespace mscope {
 /// Pictures and videos that are being made in the background while the user explores.
 class Exports {
  public:
-  Exports(const DeviceSelector& devices, Notices& notices) : devices_(devices), notices_(notices) {}
+  Exports(const DeviceSelector& devices, WorkList& work, Notices& notices)
+      : devices_(devices), work_(work), notices_(notices) {}
 
   /// These throw at once when the job is invalid.
   void start(const PictureJob& job);
@@ -24,7 +25,6 @@ class Exports {
   void update();
   size_t count() const { return running_.size(); }
 
-  void draw_cards(ui::CardColumn& cards);
   /// Names each unfinished file on a line of its own.
   void draw_unfinished() const;
 
@@ -42,6 +42,7 @@ class Exports {
   void resume_remembered();
 
   const DeviceSelector& devices_;
+  WorkList& work_;
   Notices& notices_;
   std::list<Export> running_;
   bool resumed_ = false;

@@ -142,7 +142,8 @@ bool FileChooser::draw_typing() {
   }
 
   std::optional<FolderEntry> clicked;
-  ImGui::BeginChild("matches", {0, ui::em(12)}, true);
+  ImGui::Separator();
+  ui::begin_scroller("matches", {0, ui::em(12)});
   for (const FolderEntry& entry :
        std::span(matches_).first(std::min<size_t>(matches_.size(), 500))) {
     if (ui::list_item("file " + entry.name, entry.name + (entry.is_folder ? "/" : ""), false,

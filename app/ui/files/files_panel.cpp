@@ -28,48 +28,9 @@ FilesPanel::FilesPanel(Navigation& navigation, const PaneGrid& panes, const Devi
       timeline_(timeline),
       export_dialog_(navigation, panes, devices, exports, dialogs, chooser, timeline) {}
 
-ShortcutGroup FilesPanel::shortcuts() {
-  return {"Files",
-          {key("Ctrl+O", "Open, or drop a file here", [this] { ask_to_open(); }),
-           key("Ctrl+S", "Save the picture", [this] { ask_to_save_picture(); }),
-           key("Ctrl+L", "Save the location", [this] { ask_to_save_location(); }),
-           key("Ctrl+C", "Copy the location", [this] { copy_location(); }),
-           key("Ctrl+Shift+C", "Copy it as one line", [this] { copy_line(); }),
-           key("Ctrl+V", "Paste a place", [this] { paste(); }),
-           key("Ctrl+P", "Poster, for printing", [this] { toggle_poster(); })}};
-}
-
-void FilesPanel::draw() {
-  const float half = ui::share_of_line(2);
-  if (ui::button("Open",
-                 "A place, a picture with one inside, or a palette, from this program or another. "
-                 "You can also drop it on the window. (Ctrl+O)",
-                 half)) {
-    ask_to_open();
-  }
-  ImGui::SameLine();
-  if (ui::button("Save location", "For this program, Kalles Fraktaler or Fraktaler 3 (Ctrl+L)",
-                 half)) {
-    ask_to_save_location();
-  }
-  if (ui::button("Copy location", "As text, with every digit (Ctrl+C)", half)) copy_location();
-  ImGui::SameLine();
-  if (ui::button("Copy as one line", "For a message or a command (Ctrl+Shift+C)", half))
-    copy_line();
-  const float third = ui::share_of_line(3);
-  if (ui::button("Poster", "This view at any size", third)) export_dialog_.toggle_poster();
-  ImGui::SameLine();
-  if (ui::button("Video", "A zoom to this view, or a film through several", third)) toggle_video();
-  ImGui::SameLine();
-  if (ui::lit_button("Timeline", timeline_.is_open(),
-                     "The timeline of a film through several views (V)", third))
-    timeline_.toggle();
-  draw_recent_files();
-}
-
 void FilesPanel::draw_recent_files() {
   if (preferences_.recent_files.empty()) return;
-  ui::text("Recent", theme::dim);
+  ui::heading("Recent");
   std::optional<std::filesystem::path> chosen;
   for (const std::string& file : preferences_.recent_files) {
     const std::string name = std::filesystem::path(file).filename().string();
@@ -154,7 +115,7 @@ void FilesPanel::paste() {
 }
 
 void FilesPanel::ask_to_open() {
-  chooser_.ask({"Open a place or a palette", endings_for(Purpose::opening), "",
+  chooser_.ask({"Open a location or a palette", endings_for(Purpose::opening), "",
                 [this](const auto& path) { open_file(path); }});
 }
 

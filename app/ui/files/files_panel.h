@@ -2,27 +2,29 @@
 
 #include "app/ui/files/entries_dialog.h"
 #include "app/ui/files/export_dialog.h"
-#include "app/ui/widgets/shortcuts.h"
 
 namespace mscope {
 
-/// The Files section and its keys: opening, saving, the clipboard, posters and videos.
+/// Opening, saving, the clipboard, posters and videos.
 class FilesPanel {
  public:
   FilesPanel(Navigation& navigation, const PaneGrid& panes, const DeviceSelector& devices,
              Exports& exports, Dialogs& dialogs, FileChooser& chooser, Preferences& preferences,
              Notices& notices, TimelinePanel& timeline);
 
-  ShortcutGroup shortcuts();
   void update() { export_dialog_.update(); }
-  void draw();
+  void draw_recent_files();
 
   /// These open a place or a palette. When they cannot, they say why and change nothing.
   void open(const std::filesystem::path& path);
   void paste();
   /// For a file that has been opened already: notes it as recent, and lists it if it holds several.
   void list(const std::filesystem::path& path);
+  void ask_to_open();
   void ask_to_save_picture();
+  void ask_to_save_location();
+  void copy_location();
+  void copy_line();
   void toggle_poster() { export_dialog_.toggle_poster(); }
   void toggle_video() { export_dialog_.toggle_video(); }
 
@@ -35,12 +37,7 @@ class FilesPanel {
   void list_entries(std::vector<FileEntry> entries, const std::string& source);
   void use(FileEntry entry);
   void note_recent(const std::filesystem::path& path);
-  void draw_recent_files();
-  void ask_to_open();
-  void ask_to_save_location();
   void save_location_to(const std::filesystem::path& path);
-  void copy_location();
-  void copy_line();
 
   Navigation& navigation_;
   const PaneGrid& panes_;
@@ -52,11 +49,13 @@ class FilesPanel {
   TimelinePanel& timeline_;
   ExportDialog export_dialog_;
   EntriesDialog entries_;
-  const Dialog entries_dialog_{"entries", [this] {
+  const Dialog entries_dialog_{"entries",
+                               [this] {
                                  return entries_.draw([this](const FileEntry& entry) {
                                    notices_.attempt([&] { use(entry); });
                                  });
-                               }};
+                               },
+                               "In this file"};
 };
 
 }  // namespace mscope

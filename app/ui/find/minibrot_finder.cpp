@@ -82,8 +82,6 @@ void MinibrotFinder::draw_markers(bool pointer_over_picture) const {
 void MinibrotFinder::draw_card(ui::CardColumn& cards) {
   if (awaiting_click) {
     cards.add("armed", "Click where you want a minibrot.", theme::text);
-  } else if (job.running()) {
-    cards.add_progress("search", "Looking for a minibrot", job, "Cancel search");
   } else if (position() || (found && found->is_bulb && navigation_.view() == searched_)) {
     const std::string words = fmt::format(
         "A {} of period {}, at zoom {}.\nIts centre is {}.", found->is_bulb ? "bulb" : "minibrot",

@@ -126,8 +126,7 @@ const Location* PlacesDialog::draw_bookmarks() {
       renaming_.reset();
     }
     ImGui::SameLine();
-    if (ui::button("×##", "Delete this bookmark", square)) deleted = i;
-    ui::mark(id + " delete");
+    if (ui::icon_button(id + " delete", icons::cross, "Delete this bookmark")) deleted = i;
     ImGui::PopID();
   }
   ImGui::EndTable();
@@ -135,7 +134,8 @@ const Location* PlacesDialog::draw_bookmarks() {
   return deleted ? nullptr : chosen;
 }
 
-void PlacesDialog::draw_strip() {
+bool PlacesDialog::draw_strip() {
+  bool chosen = false;
   ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {ui::em(0.15F), 0});
   if (ImGui::BeginTable("strip", 4, ImGuiTableFlags_SizingStretchSame)) {
     for (const char* name : {"seahorse-1e4", "elephants", "rabbit", "triple-spiral"}) {
@@ -147,21 +147,21 @@ void PlacesDialog::draw_strip() {
       };
       ImGui::TableNextColumn();
       if (draw_tile("suggestion " + place.name, place.location.colouring.palette, thumbnail))
-        notices_.attempt([&] { navigation_.open(place.location); });
+        chosen = notices_.attempt([&] { navigation_.open(place.location); });
       ui::tip(place.title);
     }
     ImGui::EndTable();
   }
   ImGui::PopStyleVar();
+  return chosen;
 }
 
 bool PlacesDialog::draw() {
-  const bool open = ui::begin_dialog("Places", 52, 36);
-  ui::text("Bookmarks", theme::accent);
+  const bool open = ui::begin_dialog("Gallery", 52, 36);
+  ui::heading("Bookmarks");
   if (bookmarks_.empty()) ui::text("None yet. B keeps the view that you are at.", theme::dim);
   const Location* bookmarked = draw_bookmarks();
-  ImGui::Spacing();
-  ui::text("Gallery", theme::accent);
+  ui::heading("Places");
   const Location* built_in = draw_gallery();
   ImGui::End();
 

@@ -19,8 +19,8 @@ class PlacesDialog {
 
   /// Returns false when the user has closed the dialog or chosen a place.
   bool draw();
-  /// A row of a few places, of which a click opens one.
-  void draw_strip();
+  /// A row of a few places, of which a click opens one. Returns whether one did.
+  bool draw_strip();
 
   Thumbnails thumbnails;  ///< Of the gallery.
 

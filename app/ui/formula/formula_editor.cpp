@@ -78,7 +78,7 @@ void FormulaEditor::draw() {
 void FormulaEditor::draw_start() {
   const bool is_idle = sets_own_start(formula_) || navigation_.view().julia;
   if (is_idle && !(fault_ && fault_->in_start)) return;
-  ui::caption("Start");
+  ui::caption("Start", 3.5F);
   draw_formula_line("Start", draft_.start, fault_place(true), "automatic");
   ui::tip("z's first value, such as 0, 1 or c/2. By default it is a critical point.");
 }
@@ -87,7 +87,7 @@ void FormulaEditor::draw_message() {
   std::string words = formula_.remark() + ".";
   if (formula_.remark().empty()) {
     words = formula_.title() + (sets_own_start(formula_) ? ", in Fractint's language." : ".");
-    if (!formula_.is_typed()) words += " Or type any step, such as z^3 - z + c.";
+    if (!formula_.is_typed()) words += " Or type any other step, such as z^3 - z + c.";
   }
   if (navigation_.view().julia) words = "In a Julia set, z starts at the pixel.";
   // It has room for two lines, so that what is below it stays still while the user types.

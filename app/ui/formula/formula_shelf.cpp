@@ -11,7 +11,7 @@ namespace mscope {
 
 namespace {
 
-constexpr float formula_tile_ems = 6.5F;
+constexpr float formula_tile_ems = 8;
 
 std::string phase_text(const Family& family, int power) {
   return fmt::format("{}^{}", family.name, power);
@@ -44,8 +44,8 @@ void FormulaShelf::draw(bool keep_place) {
                      "The Mandelbrot set, the Burning Ship and their relatives", half))
     shows_library_ = false;
   if (!shows_library_) draw_power();
-  ImGui::BeginChild(shows_library_ ? "library" : "families",
-                    {0, std::max(ImGui::GetContentRegionAvail().y, ui::em(8))});
+  ui::begin_scroller(shows_library_ ? "library" : "families",
+                     {0, std::max(ImGui::GetContentRegionAvail().y, ui::em(8))});
   if (begin_tile_grid("tiles", formula_tile_ems)) {
     shows_library_ ? draw_library() : draw_families();
     ImGui::EndTable();

@@ -17,6 +17,7 @@ class FormulaShelf {
 
   /// Call once a frame. Thumbnails are rendered only while `has_time`.
   void update(bool has_time);
+  void go_to(const Formula& formula);
 
  private:
   const Texture* thumbnail_of(const std::string& key, std::function<Location()> make_location);
@@ -25,7 +26,6 @@ class FormulaShelf {
   void draw_power();
   /// Goes to the first `kept` of the current phases, followed by `phase`. Throws InputError.
   void go_to_phases(size_t kept, const std::string& phase);
-  void go_to(const Formula& formula);
 
   Navigation& navigation_;
   Notices& notices_;

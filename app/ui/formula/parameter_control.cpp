@@ -8,6 +8,8 @@ namespace mscope {
 
 namespace {
 
+constexpr float caption_ems = 3.5F;
+
 double part_value(const std::string& text) {
   return std::clamp(Decimal::parse(text).approximate().to_double(), -1e30, 1e30);
 }
@@ -57,7 +59,7 @@ void ParameterControl::draw_number(FormulaParameter& parameter) {
   const float row = ImGui::GetFrameHeight();
   const float side = has_pad_ ? 4 * row + 3 * gap.y : row;
   ImGui::BeginGroup();
-  ui::caption(name.c_str());
+  ui::caption(name.c_str(), caption_ems);
   const float width = ImGui::GetContentRegionAvail().x - side - gap.x;
   const float text_width = has_pad_ ? width : ui::em(5);
   ImGui::SetNextItemWidth(text_width);
@@ -68,9 +70,9 @@ void ParameterControl::draw_number(FormulaParameter& parameter) {
                 parameter = typed;
               });
   if (has_pad_) {
-    ui::caption("  real");
+    ui::caption("  real", caption_ems);
     draw_slider(name + " slider", re, width);
-    ui::caption("  imag");
+    ui::caption("  imag", caption_ems);
     draw_slider(name + " im slider", im, width);
   } else {
     ImGui::SameLine();
@@ -108,7 +110,7 @@ void ParameterControl::draw_pad(const std::string& name, std::string& re, std::s
   const ImVec2 middle{low.x + side / 2, low.y + side / 2};
   const double scale = side / 2 / reach_;
   ImGui::InvisibleButton("pad", {side, side});
-  ui::mark(name);
+  ui::mark_area(name);
   ui::tip("Drag the point in the complex plane. With Shift it moves a tenth as far.");
   const ImGuiIO& io = ImGui::GetIO();
   if (ImGui::IsItemActive() && ImGui::IsMouseDown(0)) {

@@ -7,20 +7,18 @@ namespace mscope {
 
 namespace {
 
-constexpr ImU32 axis_shadow = IM_COL32(0, 0, 0, 170);
-
 void draw_plain_line(Point from, Point to) {
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
-  list.AddLine(to_vec(from), to_vec(to), axis_shadow, ui::em(0.2F));
-  list.AddLine(to_vec(from), to_vec(to), theme::text, ui::em(0.07F));
+  list.AddLine(to_vec(from), to_vec(to), theme::marker_shadow, ui::em(0.2F));
+  list.AddLine(to_vec(from), to_vec(to), theme::marker, ui::em(0.07F));
 }
 
 void draw_plain_label(Point at, const std::string& text) {
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   const ImVec2 size = ImGui::CalcTextSize(text.c_str());
   list.AddRectFilled(to_vec({at.x - 2, at.y}), to_vec({at.x + size.x + 2, at.y + size.y}),
-                     axis_shadow, ui::em(0.2F));
-  list.AddText(to_vec(at), theme::text, text.c_str());
+                     theme::marker_shadow, ui::em(0.2F));
+  list.AddText(to_vec(at), theme::marker, text.c_str());
 }
 
 /// `along` is the view's coordinate in the axis's direction, and `across` the other one.
@@ -46,7 +44,7 @@ void draw_axis(const View& view, Rect pane, const Decimal& along, const Decimal&
     const Point at = position(value - centre);
     if (!contains(pane.size(), {at.x - pane.x, at.y - pane.y}) || (imaginary && value == 0))
       continue;
-    ImGui::GetBackgroundDrawList()->AddCircleFilled(to_vec(at), ui::em(0.18F), theme::text);
+    ImGui::GetBackgroundDrawList()->AddCircleFilled(to_vec(at), ui::em(0.18F), theme::marker);
     draw_plain_label(
         {at.x + ui::em(0.3F), at.y + ui::em(0.3F)},
         fmt::format("{}{:.12g}{}", value < 0 ? "−" : "", std::abs(value), imaginary ? "i" : ""));

@@ -33,11 +33,11 @@ void draw_orbit(const Inspector::Reading& reading, const View& view, Rect pane) 
         list.AddLine(position(values[i - 1]), at, IM_COL32(0, 0, 0, 110), ui::em(0.18F));
         list.AddLine(position(values[i - 1]), at, IM_COL32(255, 255, 255, 170), ui::em(0.07F));
       }
-      list.AddCircleFilled(at, ui::em(0.1F), theme::text, 6);
+      list.AddCircleFilled(at, ui::em(0.1F), theme::marker, 6);
     }
     const auto cycle = std::min(static_cast<size_t>(reading.orbit.period), values.size());
     for (const std::complex<double> value : std::span(values).last(cycle))
-      list.AddCircleFilled(position(value), ui::em(0.25F), theme::good);
+      list.AddCircleFilled(position(value), ui::em(0.25F), IM_COL32(120, 208, 160, 255));
   }
   const Point point =
       point_at(view, pane.size(), {reading.re.minus(view.re), reading.im.minus(view.im)});
@@ -72,13 +72,6 @@ std::string describe_fate(const PointOrbit& orbit, const Formula& formula, int64
   return fmt::format("It has neither {} nor settled after {} iterations.",
                      formula.is_typed() ? "ended" : "escaped",
                      count_text(std::min(limit, PointOrbit::max_steps)));
-}
-
-ShortcutGroup Inspector::shortcuts() {
-  return {
-      "Inspect",
-      {key("N", "The point under the pointer", [this] { toggle(); }),
-       key("Shift+N", "Axes and scale bar", [this] { preferences_.axes = !preferences_.axes; })}};
 }
 
 bool Inspector::close() {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "app/ui/navigation/mouse_gestures.h"
-#include "app/ui/widgets/shortcuts.h"
 #include "app/ui/widgets/widgets.h"
 #include "fractal/analysis/point_orbit.h"
 
@@ -23,7 +22,6 @@ class Inspector {
             Preferences& preferences)
       : navigation_(navigation), panes_(panes), gestures_(gestures), preferences_(preferences) {}
 
-  ShortcutGroup shortcuts();
   void toggle() { open_ = !close(); }
   /// Returns whether it was open.
   bool close();

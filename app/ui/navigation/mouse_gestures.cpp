@@ -38,6 +38,7 @@ void MouseGestures::update(const InputFrame& input, bool over_panel, double seco
   const bool over_picture = holding || (input.pointer_inside && !over_panel);
   pointer_ = over_picture ? std::optional(panes_.within_pane(input.pointer)) : std::nullopt;
   if (drag_ != Drag::none) drag(input.pointer);
+  has_moved_picture_ = dragging();
 
   for (const InputEvent& event : input.events) {
     const bool pressed = event.kind == InputEvent::Kind::button && event.action == GLFW_PRESS;
@@ -113,6 +114,7 @@ void MouseGestures::click(Point point) {
 }
 
 void MouseGestures::scroll(const InputEvent& event) {
+  has_moved_picture_ = true;
   const double x = event.scroll.x * notches_per_scroll_unit;
   const double y = event.scroll.y * notches_per_scroll_unit;
   const double pixels = panes_.pane_size().height / notches_per_height;

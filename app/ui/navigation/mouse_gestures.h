@@ -25,6 +25,9 @@ class MouseGestures {
   /// Whether the mouse is moving the picture. A drag that has paused does not count.
   bool dragging() const;
 
+  /// Whether it has dragged or scrolled the picture in this frame.
+  bool has_moved_picture() const { return has_moved_picture_; }
+
   void draw_zoom_box() const;
 
  private:
@@ -46,6 +49,7 @@ class MouseGestures {
   Point last_;
   Point pane_corner_;
   bool flying_ = false;
+  bool has_moved_picture_ = false;
   Clock::time_point last_moved_;
   Clock::time_point last_click_;
   Point last_click_at_;

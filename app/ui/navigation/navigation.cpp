@@ -70,9 +70,14 @@ void Navigation::set_limit(std::optional<int64_t> limit) {
   commit();
 }
 
-void Navigation::go_home() {
-  const View whole = first_view(view().formula, view().julia);
-  go_to(view() == whole ? first_view(whole.formula) : whole);
+void Navigation::go_home(Size size) {
+  // A first view suits a picture that is wider than it is high.
+  const auto fitted = [widening = 1.1 * size.height / std::max(size.width, 1)](View first) {
+    if (widening > 1) first.radius = Decimal::from(first.radius.approximate() * widening, 3);
+    return first;
+  };
+  const View whole = fitted(first_view(view().formula, view().julia));
+  go_to(view() == whole ? fitted(first_view(whole.formula)) : whole);
 }
 
 void Navigation::commit() {

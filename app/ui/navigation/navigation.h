@@ -39,8 +39,9 @@ class Navigation {
   void scale_limit(double factor, int64_t automatic_limit);
   /// An absent limit is automatic.
   void set_limit(std::optional<int64_t> limit);
-  /// Shows the whole of the current Julia set or, from there, the whole set of its formula.
-  void go_home();
+  /// Shows the whole of the current Julia set or, from there, the whole set of its formula, in a
+  /// picture of that size.
+  void go_home(Size size);
 
   void commit();
   /// Call once a frame. Commits once nothing has changed for a moment, and the user is not in the

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "app/ui/picture/status_line.h"
+#include "app/ui/frame/status_bar.h"
 #include "app/ui/widgets/number_text.h"
 #include "app/ui/window/frame_pacer.h"
 #include "render/depth_warning.h"
@@ -111,8 +111,10 @@ void BlankPictureHint::draw(ui::CardColumn& cards) {
     if (Clock::now() < due) {
       redraw_at(due);
     } else {
-      cards.add("computing", fmt::format("Still at work: {}. Esc stops it.", work_text(pane)),
-                theme::text, offer_way_back);
+      cards.add(
+          "computing",
+          fmt::format("Still at work: {}. Esc stops it.", work_text(pane, status.time.frame_ms)),
+          theme::text, offer_way_back);
     }
   }
 }

@@ -7,10 +7,8 @@
 
 namespace mscope {
 
-namespace {
-
-Image draw_thumbnail(const Location& location, const std::stop_token& stop) {
-  Image image{thumbnail_size, {}};
+Image draw_thumbnail(const Location& location, Size size, const std::stop_token& stop) {
+  Image image{size, {}};
   const auto keep = [&](const Band& band) {
     image.pixels.insert(image.pixels.end(), band.pixels.begin(), band.pixels.end());
   };
@@ -18,8 +16,6 @@ Image draw_thumbnail(const Location& location, const std::stop_token& stop) {
       .render({location.view, location.colouring, image.size, 2}, {.band = keep}, {}, stop);
   return image;
 }
-
-}  // namespace
 
 std::unique_ptr<Texture> to_texture(const Image& image) {
   if (image.pixels.empty()) return nullptr;
@@ -38,7 +34,7 @@ const Texture* Thumbnails::get(const std::string& key, std::function<Location()>
                 const Progress&, const std::stop_token& stop) -> BackgroundJob::Finish {
     Image image;
     try {
-      image = draw_thumbnail(make(), stop);
+      image = draw_thumbnail(make(), thumbnail_size, stop);
     } catch (const std::exception&) {
       // A failed thumbnail stays blank. Opening the place will report the same error.
       throw_if_stopped(stop);

@@ -11,6 +11,9 @@ namespace mscope {
 
 constexpr Size thumbnail_size{224, 126};
 
+/// Renders it with the native engine.
+Image draw_thumbnail(const Location& location, Size size, const std::stop_token& stop);
+
 /// Null for an empty image.
 std::unique_ptr<Texture> to_texture(const Image& image);
 

@@ -118,9 +118,18 @@ Json describe(const Controls& controls) {
       {"measuring", controls.timer().job.running()},
       {"device_ms", controls.timer().latest_ms},
       {"exports", controls.exports().count()},
+      {"work", names_of(controls.work().running(), &WorkList::Work::title)},
+      {"last_command", controls.commands().last_run()},
       {"dialog", controls.open_dialog()},
       {"scenery", pick(controls.find().picture_content(),
                        {"detail", "sparse", "computing", "inside", "out of iterations", "empty"})}};
+  if (const CommandPalette& palette = controls.command_palette(); palette.is_open()) {
+    tools["command_palette"] = {{"query", palette.query()}, {"matches", palette.matches()}};
+    for (const ui::CommandGroup& group : controls.commands().groups) {
+      for (const ui::Command& command : group.commands)
+        tools["commands"].push_back(command.full_name());
+    }
+  }
   if (const TimelinePanel& timeline = controls.timeline(); timeline.is_open()) {
     tools["timeline"] = {{"stops", timeline.draft().film.stops.size()},
                          {"time", timeline.playhead()},

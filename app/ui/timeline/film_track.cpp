@@ -22,11 +22,11 @@ double round_interval(double least) {
   return 60 * std::ceil(least / 60);
 }
 
-bool handle(const std::string& name, ImVec2 corner, ImVec2 size) {
+/// The keyboard has Edit stop and the Step commands in place of these.
+void drag_area(const std::string& name, ImVec2 corner, ImVec2 size) {
   ImGui::SetCursorScreenPos(corner);
-  const bool pressed = ImGui::InvisibleButton(name.c_str(), size);
-  ui::mark(name);
-  return pressed;
+  ImGui::InvisibleButton(name.c_str(), size);
+  ui::mark_area(name);
 }
 
 }  // namespace
@@ -70,8 +70,8 @@ void FilmTrack::draw_stop(const Timeline& timeline, size_t index, bool is_chosen
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const float below = top + stop_height();
   const float grip = ui::em(0.45F);
-  handle(fmt::format("hold {}", index + 1), {x_of(departure) - grip, below},
-         {2 * grip, hold_height()});
+  drag_area(fmt::format("hold {}", index + 1), {x_of(departure) - grip, below},
+            {2 * grip, hold_height()});
   ui::tip(fmt::format("It stands here for {:.3g} s. Drag to change that.", departure - arrival));
   const ImU32 hold_colour =
       follow_drag(Gesture::Kind::move_hold, departure) ? theme::text : theme::amber;
@@ -83,8 +83,10 @@ void FilmTrack::draw_stop(const Timeline& timeline, size_t index, bool is_chosen
   const ImVec2 text = ImGui::CalcTextSize(number.c_str());
   const ImVec2 size{text.x + ui::em(0.8F), stop_height()};
   const ImVec2 corner{std::round(x_of(arrival) - size.x / 2), top};
-  if (handle("stop " + number, corner, size))
+  ImGui::SetCursorScreenPos(corner);
+  if (ui::picture_button(number.c_str(), size))
     gesture = {Gesture::Kind::choose_stop, index, arrival};
+  ui::mark("stop " + number);
   ui::tip(fmt::format("Zoom {}, at {:.4g} s. Click to go there{}.",
                       zoom_text(timeline.stop(index).view), arrival,
                       index == 0 ? "" : ", or drag to change its time"));
@@ -92,8 +94,8 @@ void FilmTrack::draw_stop(const Timeline& timeline, size_t index, bool is_chosen
   const ImVec2 opposite{corner.x + size.x, corner.y + size.y};
   list.AddRectFilled(corner, opposite, is_chosen ? theme::primary : theme::surface, ui::em(0.25F));
   list.AddRect(corner, opposite, is_hot || is_chosen ? theme::text : theme::dim, ui::em(0.25F));
-  list.AddText({corner.x + (size.x - text.x) / 2, top + (size.y - text.y) / 2}, theme::text,
-               number.c_str());
+  list.AddText({corner.x + (size.x - text.x) / 2, top + (size.y - text.y) / 2},
+               is_chosen ? theme::on_primary : theme::text, number.c_str());
 }
 
 FilmTrack::Gesture FilmTrack::draw(const Timeline& timeline, size_t chosen, double playhead) {
@@ -105,9 +107,9 @@ FilmTrack::Gesture FilmTrack::draw(const Timeline& timeline, size_t chosen, doub
 
   Gesture gesture;
   draw_ruler(corner.y, timeline.seconds());
-  handle("ruler", {left_, corner.y},
-         {std::max(x_of(timeline.seconds()) - left_, 1.F), ruler_height()});
-  if (ImGui::IsItemActive())
+  drag_area("ruler", {left_, corner.y},
+            {std::max(x_of(timeline.seconds()) - left_, 1.F), ruler_height()});
+  if (ImGui::IsItemActive() && ImGui::IsMouseDown(0))
     gesture = {Gesture::Kind::scrub, 0, std::clamp(time_under_pointer(), 0.0, timeline.seconds())};
 
   const float top = corner.y + ruler_height();

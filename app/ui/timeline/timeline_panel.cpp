@@ -15,7 +15,7 @@ bool begin_menu(const char* label, std::string_view explanation) {
   ImGui::SameLine();
   if (ui::button(label, explanation)) ImGui::OpenPopup(label);
   const ImVec2 corner = ImGui::GetItemRectMin();
-  const float width = ui::em(19);
+  const float width = ui::em(21);
   ImGui::SetNextWindowPos(
       {std::min(corner.x, ImGui::GetIO().DisplaySize.x - width), corner.y - padding()},
       ImGuiCond_Always, {0, 1});
@@ -47,21 +47,9 @@ void draw_julia_path(FilmStop& stop) {
 
 }  // namespace
 
-ShortcutGroup TimelinePanel::shortcuts() {
-  return {"Film",
-          {key("V", "Show the timeline", [this] { toggle(); }),
-           key("Shift+V", "Add this view as a stop", [this] { add_stop(navigation_.shown()); }),
-           key("Shift+P", "Play or pause", [this] { toggle_playing(); })}};
-}
-
 void TimelinePanel::toggle() {
   pause();
   open_ = !open_;
-}
-
-int TimelinePanel::height() const {
-  if (!open_) return 0;
-  return static_cast<int>(3 * padding() + ImGui::GetFrameHeight() + FilmTrack::height());
 }
 
 const Timeline* TimelinePanel::timeline() {
@@ -153,18 +141,67 @@ void TimelinePanel::act_on(const FilmTrack::Gesture& gesture) {
   navigation_.offered_shader = stop.colouring ? stop.offered_shader : draft_.film.offered_shader;
 }
 
-void TimelinePanel::open(const std::filesystem::path& path) {
-  Film film = load_film(path);
+void TimelinePanel::show_film(Film film) {
   const Timeline checked(film, PictureFormat().size);
+  open_ = true;
   draft_.film = std::move(film);
   timeline();
   act_on({FilmTrack::Gesture::Kind::choose_stop, checked.legs().size(),
           arrival_at(checked, checked.legs().size())});
 }
 
+void TimelinePanel::step(double seconds) {
+  open_ = true;
+  pause();
+  if (const Timeline* film = timeline())
+    show(std::clamp(playhead_ + seconds, 0.0, film->seconds()));
+  pause();
+}
+
+void TimelinePanel::close_loop() {
+  open_ = true;
+  draft_.complete(navigation_.location());
+  if (const Timeline* film = timeline()) chosen_ = draft_.close_loop(*film);
+}
+
+void TimelinePanel::reverse() {
+  open_ = true;
+  draft_.film = draft_.ending_at(navigation_.location()).reversed();
+}
+
+void TimelinePanel::even_pace() {
+  open_ = true;
+  for (FilmStop& stop : draft_.film.stops) stop.seconds.reset();
+  draft_.film.seconds.reset();
+}
+
+void TimelinePanel::start_again() {
+  open_ = true;
+  draft_.film = FilmDraft().film;
+}
+
+void TimelinePanel::ask_to_open() {
+  chooser_.ask({"Open a film", {".film.toml", ".toml"}, "", [this](const auto& path) {
+                  show_film(load_film(path));
+                }});
+}
+
+void TimelinePanel::ask_to_save() {
+  chooser_.ask_to_save(
+      "Save the film", {".film.toml"}, navigation_.view(), [this](const auto& path) {
+        write_file_atomically(path, film_to_text(draft_.ending_at(navigation_.location())), true);
+      });
+}
+
 void TimelinePanel::draw_stop_menu() {
   FilmStop& stop = draft_.film.stops.at(chosen_);
   ui::text(fmt::format("Stop {}", chosen_ + 1), theme::dim);
+  if (chosen_ > 0 && timeline() != nullptr) {
+    auto arrival = static_cast<float>(arrival_at(timeline_.value(), chosen_));
+    if (ui::slider("Time", arrival, 0, std::max(60.F, std::ceil(arrival / 60 + 0.1F) * 60), "%.1f",
+                   "The second at which the film arrives here"))
+      draft_.move_stop(timeline_.value(), chosen_, arrival);
+  }
   for (const OptionOf<FilmStop>& option : stop_options()) {
     // No way leads to the first stop.
     if (chosen_ > 0 || option.key == "hold") ui::option(option, stop);
@@ -177,31 +214,12 @@ void TimelinePanel::draw_stop_menu() {
 }
 
 void TimelinePanel::draw_film_menu() {
-  if (menu_button("Open film", "A film's stops and timing, from a text file", true)) {
-    chooser_.ask(
-        {"Open a film", {".film.toml", ".toml"}, "", [this](const auto& path) { open(path); }});
+  bool starts_line = false;
+  for (const char* name : {"Open film", "Save film", "Loop", "Reverse", "Even pace", "New film"}) {
+    const ui::Command& command = commands_.named(name);
+    starts_line = !starts_line;
+    if (menu_button(name, command.help, starts_line)) commands_.run(command);
   }
-  if (menu_button("Save film", "A text file, for mandelscope video --film too", false)) {
-    chooser_.ask_to_save(
-        "Save the film", {".film.toml"}, navigation_.view(), [this](const auto& path) {
-          write_file_atomically(path, film_to_text(draft_.ending_at(navigation_.location())), true);
-        });
-  }
-  if (menu_button("Loop", "End on the first stop, so that the film can play round and round",
-                  true) &&
-      timeline_)
-    notices_.attempt([&] {
-      draft_.complete(navigation_.location());
-      chosen_ = draft_.close_loop(*timeline_);
-    });
-  if (menu_button("Reverse", "Go through the stops from the last to the first", false))
-    draft_.film = draft_.ending_at(navigation_.location()).reversed();
-  if (menu_button("Even pace", "Let each way's time follow its length", true)) {
-    for (FilmStop& stop : draft_.film.stops) stop.seconds.reset();
-    draft_.film.seconds.reset();
-  }
-  if (menu_button("New film", "Start again from the whole set", false))
-    draft_.film = FilmDraft().film;
 }
 
 void TimelinePanel::draw_bookmarks() {
@@ -213,12 +231,10 @@ void TimelinePanel::draw_bookmarks() {
   }
 }
 
-bool TimelinePanel::draw_buttons() {
-  if (ui::lit_button("Play", playing(), "Play or pause the film in the window (Shift+P)"))
-    toggle_playing();
+void TimelinePanel::draw_buttons() {
+  commands_.button("Play");
   ImGui::SameLine();
-  if (ui::button("Add stop", "Add this view and its colours, after the chosen stop (Shift+V)"))
-    notices_.attempt([&] { add_stop(navigation_.shown()); });
+  commands_.button("Add stop");
   const auto menu = [this](const char* label, const char* explanation,
                            void (TimelinePanel::*contents)()) {
     if (!begin_menu(label, explanation)) return;
@@ -228,35 +244,27 @@ bool TimelinePanel::draw_buttons() {
   menu("Add bookmark", "Add a bookmark, after the chosen stop", &TimelinePanel::draw_bookmarks);
   menu("Edit stop", "The chosen stop, and the way to it", &TimelinePanel::draw_stop_menu);
   menu("Film", "Open, save, loop or reverse it", &TimelinePanel::draw_film_menu);
-  const auto history = [](const char* label, const char* explanation, bool enabled) {
+  const auto history = [](const char* name, Icon icon, const char* explanation, bool enabled) {
     ImGui::SameLine();
     ImGui::BeginDisabled(!enabled);
-    const bool pressed = ui::button(label, explanation);
+    const bool pressed = ui::icon_button(name, icon, explanation);
     ImGui::EndDisabled();
     return pressed;
   };
-  if (history("Undo edit", "Take back the last change to the film", draft_.can_undo()))
+  if (history("Undo edit", icons::undo, "Take back the last change to the film", draft_.can_undo()))
     draft_.undo();
-  if (history("Redo edit", "Make it again", draft_.can_redo())) draft_.redo();
+  if (history("Redo edit", icons::redo, "Make it again", draft_.can_redo())) draft_.redo();
   ImGui::SameLine();
-  return ui::button("Make video", "Choose its size, and save it");
+  commands_.button("Video");
 }
 
-bool TimelinePanel::draw() {
+void TimelinePanel::draw(Rect rect) {
   if (!ImGui::IsAnyItemActive()) draft_.commit();
-  if (!open_) return false;
-  const ImVec2 screen = ImGui::GetIO().DisplaySize;
-  const ImVec2 size{screen.x, static_cast<float>(height())};
-  ImGui::SetNextWindowSizeConstraints(size, size);
-  ImGui::SetNextWindowBgAlpha(1);
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {padding(), padding()});
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
-  ui::begin_overlay("timeline", {0, screen.y}, {0, 1},
-                    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse |
-                        ImGuiWindowFlags_NoBringToFrontOnFocus);
-  ImGui::PopStyleVar(2);
+  if (rect.height == 0) return;
+  ui::begin_bar("timeline", rect, theme::surface, {padding(), padding()});
+  ImGui::GetWindowDrawList()->AddLine(ImVec2(0, rect.y), ImVec2(rect.width, rect.y), theme::line);
   chosen_ = std::min(chosen_, draft_.film.stops.size() - 1);
-  const bool wants_video = draw_buttons();
+  draw_buttons();
   if (const Timeline* film = timeline()) {
     ImGui::SameLine();
     ui::text(fmt::format("{:.1f} of {:.1f} s{}", playhead_, film->seconds(),
@@ -269,7 +277,6 @@ bool TimelinePanel::draw() {
     pause();
   }
   ImGui::End();
-  return wants_video;
 }
 
 }  // namespace mscope

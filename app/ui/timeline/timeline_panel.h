@@ -1,11 +1,11 @@
 #pragma once
 
+#include "app/ui/commands/commands.h"
 #include "app/ui/files/file_chooser.h"
 #include "app/ui/navigation/navigation.h"
 #include "app/ui/timeline/film_draft.h"
 #include "app/ui/timeline/film_track.h"
 #include "app/ui/widgets/notices.h"
-#include "app/ui/widgets/shortcuts.h"
 #include "io/store/bookmarks.h"
 
 namespace mscope {
@@ -13,19 +13,30 @@ namespace mscope {
 /// The timeline under the picture, which edits a film and plays it in the window.
 class TimelinePanel {
  public:
-  TimelinePanel(Navigation& navigation, FileChooser& chooser, Notices& notices)
-      : navigation_(navigation), chooser_(chooser), notices_(notices) {}
+  TimelinePanel(Navigation& navigation, ui::Commands& commands, FileChooser& chooser,
+                Notices& notices)
+      : navigation_(navigation), commands_(commands), chooser_(chooser), notices_(notices) {}
 
-  ShortcutGroup shortcuts();
   bool is_open() const { return open_; }
   void toggle();
-  /// What it takes from the foot of the window, in pixels. It is 0 while it is closed.
-  int height() const;
+
+  void add_stop(const Location& location);
+  void toggle_playing();
+  /// Shows the frame that is so much later.
+  void step(double seconds);
+  void close_loop();
+  void reverse();
+  void even_pace();
+  void start_again();
+  /// Takes another film, and goes to its end. Throws InputError.
+  void show_film(Film film);
+  void ask_to_open();
+  void ask_to_save();
 
   /// Call once a frame.
   void update();
-  /// Returns whether the user has asked to make the video.
-  bool draw();
+  /// Call it in every frame, even with no room.
+  void draw(Rect rect);
   /// Leaves the window at the frame that it shows. Returns whether the film was playing.
   bool pause();
 
@@ -37,17 +48,15 @@ class TimelinePanel {
  private:
   /// Null when the film cannot be made, which `problem_` then explains.
   const Timeline* timeline();
-  void add_stop(const Location& location);
-  void toggle_playing();
   void show(double time);
   void act_on(const FilmTrack::Gesture& gesture);
-  void open(const std::filesystem::path& path);
-  bool draw_buttons();
+  void draw_buttons();
   void draw_stop_menu();
   void draw_film_menu();
   void draw_bookmarks();
 
   Navigation& navigation_;
+  ui::Commands& commands_;
   FileChooser& chooser_;
   Notices& notices_;
   bool open_ = false;

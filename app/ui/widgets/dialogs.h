@@ -8,6 +8,9 @@ namespace mscope {
 struct Dialog {
   const char* name;            ///< As the status file reports it.
   std::function<bool()> draw;  ///< Returns false when the user has closed the dialog.
+  /// A dialog with this title is a page of the side panel, which leaves the picture in view. It
+  /// then draws only its contents, and any other begins and ends a window.
+  const char* page_title = nullptr;
 };
 
 /// Knows which dialog is open. Opening one closes the other.
@@ -19,9 +22,11 @@ class Dialogs {
 
   bool is_open(const Dialog& dialog) const { return open_ == &dialog; }
   const char* open_name() const { return open_ != nullptr ? open_->name : ""; }
+  /// Null unless the open one is a page.
+  const char* page_title() const { return open_ != nullptr ? open_->page_title : nullptr; }
 
   void draw() {
-    if (open_ != nullptr && !open_->draw()) close();
+    if (const Dialog* drawn = open_; drawn != nullptr && !drawn->draw() && open_ == drawn) close();
   }
 
  private:

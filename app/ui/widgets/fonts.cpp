@@ -11,6 +11,7 @@
 #include <set>
 #include <utility>
 
+#include "app/ui/widgets/theme.h"
 #include "app/ui/window/frame_pacer.h"
 #include "base/files.h"
 #include "base/process.h"
@@ -20,7 +21,6 @@ namespace mscope {
 
 namespace {
 
-constexpr float font_pixels = 16;
 /// A binary file that is shown as text must not fill the font's texture.
 constexpr size_t max_requested_glyphs = 2000;
 
@@ -87,17 +87,22 @@ void add_fonts(float scale) {
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
   config.OversampleH = 2;
-  const auto add = [&](std::string_view font, const ImWchar* ranges) {
-    ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()),
-                                               static_cast<int>(font.size()),
-                                               std::round(font_pixels * scale), &config, ranges);
-    config.MergeMode = true;
+  const auto add = [&](std::string_view font, const ImWchar* ranges, float ems, bool merges) {
+    config.MergeMode = merges;
+    ImGui::GetIO().Fonts->AddFontFromMemoryTTF(
+        const_cast<char*>(font.data()), static_cast<int>(font.size()),
+        std::round(ems * std::round(theme::font_pixels * scale)), &config, ranges);
   };
-  add(embedded::font(), usual);
-  if (requested_glyphs.empty()) return;
-  add(embedded::font(), others.data());
-  for (const auto& [file, bytes] : system_fonts) add(bytes, others.data());
+  add(embedded::font(), usual, 1, false);
+  if (!requested_glyphs.empty()) {
+    add(embedded::font(), others.data(), 1, true);
+    for (const auto& [file, bytes] : system_fonts) add(bytes, others.data(), 1, true);
+  }
+  static constexpr ImWchar in_labels[]{0x20, 0x7e, 0x2026, 0x2026, 0x2190, 0x2193, 0};
+  add(embedded::font(), in_labels, theme::small_font_ems, false);
 }
+
+ImFont* small_font() { return ImGui::GetIO().Fonts->Fonts.back(); }
 
 void request_glyphs(std::string_view text) {
   while (!text.empty()) {

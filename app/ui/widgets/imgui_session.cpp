@@ -18,46 +18,10 @@ namespace mscope {
 
 namespace {
 
-void apply_theme(float scale) {
-  ImGuiStyle& style = ImGui::GetStyle();
-  ImGui::StyleColorsDark(&style);
-  style.WindowPadding = {12, 10};
-  style.FramePadding = {8, 4};
-  style.ItemSpacing = {6, 5};
-  style.CellPadding = {5, 3};
-  style.WindowMinSize = {8, 8};
-  style.WindowRounding = style.PopupRounding = 8;
-  style.FrameRounding = style.ChildRounding = style.GrabRounding = 5;
-  style.WindowBorderSize = 0;
-  style.ScrollbarSize = 10;
-  style.GrabMinSize = 8;
-  style.ScaleAllSizes(scale);
-
-  const auto paint = [&](ImU32 colour, std::initializer_list<ImGuiCol> parts) {
-    for (const ImGuiCol part : parts) style.Colors[part] = ImGui::ColorConvertU32ToFloat4(colour);
-  };
-  paint(theme::text, {ImGuiCol_Text});
-  paint(theme::dim, {ImGuiCol_TextDisabled});
-  paint(theme::surface, {ImGuiCol_WindowBg});
-  paint(IM_COL32(30, 35, 47, 255), {ImGuiCol_PopupBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
-  paint(theme::field, {ImGuiCol_FrameBg, ImGuiCol_TableHeaderBg});
-  paint(IM_COL32(255, 255, 255, 26),
-        {ImGuiCol_Button, ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_FrameBgHovered,
-         ImGuiCol_FrameBgActive, ImGuiCol_HeaderHovered, ImGuiCol_HeaderActive});
-  paint(IM_COL32(255, 255, 255, 48), {ImGuiCol_ButtonHovered, ImGuiCol_ScrollbarGrab});
-  paint(IM_COL32(104, 180, 240, 56), {ImGuiCol_Header});
-  paint(IM_COL32(255, 255, 255, 8), {ImGuiCol_TableRowBgAlt});
-  paint(theme::primary, {ImGuiCol_ButtonActive, ImGuiCol_PlotHistogram, ImGuiCol_SliderGrab});
-  paint(theme::accent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive});
-  paint(0, {ImGuiCol_ScrollbarBg});
-}
-
-/// Old versions move only by the arrows and press only with Space, so Tab and Enter become those.
+/// Old versions press a control only with Space, so Enter becomes that.
 int key_for_imgui(const InputEvent& event, bool navigating) {
-  if (!navigating || IMGUI_VERSION_NUM >= 18940) return event.code;
-  if (event.code == GLFW_KEY_ENTER || event.code == GLFW_KEY_KP_ENTER) return GLFW_KEY_SPACE;
-  if (event.code != GLFW_KEY_TAB) return event.code;
-  return (event.mods & GLFW_MOD_SHIFT) != 0 ? GLFW_KEY_UP : GLFW_KEY_DOWN;
+  const bool is_enter = event.code == GLFW_KEY_ENTER || event.code == GLFW_KEY_KP_ENTER;
+  return is_enter && navigating && IMGUI_VERSION_NUM < 18940 ? GLFW_KEY_SPACE : event.code;
 }
 
 /// Overrides the back end, which reads the system's current state and so runs ahead of the queued
@@ -94,7 +58,6 @@ ImGuiSession::ImGuiSession(GLFWwindow* window, float scale) : window_(window), s
 #if IMGUI_VERSION_NUM >= 18900
   io.ConfigInputTrickleEventQueue = false;  // Input already spreads events over frames.
 #endif
-  apply_theme(scale);
   add_fonts(scale);
   ImGui_ImplGlfw_InitForOpenGL(window, false);
   ImGui_ImplOpenGL3_Init("#version 330 core");
@@ -109,8 +72,8 @@ ImGuiSession::~ImGuiSession() {
 void ImGuiSession::forward(const InputEvent& event) {
   switch (event.kind) {
     case InputEvent::Kind::key:
-      // While the picture has the keyboard, Tab hides the panel and must not move into a field.
-      if (event.code == GLFW_KEY_TAB && event.action != GLFW_RELEASE && !typing() && !navigating_)
+      // Dear ImGui gets Tab only to go from one text field to the next.
+      if (event.code == GLFW_KEY_TAB && event.action != GLFW_RELEASE && (!typing() || navigating_))
         break;
       if (event.code == GLFW_KEY_SPACE && event.action == GLFW_PRESS)
         space_presses_ = navigating_ && !typing();
@@ -132,7 +95,9 @@ void ImGuiSession::forward(const InputEvent& event) {
   }
 }
 
-void ImGuiSession::begin_frame(const InputFrame& input, Size framebuffer, bool navigating) {
+void ImGuiSession::begin_frame(const InputFrame& input, Size framebuffer, Theme chosen,
+                               bool navigating) {
+  if (std::exchange(theme_, chosen) != chosen) theme::apply(chosen, scale_);
   navigating_ = navigating;
   ImGuiConfigFlags& flags = ImGui::GetIO().ConfigFlags;
   flags = navigating ? flags | ImGuiConfigFlags_NavEnableKeyboard

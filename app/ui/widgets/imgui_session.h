@@ -3,6 +3,7 @@
 #include <map>
 
 #include "app/ui/window/input.h"
+#include "io/store/settings.h"
 
 namespace mscope {
 
@@ -18,7 +19,7 @@ class ImGuiSession {
   float scale() const { return scale_; }
 
   /// With `navigating`, the arrows, Tab, Enter and Space work the controls.
-  void begin_frame(const InputFrame& input, Size framebuffer, bool navigating);
+  void begin_frame(const InputFrame& input, Size framebuffer, Theme chosen, bool navigating);
   void draw();
 
   /// Whether the pointer is over a panel, and whether a text field has the keyboard, in this frame.
@@ -30,6 +31,7 @@ class ImGuiSession {
 
   GLFWwindow* window_;
   float scale_;
+  std::optional<Theme> theme_;
   bool navigating_ = false;
   std::map<int, int> pressed_as_;  ///< A key is released as the one that it was pressed as.
   bool space_presses_ = false;

@@ -50,7 +50,7 @@ std::string as_sentence(std::string words) {
 }
 
 std::string samples_text(int supersample) {
-  return supersample == 1 ? "off" : fmt::format("{0}×{0}", supersample);
+  return supersample == 1 ? "off" : fmt::format("{0}x{0}", supersample);
 }
 
 std::string limit_text(const View& view) {

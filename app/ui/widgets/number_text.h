@@ -18,7 +18,7 @@ std::string count_text(int64_t count);
 /// With a capital, and with a full stop unless it has an end.
 std::string as_sentence(std::string words);
 
-/// "off", or "3×3".
+/// "off", or "3x3".
 std::string samples_text(int supersample);
 
 /// "1,000 iterations".

@@ -1,6 +1,6 @@
 #include "app/ui/widgets/widgets.h"
 
-#include <imgui_internal.h>
+#include <imgui_stdlib.h>
 
 #include <algorithm>
 #include <cfloat>
@@ -8,6 +8,7 @@
 #include "app/ui/widgets/fonts.h"
 #include "app/ui/widgets/keyboard_focus.h"
 #include "app/ui/window/frame_pacer.h"
+#include "io/values.h"
 #include "present/texture.h"
 
 namespace mscope::ui {
@@ -16,17 +17,20 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Drawn under each marker, so that it shows on any palette.
-constexpr ImU32 shadow = IM_COL32(0, 0, 0, 150);
-
 std::map<std::string, Rect> marked;
 std::string focused;
+int last_frame_awaiting_field = -1;
 
 std::string hidden(const char* label) { return std::string("##") + label; }
 
 }  // namespace
 
 void mark(std::string_view name) {
+  note_tab_stop(name);
+  mark_area(name);
+}
+
+void mark_area(std::string_view name) {
   const ImVec2 corner = ImGui::GetItemRectMin();
   const ImVec2 size = ImGui::GetItemRectSize();
   const ImVec2 middle{corner.x + size.x / 2, corner.y + size.y / 2};
@@ -57,6 +61,48 @@ void paragraph(std::string_view words, ImU32 colour) {
   ImGui::PushTextWrapPos(0);
   text(words, colour);
   ImGui::PopTextWrapPos();
+}
+
+void heading(std::string_view title) {
+  // The first of a window needs no space above it.
+  const float start = ImGui::GetWindowPos().y + ImGui::GetCursorStartPos().y;
+  if (ImGui::GetCursorScreenPos().y > start + em()) ImGui::Dummy({});
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const float right = corner.x + ImGui::GetContentRegionAvail().x;
+  const float middle = std::round(corner.y + em(0.5F));
+  const float width =
+      draw_small_text(std::string(title), {corner.x, middle}, {0, 0.5F}, theme::dim);
+  ImGui::GetWindowDrawList()->AddLine({corner.x + width + em(0.5F), middle}, {right, middle},
+                                      theme::line);
+  ImGui::Dummy({0, em()});
+}
+
+float draw_small_text(const std::string& words, ImVec2 at, ImVec2 pivot, ImU32 colour) {
+  const float size = std::round(em(theme::small_font_ems));
+  const ImVec2 extent = small_font()->CalcTextSizeA(size, FLT_MAX, 0, words.c_str());
+  ImGui::GetWindowDrawList()->AddText(
+      small_font(), size,
+      {std::round(at.x - pivot.x * extent.x), std::round(at.y - pivot.y * extent.y)}, colour,
+      words.c_str());
+  return extent.x;
+}
+
+float draw_key(const std::string& key, ImVec2 end) {
+  if (key.empty()) return 0;
+  const float padding = em(0.3125F);
+  const float width =
+      draw_small_text(key, {end.x - padding, end.y}, {1, 0.5F}, theme::dim) + 2 * padding;
+  ImGui::GetWindowDrawList()->AddRect({std::round(end.x - width), std::round(end.y - em(0.5625F))},
+                                      {std::round(end.x), std::round(end.y + em(0.5625F))},
+                                      theme::hover, ImGui::GetStyle().FrameRounding);
+  return width;
+}
+
+void await_text_field() { last_frame_awaiting_field = ImGui::GetFrameCount() + 4; }
+
+bool is_awaiting_text_field() {
+  const int frames_left = last_frame_awaiting_field - ImGui::GetFrameCount();
+  return frames_left >= 0 && frames_left <= 4 && !ImGui::GetIO().WantTextInput;
 }
 
 std::string fitted(std::string text, float width) {
@@ -118,16 +164,37 @@ bool button(const char* label, std::string_view explanation, float width) {
 bool lit_button(const char* label, bool lit, std::string_view explanation, float width) {
   if (lit) {
     ImGui::PushStyleColor(ImGuiCol_Button, theme::primary);
-    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, IM_COL32(58, 128, 194, 255));
+    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, IM_COL32(58, 128, 200, 255));
+    ImGui::PushStyleColor(ImGuiCol_ButtonActive, theme::primary);
+    ImGui::PushStyleColor(ImGuiCol_Text, theme::on_primary);
   }
   // A button of given width centres its label, and may use the padding for it.
   const ImVec2 padding = ImGui::GetStyle().FramePadding;
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {width == 0 ? padding.x : 0, padding.y});
   const bool pressed = ImGui::Button(label, {width, 0});
   ImGui::PopStyleVar();
-  if (lit) ImGui::PopStyleColor(2);
+  if (lit) ImGui::PopStyleColor(4);
   // A label that ends in ## is marked by its caller.
   if (!std::string_view(label).ends_with("##")) mark(label);
+  tip(explanation);
+  return pressed;
+}
+
+bool flat_button(const char* label, ImVec2 size, bool lit) {
+  ImGui::PushStyleColor(ImGuiCol_Button, lit ? theme::chosen : 0U);
+  ImGui::PushStyleColor(ImGuiCol_ButtonHovered, lit ? theme::chosen : theme::field);
+  const bool pressed = ImGui::Button(label, size);
+  ImGui::PopStyleColor(2);
+  return pressed;
+}
+
+bool icon_button(const std::string& name, Icon icon, std::string_view explanation, bool lit,
+                 float side) {
+  if (side == 0) side = ImGui::GetFrameHeight();
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const bool pressed = flat_button(hidden(name.c_str()).c_str(), {side, side}, lit);
+  draw_icon(icon, {corner.x + side / 2, corner.y + side / 2}, lit ? theme::accent : theme::text);
+  mark(name);
   tip(explanation);
   return pressed;
 }
@@ -194,9 +261,30 @@ bool number(const char* label, int& value, int least, int most) {
 
 bool colour_button(const char* label, Rgb& colour) {
   float rgb[]{colour.r / 255.F, colour.g / 255.F, colour.b / 255.F};
-  const bool changed = ImGui::ColorEdit3(
-      hidden(label).c_str(), rgb, ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions);
+  ImGui::PushID(label);
+  // The field and the swatch are drawn apart, so that each is a stop for Tab.
+  ImGui::SetNextItemWidth(-ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x);
+  std::string digits = fmt::format("#{:02X}{:02X}{:02X}", colour.r, colour.g, colour.b);
+  const bool typed = ImGui::InputText("##digits", &digits, ImGuiInputTextFlags_AutoSelectAll);
   mark(label);
+  ImGui::SameLine();
+  if (ImGui::ColorButton("##swatch", {rgb[0], rgb[1], rgb[2], 1}, ImGuiColorEditFlags_NoTooltip))
+    ImGui::OpenPopup("picker");
+  mark(label + std::string(" swatch"));
+  bool changed = false;
+  if (ImGui::BeginPopup("picker")) {
+    changed = ImGui::ColorPicker3(
+        "##picker", rgb, ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_NoOptions);
+    ImGui::EndPopup();
+  }
+  ImGui::PopID();
+  std::erase(digits, '#');
+  if (typed && digits.size() == 6 && std::ranges::all_of(digits, [](char digit) {
+        return std::isxdigit(static_cast<uint8_t>(digit)) != 0;
+      })) {
+    colour = parse_colour(digits, label);
+    return true;
+  }
   const auto byte = [](float value) {
     return static_cast<uint8_t>(std::lround(std::clamp(value, 0.F, 1.F) * 255));
   };
@@ -223,30 +311,28 @@ void progress(BackgroundJob& job, const char* cancel_label, float width) {
                       : report.stage.empty() ? "starting"
                                              : report.stage;
   if (report.remaining_ms > 0) words += ", " + time_text(report.remaining_ms) + " left";
-  width = (width > 0 ? width : ImGui::GetContentRegionAvail().x) - em(4) -
-          ImGui::GetStyle().ItemSpacing.x;
+  width = (width > 0 ? width : ImGui::GetContentRegionAvail().x) - ImGui::GetFrameHeight();
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const ImVec2 padding = ImGui::GetStyle().FramePadding;
   ImGui::ProgressBar(static_cast<float>(report.done), {width, 0}, "");
   ImGui::GetWindowDrawList()->AddText({corner.x + padding.x, corner.y + padding.y}, theme::text,
                                       fitted(words, width - 2 * padding.x).c_str());
-  ImGui::SameLine();
-  ImGui::PushID(cancel_label);
-  if (button("Cancel##", {}, em(4))) job.cancel();
-  ImGui::PopID();
-  mark(cancel_label);
+  tip(words);
+  ImGui::SameLine(0, 0);
+  if (icon_button(cancel_label, icons::cross, "Cancel")) job.cancel();
 }
 
 void draw_outline(ImVec2 corner, ImVec2 opposite) {
   const ImVec2 low{std::min(corner.x, opposite.x), std::min(corner.y, opposite.y)};
   const ImVec2 high{std::max(corner.x, opposite.x), std::max(corner.y, opposite.y)};
-  ImGui::GetBackgroundDrawList()->AddRect(low, high, shadow, 0, 0, ui::em(0.22F));
-  ImGui::GetBackgroundDrawList()->AddRect(low, high, theme::text, 0, 0, ui::em(0.08F));
+  ImGui::GetBackgroundDrawList()->AddRect(low, high, theme::marker_shadow, 0, 0, ui::em(0.22F));
+  ImGui::GetBackgroundDrawList()->AddRect(low, high, theme::marker, 0, 0, ui::em(0.08F));
 }
 
 void draw_ring(ImVec2 centre) {
-  ImGui::GetBackgroundDrawList()->AddCircle(centre, ui::em(0.9F), shadow, 0, ui::em(0.3F));
-  ImGui::GetBackgroundDrawList()->AddCircle(centre, ui::em(0.9F), theme::text, 0, ui::em(0.12F));
+  ImGui::GetBackgroundDrawList()->AddCircle(centre, ui::em(0.9F), theme::marker_shadow, 0,
+                                            ui::em(0.3F));
+  ImGui::GetBackgroundDrawList()->AddCircle(centre, ui::em(0.9F), theme::marker, 0, ui::em(0.12F));
 }
 
 void draw_gradient(const Palette& palette, ImVec2 corner, ImVec2 size) {
@@ -270,56 +356,6 @@ void draw_texture(const Texture& texture, ImVec2 corner, ImVec2 size) {
   ImGui::GetWindowDrawList()->AddImageRounded(id, corner, {corner.x + size.x, corner.y + size.y},
                                               {0, 0}, {1, 1}, IM_COL32_WHITE,
                                               ImGui::GetStyle().FrameRounding);
-}
-
-void begin_overlay(const char* id, ImVec2 at, ImVec2 pivot, ImGuiWindowFlags flags) {
-  ImGui::SetNextWindowPos(at, ImGuiCond_Always, pivot);
-  if ((flags & ImGuiWindowFlags_NoNav) == 0) offer_keyboard_to(id);
-  ImGui::Begin(id, nullptr,
-               flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize |
-                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
-}
-
-bool begin_dialog(const char* title, float width_in_ems, float height_in_ems, ImVec2 pivot) {
-  const ImVec2 screen = ImGui::GetIO().DisplaySize;
-  const float width = std::min(em(width_in_ems), screen.x - em());
-  const float tallest = std::max(screen.y - em(), em(4));
-  const float height = std::min(em(height_in_ems), tallest);
-  ImGui::SetNextWindowSizeConstraints({width, height}, {width, height > 0 ? height : tallest});
-  ImGui::SetNextWindowPos(
-      {em(0.5F) + pivot.x * (screen.x - em()), em(0.5F) + pivot.y * (screen.y - em())},
-      ImGuiCond_Always, pivot);
-  ImGui::SetNextWindowBgAlpha(1);
-  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {std::round(em(0.75F)), std::round(em(0.45F))});
-  bool open = true;
-  ImGui::Begin(
-      title, &open,
-      ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoCollapse | ImGuiWindowFlags_NoMove);
-  ImGui::PopStyleVar();
-  return open;
-}
-
-CardColumn::CardColumn(ImVec2 foot, float width)
-    : foot_(foot), width_(std::clamp(width - em(2), em(6), em(32))) {}
-
-void CardColumn::add(std::string_view id, std::string_view words, ImU32 colour,
-                     const std::function<void()>& controls) {
-  const std::string name = fmt::format("card {}", id);
-  begin_overlay(name.c_str(), foot_, {0.5F, 1},
-                controls ? ImGuiWindowFlags_NoScrollbar : ImGuiWindowFlags_NoInputs);
-  if (above_dialogs) ImGui::BringWindowToDisplayFront(ImGui::GetCurrentWindow());
-  ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + width_);
-  text(words, colour);
-  ImGui::PopTextWrapPos();
-  mark(name);
-  if (controls) controls();
-  foot_.y -= ImGui::GetWindowHeight() + em(0.4F);
-  ImGui::End();
-}
-
-void CardColumn::add_progress(std::string_view id, std::string_view words, BackgroundJob& job,
-                              const char* cancel_label) {
-  add(id, words, theme::text, [&] { progress(job, cancel_label, std::min(width_, em(22))); });
 }
 
 }  // namespace mscope::ui

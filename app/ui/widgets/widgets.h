@@ -8,7 +8,9 @@
 #include <string>
 #include <string_view>
 
+#include "app/ui/widgets/icons.h"
 #include "app/ui/widgets/number_text.h"
+#include "app/ui/widgets/surfaces.h"
 #include "app/ui/widgets/theme.h"
 #include "app/ui/window/background_job.h"
 #include "base/geometry.h"
@@ -29,9 +31,11 @@ namespace ui {
 /// A length in font heights, which follows the panel's scale.
 inline float em(float count = 1) { return count * ImGui::GetFontSize(); }
 
-/// Names the last item, so that the status file can tell scripts where it is. The controls below
-/// name themselves by their labels.
+/// Names the last item, so that the status file can tell scripts where it is, and makes a control a
+/// stop for Tab. The controls below name themselves by their labels.
 void mark(std::string_view name);
+/// The same for something that only the mouse can use, so that Tab passes it by.
+void mark_area(std::string_view name);
 void forget_marks();
 const std::map<std::string, Rect>& marks();
 /// The name of the control that the keyboard is on, or nothing.
@@ -39,6 +43,12 @@ const std::string& focused_mark();
 
 void text(std::string_view text, ImU32 colour = theme::text);
 void paragraph(std::string_view text, ImU32 colour = theme::text);
+/// Starts a group of controls.
+void heading(std::string_view title);
+/// `pivot` is the point of the text that lies at `at`. Returns its width.
+float draw_small_text(const std::string& text, ImVec2 at, ImVec2 pivot, ImU32 colour);
+/// Draws a key's cap, whose right edge has its middle at `end`. Returns its width.
+float draw_key(const std::string& key, ImVec2 end);
 /// Cut with an ellipsis to fit that width.
 std::string fitted(std::string text, float width);
 
@@ -48,11 +58,16 @@ void tip(std::string_view text);
 /// The width of each of `count` equal items that share the rest of the line.
 float share_of_line(int count);
 /// Starts a line with a caption, and makes the next item fill the rest.
-void caption(const char* label, float width_in_ems = 4.6F);
+void caption(const char* label, float width_in_ems = 6.75F);
 
 bool button(const char* label, std::string_view explanation = {}, float width = 0);
 /// A button that is lit: the chosen one of a set, something switched on, or the thing to do next.
 bool lit_button(const char* label, bool lit, std::string_view explanation = {}, float width = 0);
+/// A button with no background until it is pointed at or lit. Its caller marks it.
+bool flat_button(const char* label, ImVec2 size, bool lit);
+/// A square one, by default as high as other controls.
+bool icon_button(const std::string& name, Icon icon, std::string_view explanation, bool lit = false,
+                 float side = 0);
 /// A button that its caller draws. It is outlined while the pointer or the keyboard is on it.
 bool picture_button(const char* id, ImVec2 size);
 bool checkbox(const char* label, bool& value, std::string_view explanation = {});
@@ -60,6 +75,10 @@ bool slider(const char* label, float& value, float least, float most, const char
             std::string_view explanation, ImGuiSliderFlags flags = 0);
 bool number(const char* label, int& value, int least, int most);
 bool colour_button(const char* label, Rgb& colour);
+
+/// Holds typed characters back for the few frames that a new text field needs to take them.
+void await_text_field();
+bool is_awaiting_text_field();
 
 /// Says why a choice cannot be had, or gives nothing when it can.
 template <class Value>
@@ -134,36 +153,6 @@ void draw_ring(ImVec2 centre);
 
 void draw_gradient(const Palette& palette, ImVec2 corner, ImVec2 size);
 void draw_texture(const Texture& texture, ImVec2 corner, ImVec2 size);
-
-/// An undecorated window that fits its contents. `pivot` is the point of it that lies at `at`.
-/// Always end it with ImGui::End().
-void begin_overlay(const char* id, ImVec2 at, ImVec2 pivot, ImGuiWindowFlags flags = 0);
-
-/// A titled window that lies at `pivot` of the screen, and scrolls when the screen is too small for
-/// it. Returns false once the user closes it. Always end it with ImGui::End().
-bool begin_dialog(const char* title, float width_in_ems, float height_in_ems = 0,
-                  ImVec2 pivot = {0.5F, 0.5F});
-
-/// Small messages over the picture, which stack upward from a point.
-class CardColumn {
- public:
-  CardColumn(ImVec2 foot, float width);
-
-  /// A sentence, followed by whatever `controls` draws.
-  void add(std::string_view id, std::string_view words, ImU32 colour,
-           const std::function<void()>& controls = {});
-  void add_progress(std::string_view id, std::string_view words, BackgroundJob& job,
-                    const char* cancel_label);
-
-  /// The widest that a card's text may be.
-  float width() const { return width_; }
-
-  bool above_dialogs = false;
-
- private:
-  ImVec2 foot_;
-  float width_;
-};
 
 }  // namespace ui
 }  // namespace mscope

@@ -19,7 +19,8 @@ std::string key_name(const InputEvent& event) {
       {GLFW_KEY_TAB, "Tab"},        {GLFW_KEY_LEFT, "Left"},   {GLFW_KEY_RIGHT, "Right"},
       {GLFW_KEY_UP, "Up"},          {GLFW_KEY_DOWN, "Down"},   {GLFW_KEY_PAGE_UP, "PgUp"},
       {GLFW_KEY_PAGE_DOWN, "PgDn"}, {GLFW_KEY_HOME, "Home"},   {GLFW_KEY_BACKSPACE, "Backspace"},
-      {GLFW_KEY_F1, "F1"},          {GLFW_KEY_F6, "F6"},       {GLFW_KEY_F11, "F11"}};
+      {GLFW_KEY_F1, "F1"},          {GLFW_KEY_F6, "F6"},       {GLFW_KEY_F9, "F9"},
+      {GLFW_KEY_F10, "F10"},        {GLFW_KEY_F11, "F11"}};
   for (const auto& [key, name] : names) {
     if (key == event.code) return name;
   }
@@ -149,10 +150,10 @@ int Input::held_modifiers() const {
   return mods;
 }
 
-InputFrame Input::next_frame() {
+InputFrame Input::next_frame(bool with_events) {
   std::vector<InputEvent> events;
   bool alone = false;
-  while (!queue_.empty() && !alone) {
+  while (with_events && !queue_.empty() && !alone) {
     const InputEvent& event = queue_.front();
     alone = needs_own_frame(event);
     if (alone && !events.empty()) break;

@@ -58,7 +58,8 @@ class Input {
 
   /// Whether there is input that next_frame() has not returned yet.
   bool pending() const { return changed_ || !queue_.empty(); }
-  InputFrame next_frame();
+  /// Without events, they stay in the queue.
+  InputFrame next_frame(bool with_events);
 
  private:
   static Input& of(GLFWwindow* window);

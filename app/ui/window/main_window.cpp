@@ -49,6 +49,9 @@ class MainWindow {
   void close();
 
  private:
+  float scale() const {
+    return affordable_scale(desktop_.framebuffer(), desktop_.scale(preferences_));
+  }
   void step();
   void update(double seconds);
   void update_shader();
@@ -105,7 +108,7 @@ MainWindow::MainWindow(const WindowPlan& plan) : plan_(plan) {
   if (display_was_lost())
     notices_.warn("The graphics driver was reset, so the window was reopened.");
   if (!preferences_.panel_visible && !plan.hide_panel && !plan.screenshot) {
-    notices_.tell("Tab shows the panel.");
+    notices_.tell("Tab shows the controls.");
   }
   if (plan.avoided) {
     notices_.warn(
@@ -116,7 +119,7 @@ MainWindow::MainWindow(const WindowPlan& plan) : plan_(plan) {
 
 void MainWindow::run() {
   // The first picture is computed while the shaders and the font are made.
-  panes_.set_area(Rect::whole(desktop_.framebuffer()), 0);
+  controls_.arrange(desktop_.framebuffer(), scale());
   update(0);
   painter_.emplace(draws_in_software());
   desktop_.show();
@@ -133,7 +136,7 @@ void MainWindow::step() {
   const double seconds = std::min(elapsed.count(), 0.1);
   last_frame_ = began;
 
-  const InputFrame input = input_.next_frame();
+  const InputFrame input = input_.next_frame(!gui_ || !ui::is_awaiting_text_field());
   if (glfwWindowShouldClose(window_) != 0) {
     glfwSetWindowShouldClose(window_, GLFW_FALSE);
     controls_.request_quit();
@@ -142,15 +145,14 @@ void MainWindow::step() {
   const Size framebuffer = desktop_.framebuffer();
   const bool visible = framebuffer.area() > 0;
   if (visible) {
-    const float scale = desktop_.scale(preferences_);
-    if (!gui_ || gui_->scale() != scale) gui_.emplace(window_, scale);
-    gui_->begin_frame(input, framebuffer, controls_.navigating());
+    if (!gui_ || gui_->scale() != scale()) gui_.emplace(window_, scale());
+    gui_->begin_frame(input, framebuffer, preferences_.theme, controls_.navigating());
     loop_.keys += controls_.handle(input, seconds);
     loop_.clicks += std::ranges::count_if(input.events, [](const InputEvent& event) {
       return event.kind == InputEvent::Kind::button && event.action == GLFW_RELEASE;
     });
     loop_.pointer = input.pointer;
-    panes_.set_area(controls_.picture_area(), static_cast<int>(2 * scale));
+    controls_.arrange(framebuffer, gui_->scale());
   }
   // A minimised window finishes its picture, but its view stands still.
   update(visible ? seconds : 0);
@@ -191,8 +193,7 @@ void MainWindow::update(double seconds) {
       settings_saver_)
     settings_saver_->set_initial_panes(settings().panes);
   const Size size = panes_.pane_size();
-  navigation_.advance(size, seconds,
-                      controls_.gestures().dragging() || controls_.formula_editor().is_dragged());
+  navigation_.advance(size, seconds, controls_.dragging());
   // The supervisor must know the view before a driver has the chance to crash on it.
   if (Settings current = settings(); current != remembered_) {
     remember(window_state_name, settings_to_text(current));
@@ -219,7 +220,8 @@ void MainWindow::update(double seconds) {
 
 void MainWindow::draw(Size framebuffer) {
   const Pane& first = panes_.first();
-  painter_->begin_frame(framebuffer, first.rect.size() != framebuffer || !first.picture().texture);
+  painter_->begin_frame(framebuffer,
+                        first.rect != controls_.layout().picture || !first.picture().texture);
   panes_.draw(*painter_);
   if (const Pane* preview = controls_.find().julia_preview()) preview->draw(*painter_);
   // With --hide-panel a script gets the picture alone, so notices wait until a key is pressed.
@@ -235,8 +237,7 @@ void MainWindow::draw(Size framebuffer) {
 
 bool MainWindow::picture_done() const {
   const Goal& request = panes_.first().request();
-  if (controls_.find().drawing_thumbnails() || controls_.formula_editor().is_reading())
-    return false;
+  if (controls_.is_busy()) return false;
   if (plan_.compare_speeds && (awaits_comparison_ || controls_.timer().job.running())) return false;
   const Location shown = navigation_.shown();
   return panes_.done() && !controls_.colour().cycling() && !navigation_.has_pending_motion() &&

@@ -22,6 +22,8 @@ Settings SettingsSaver::without_overrides(Settings current) const {
   unless_changed([](auto& settings) -> auto& { return settings.preferences.panel_visible; });
   unless_changed([](auto& settings) -> auto& { return settings.preferences.supersample; });
   unless_changed([](auto& settings) -> auto& { return settings.preferences.scale; });
+  unless_changed([](auto& settings) -> auto& { return settings.preferences.theme; });
+  unless_changed([](auto& settings) -> auto& { return settings.preferences.hints; });
   return current;
 }
 

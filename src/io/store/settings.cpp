@@ -9,12 +9,14 @@
 
 namespace mscope {
 
+NLOHMANN_JSON_SERIALIZE_ENUM(Theme, {{Theme::dark, theme_names[0]}, {Theme::light, theme_names[1]}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Size, width, height)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DeviceSetting, device, route, precision,
                                                 keep_display_free)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Preferences, window, fullscreen, panel_visible,
-                                                open_sections, scale, supersample, scroll_pans,
-                                                folder, recent_files, axes)
+                                                side_panel, panel_width, tab, theme, hints, scale,
+                                                supersample, scroll_pans, folder, recent_files,
+                                                axes)
 
 namespace {
 
@@ -32,6 +34,7 @@ Settings from_contents(const nlohmann::json& contents) {
   preferences.window = {std::clamp(preferences.window.width, 64, 16384),
                         std::clamp(preferences.window.height, 64, 16384)};
   preferences.supersample = std::clamp(preferences.supersample, 1, 8);
+  preferences.panel_width = std::clamp(preferences.panel_width, 0.0, 1000.0);
   if (preferences.scale != 0) preferences.scale = std::clamp(preferences.scale, 0.5, 4.0);
   return settings;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <set>
@@ -20,13 +21,20 @@ struct DeviceSetting {
   bool operator==(const DeviceSetting&) const = default;
 };
 
+enum class Theme { dark, light };
+constexpr std::array<const char*, 2> theme_names{"dark", "light"};
+
 struct Preferences {
   /// The size when neither full screen nor maximised, before the monitor's scale is applied.
   Size window{1280, 720};
   bool fullscreen = false;
-  bool panel_visible = true;
-  std::set<std::string> open_sections{"Place", "Devices"};
-  double scale = 0;  ///< Of the panel; 0 follows the monitor.
+  bool panel_visible = true;  ///< Without it, the window shows the picture alone.
+  bool side_panel = true;
+  double panel_width = 21;  ///< In font heights.
+  std::string tab = "Location";
+  Theme theme = Theme::dark;
+  std::set<std::string> hints{"move", "explore", "palette"};  ///< Those that are still shown.
+  double scale = 0;  ///< Of the controls; 0 follows the monitor.
   int supersample = 2;
   bool scroll_pans = false;  ///< For touchpads: two fingers move the picture, and Ctrl zooms.
   std::string folder;        ///< Where the file dialog opens.

@@ -90,13 +90,24 @@ std::optional<std::string> read_stored(const std::filesystem::path& path,
 }
 
 void write_stored(const std::filesystem::path& path, const nlohmann::json& contents, bool durable) {
-  std::filesystem::create_directories(path.parent_path());
-  write_file_atomically(path, json_text(contents, 1), durable);
+  std::error_code error;
+  std::filesystem::create_directories(path.parent_path(), error);
+  std::string cause =
+      fmt::format("cannot make {}: {}", path.parent_path().string(), error.message());
+  try {
+    if (!error) return write_file_atomically(path, json_text(contents, 1), durable);
+  } catch (const std::runtime_error& failure) {
+    cause = failure.what();
+  }
+  throw std::runtime_error(fmt::format(
+      "Changes to your settings, bookmarks and palettes will be lost, since Mandelscope {}.",
+      cause));
 }
 
 void update_stored(const std::filesystem::path& path, const nlohmann::json& before,
                    const nlohmann::json& after, const std::function<void(nlohmann::json&)>& read) {
-  std::filesystem::create_directories(path.parent_path());
+  std::error_code reported_by_the_write;
+  std::filesystem::create_directories(path.parent_path(), reported_by_the_write);
   const FileLock lock(path);
   nlohmann::json merged = after;
   const auto problem = read_stored(path, [&](nlohmann::json& contents) {

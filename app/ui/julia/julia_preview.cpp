@@ -1,4 +1,4 @@
-#include "app/ui/find/julia_preview.h"
+#include "app/ui/julia/julia_preview.h"
 
 #include <utility>
 
@@ -26,13 +26,22 @@ void JuliaPreview::toggle() {
 
 bool JuliaPreview::open() {
   if (!pane_) return false;
-  Location location{pane_->request().view, navigation_.colouring()};
-  location.view.iterations.reset();
-  location.colouring.refit();
-  opened_from_ = navigation_.view();
-  close();
-  navigation_.go_to(location);
+  View view = pane_->request().view;
+  view.iterations.reset();
+  navigation_.stop();
+  navigation_.commit();
+  enter(view);
+  navigation_.commit();
   return true;
+}
+
+void JuliaPreview::enter(const View& julia) {
+  if (!navigation_.view().julia) opened_from_ = navigation_.view();
+  Colouring colouring = navigation_.colouring();
+  colouring.refit();
+  navigation_.adjust(colouring);
+  navigation_.adjust(julia);
+  close();
 }
 
 bool JuliaPreview::close() { return std::exchange(pane_, nullptr) != nullptr; }
