@@ -85,7 +85,7 @@ void DevicesPanel::draw_pane_label(size_t index) {
       ui::fitted(fmt::format("{} · {} · {}", status.choice ? name_of(status.choice->route) : "",
                              name_of(status.precision),
                              timed ? time_text(status.time.frame_ms)
-                                   : work_text(pane, status.time.frame_ms)),
+                                   : work_text(pane, timer_.time_of(pane))),
                  width),
       theme::accent);
   if (const std::string shared = sharing_note(panes_, index); !shared.empty()) {

@@ -188,7 +188,7 @@ void Controls::draw(bool always_notices) {
   timeline_.draw(layout_.timeline);
   if (framed) {
     toolbar_.draw(layout_.toolbar);
-    draw_status_bar(layout_.status_bar, pane, pane.status().time.frame_ms, work_, panel_);
+    draw_status_bar(layout_.status_bar, pane, timer_.time_of(pane), work_, panel_);
     if (panes_.all().size() > 1) devices_panel_.draw_pane_labels();
     const bool is_clear = *open_dialog() == '\0' && !had_popup_ && !palette_.is_open();
     if (is_clear)
