@@ -4,6 +4,7 @@
 #include "app/ui/julia/julia_map.h"
 #include "app/ui/julia/julia_preview.h"
 #include "app/ui/navigation/view_fields.h"
+#include "io/places/film.h"
 
 namespace mscope {
 
