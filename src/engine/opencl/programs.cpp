@@ -6,6 +6,66 @@
 
 namespace mscope {
 
+namespace {
+
+// Denormals are flushed only on CPUs, where they are slow. On NVIDIA's GPUs, flushing them would
+// cost an extra instruction for each negation. PoCL would count its warnings on standard error.
+const char* options_for(const ClSession& session) {
+  return session.facts.type == DeviceType::cpu ? "-w -cl-denorms-are-zero" : "-w";
+}
+
+std::string identity_of(const ClSession& session, const std::string& source) {
+  const cl::Device& device = session.device;
+  return fmt::format("{}\n{}\n{}\n{}\n{}", device.getInfo<CL_DEVICE_NAME>(),
+                     device.getInfo<CL_DEVICE_VERSION>(), device.getInfo<CL_DRIVER_VERSION>(),
+                     options_for(session), source);
+}
+
+cl::Program build_from_source(const ClSession& session, const std::string& source) {
+  const cl::Program program(session.context, source);
+  cl_device_id device = session.device();
+  const cl_int code = clBuildProgram(program(), 1, &device, options_for(session), nullptr, nullptr);
+  if (code == CL_SUCCESS) return program;
+  const DeviceError failure = cl_failure("clBuildProgram", code, session.facts.name);
+  const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(session.device);
+  throw DeviceError(failure.what() + (log.empty() ? "" : "\n" + log), failure.call, code,
+                    failure.device);
+}
+
+cl::Program build_through_cache(const ClSession& session, const std::string& source) {
+  const cl::Device& device = session.device;
+  const std::string key = identity_of(session, source);
+  // If the driver refuses a binary, or gives none, the program is compiled each time.
+  try {
+    if (const std::optional<std::string> binary = read_cache_file("kernels", key)) {
+      const cl::Program program(session.context, {device}, {{binary->begin(), binary->end()}});
+      program.build({device}, options_for(session));
+      return program;
+    }
+  } catch (const cl::Error&) {  // NOLINT(bugprone-empty-catch)
+  }
+  const cl::Program program = build_from_source(session, source);
+  try {
+    // A context from Apple's share group may have several devices. Only the device that the program
+    // was built for has a binary.
+    for (const auto& bytes : program.getInfo<CL_PROGRAM_BINARIES>()) {
+      if (!bytes.empty()) write_cache_file("kernels", key, std::string(bytes.begin(), bytes.end()));
+    }
+  } catch (const cl::Error&) {  // NOLINT(bugprone-empty-catch)
+  }
+  return program;
+}
+
+}  // namespace
+
+cl::Program build_program(const ClSession& session, const std::string& source) {
+  const DriverCall call(session.facts, DriverCall::Activity::compiling);
+  // CPU drivers bypass our cache. They compile each kernel for its work-group shape at launch,
+  // and cache that themselves; asking them for a binary would compile every kernel once more.
+  return session.facts.type == DeviceType::cpu ? build_from_source(session, source)
+                                               : build_through_cache(session, source);
+}
+
 Programs::Programs(const ClSession& session)
     : session_(session), on_cpu_(session.facts.type == DeviceType::cpu) {
   const cl::Device& device = session.device;
@@ -21,50 +81,8 @@ Programs::Programs(const ClSession& session)
   if (on_cpu_) abilities_.group = {32, 1};
 }
 
-// Denormals are flushed only on CPUs, where they are slow. On NVIDIA's GPUs, flushing them would
-// cost an extra instruction for each negation. PoCL would count its warnings on standard error.
-const char* Programs::options() const { return on_cpu_ ? "-w -cl-denorms-are-zero" : "-w"; }
-
 std::string Programs::identity(const Variant& variant) const {
-  const cl::Device& device = session_.device;
-  return fmt::format("{}\n{}\n{}\n{}\n{}", device.getInfo<CL_DEVICE_NAME>(),
-                     device.getInfo<CL_DEVICE_VERSION>(), device.getInfo<CL_DRIVER_VERSION>(),
-                     options(), program_source(variant, abilities_));
-}
-
-cl::Program Programs::build_from_source(const Variant& variant) const {
-  const cl::Program program(session_.context, program_source(variant, abilities_));
-  cl_device_id device = session_.device();
-  const cl_int code = clBuildProgram(program(), 1, &device, options(), nullptr, nullptr);
-  if (code == CL_SUCCESS) return program;
-  const DeviceError failure = cl_failure("clBuildProgram", code, session_.facts.name);
-  const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(session_.device);
-  throw DeviceError(failure.what() + (log.empty() ? "" : "\n" + log), failure.call, code,
-                    failure.device);
-}
-
-cl::Program Programs::build_through_cache(const Variant& variant) const {
-  const cl::Device& device = session_.device;
-  const std::string key = identity(variant);
-  // If the driver refuses a binary, or gives none, the program is compiled each time.
-  try {
-    if (const std::optional<std::string> binary = read_cache_file("kernels", key)) {
-      const cl::Program program(session_.context, {device}, {{binary->begin(), binary->end()}});
-      program.build({device}, options());
-      return program;
-    }
-  } catch (const cl::Error&) {  // NOLINT(bugprone-empty-catch)
-  }
-  const cl::Program program = build_from_source(variant);
-  try {
-    // A context from Apple's share group may have several devices. Only the device that the program
-    // was built for has a binary.
-    for (const auto& bytes : program.getInfo<CL_PROGRAM_BINARIES>()) {
-      if (!bytes.empty()) write_cache_file("kernels", key, std::string(bytes.begin(), bytes.end()));
-    }
-  } catch (const cl::Error&) {  // NOLINT(bugprone-empty-catch)
-  }
-  return program;
+  return identity_of(session_, program_source(variant, abilities_));
 }
 
 Programs::Built& Programs::built(const Variant& variant) {
@@ -79,10 +97,7 @@ Programs::Built& Programs::built(const Variant& variant) {
   if (built_.size() >= most_programs)
     built_.erase(
         std::ranges::find_if(built_, [](const Built& old) { return !old.variant.is_plain(); }));
-  const DriverCall call(session_.facts, DriverCall::Activity::compiling);
-  // CPU drivers bypass our cache. They compile each kernel for its work-group shape at launch,
-  // and cache that themselves; asking them for a binary would compile every kernel once more.
-  built_.push_back({variant, on_cpu_ ? build_from_source(variant) : build_through_cache(variant)});
+  built_.push_back({variant, build_program(session_, program_source(variant, abilities_))});
   return built_.back();
 }
 

@@ -17,6 +17,9 @@ struct ShapedKernel {
   bool launched = false;
 };
 
+/// Takes a GPU's program from the disk cache if it can. Call it with_driver().
+cl::Program build_program(const ClSession& session, const std::string& source);
+
 /// Builds the kernels for one device when they are first needed, a program for each variant. It
 /// keeps the plain ones, and the others of the latest formula or of the latest few typed ones.
 class Programs {
@@ -41,9 +44,6 @@ class Programs {
   };
 
   Built& built(const Variant& variant);
-  const char* options() const;
-  cl::Program build_from_source(const Variant& variant) const;
-  cl::Program build_through_cache(const Variant& variant) const;
 
   const ClSession& session_;
   bool on_cpu_;
