@@ -14,6 +14,7 @@ embed_kernels(typed_source iterate/typed.cl)
 embed_kernels(frame_source colour/shade.h colour/kalles.h colour/fractint.h colour/traced.h
                            colour/pixel.h colour/paint.cl iterate/measure.cl)
 embed_kernels(film_source film/mix.h film/video.h film/film.cl)
+embed_kernels(orbit_source orbit/structs.h orbit/stages.cl)
 
 # Highway includes this file again for each instruction set, so it cannot share a batch.
 set_source_files_properties(typed/batch_loops.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -30,3 +31,5 @@ endif()
 
 add_executable(print-kernel EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tools/print_kernel.cpp)
 target_link_libraries(print-kernel PRIVATE ms::engine)
+add_executable(time-orbit-steps EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tools/time_orbit_steps.cpp)
+target_link_libraries(time-orbit-steps PRIVATE ms::engine)

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/system.h"
+#include "engine/orbit_stepper.h"
 #include "present/presenter.h"
 #include "supervisor/driver_call.h"
 
@@ -212,6 +213,7 @@ class LiveRenderer::Worker final : private PlannerOutput {
     if (!is_current_) context_->make_current();
     is_current_ = true;
     presenter_ = Presenter::open(choice.device, choice.route, *context_);
+    offer_for_orbits(*references_, choice.device);
     report([&](LiveStatus& status) { status.choice = choice; });
     if (precision_ == Precision::f64 && !choice.device.fp64) {
       note_fallback({choice.device.id, name_of(choice.route),

@@ -5,6 +5,7 @@
 #include <future>
 
 #include "base/error.h"
+#include "engine/orbit_stepper.h"
 
 namespace mscope {
 
@@ -73,6 +74,7 @@ Engine& StillRenderer::open(const Choice& choice) {
   if (goal.precision == Precision::f64 && !choice.device.fp64) {
     throw DeviceError("it has no doubles, which f64 needs", "", 0, choice.device.name);
   }
+  offer_for_orbits(references_, choice.device);
   // Starting a GPU's driver takes as long as a deep reference orbit, so they run side by side.
   auto starting = std::async(std::launch::async, make_engine, choice.device);
   if (goal.view.iterations &&

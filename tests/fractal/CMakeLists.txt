@@ -1,1 +1,1 @@
-mandelscope_test(fractal ms::fractal ms::colour)
+mandelscope_test(fractal ms::fractal ms::colour PkgConfig::HIGHWAY)

@@ -6,6 +6,7 @@
 #include "fractal/orbit/fixed_point.h"
 #include "fractal/view.h"
 #include "numbers/big_float.h"
+#include "tests/fractal/iterators.h"
 
 namespace mscope {
 namespace {
@@ -95,15 +96,10 @@ void expect_every_bit(FixedPointIterator& fixed, const OrbitStart& start) {
 }
 
 TEST_F(Numbers, FixedPointKeepsEveryBitThatItPromises) {
-  for (const auto make : {make_gmp_iterator, make_short_iterator, make_ifma_iterator}) {
-    for (const int bits : {64, 128, 320, 384, 448, 832, 1024, 1664, 3328, 4096, 9024}) {
-      const Decimal im = Decimal::from(FloatExp(between(-2, 2), 24 - bits));
-      const OrbitStart start{{}, {}, digits("-1.9999", bits / 3), im, bits};
-      const std::unique_ptr<FixedPointIterator> fixed = make(start);
-      if (!fixed && make == make_short_iterator) break;
-      if (!fixed) GTEST_SKIP() << "The others passed, and this processor has no AVX-512 IFMA";
-      expect_every_bit(*fixed, start);
-    }
+  for (const int bits : {64, 128, 320, 384, 448, 832, 1024, 1664, 3328, 5600}) {
+    const Decimal im = Decimal::from(FloatExp(between(-2, 2), 24 - bits));
+    const OrbitStart start{{}, {}, digits("-1.9999", bits / 3), im, bits};
+    for_each_iterator(start, [&](FixedPointIterator& fixed) { expect_every_bit(fixed, start); });
   }
 }
 

@@ -8,8 +8,10 @@
 #include <fstream>
 #include <random>
 
+#include "base/error.h"
 #include "base/system.h"
 #include "numbers/big_float.h"
+#include "tests/fractal/iterators.h"
 
 namespace mscope {
 namespace {
@@ -56,7 +58,7 @@ Orbit orbit_of(const OrbitStart& start, int64_t steps) {
 
 // Near the tip, a chaotic orbit uses up a bit at each step, so the precision falls all the way.
 TEST(Orbit, IsRightWhileItDropsBits) {
-  for (const int bits : {192, 448, 1024, 5000}) {
+  for (const int bits : {192, 448, 1024, 5000, 8192}) {
     const OrbitStart start{{},
                            {},
                            seeded_decimal("-1.999", bits / 3, bits),
@@ -85,38 +87,147 @@ TEST(Orbit, IsTheSameWhenItsStepsRunAhead) {
 }
 
 // The last digits of a start near 0 reach the leading digits only through every part of a product.
-TEST(FixedPoint, SharesLongProductsAmongThreads) {
+TEST(FixedPoint, KeepsTheLastDigitsOfLongProducts) {
   constexpr int bits = 60'000;
   const Decimal x = seeded_decimal("0.7", bits / 4, 1);
   const Decimal y = seeded_decimal("-0.4", bits / 4, 2);
   BigFloat re(x, bits + 64), im(y, bits + 64), square(bits + 64);
   mpfr_fmms(square.get(), im.get(), im.get(), re.get(), re.get(), MPFR_RNDN);
   mpfr_add(square.get(), square.get(), BigFloat(FloatExp(1.25, 80 - bits), 53).get(), MPFR_RNDN);
-  for (const auto make : {make_gmp_iterator, make_ifma_iterator}) {
-    const auto iterator = make({x, y, square.to_decimal(bits / 3), {}, bits, {}, 0, 3});
-    if (!iterator) GTEST_SKIP() << "GMP's passed, and this processor has no AVX-512 IFMA";
-    EXPECT_NEAR((iterator->step({}, bits).re * FloatExp(1, bits - 80)).to_double(), 1.25, 1e-14);
+  const OrbitStart start{x, y, square.to_decimal(bits / 3), {}, bits, {}, 0, 3};
+  for_each_iterator(start, [&](FixedPointIterator& iterator) {
+    EXPECT_NEAR((iterator.step({}, bits).re * FloatExp(1, bits - 80)).to_double(), 1.25, 1e-14);
+  });
+}
+
+/// Every value of the next steps, as one list.
+std::vector<FloatExp> values_of(FixedPointIterator& iterator, const OrbitStart& start, int steps) {
+  std::vector<FloatExp> all;
+  while (steps-- > 0) {
+    std::vector<PartsExp> values(start.formula.values_per_step());
+    values.front() = iterator.step(std::span(values).subspan(1), start.fraction_bits);
+    for (const PartsExp& value : values) all.insert(all.end(), {value.re, value.im});
+  }
+  return all;
+}
+
+OrbitStart start_with_every_operation(int bits) {
+  return {seeded_decimal("0.3", 150, 2),
+          seeded_decimal("-0.5", 150, 3),
+          seeded_decimal("-0.1", 150, bits),
+          seeded_decimal("0.1", 150, 1),
+          bits,
+          Formula::parse("absx negy store sqr rot{-33} mul absy add, negx sqr add, "
+                         "negy store absy sqr negx absy mul negx absx negy add, absy add, add")};
+}
+
+// Machines that share a film must compute the same orbit.
+TEST(FixedPoint, IteratorsGiveTheSameDoublesForEveryOperation) {
+  for (const int bits : {160, 230, 300, 360, 420, 480, 2000, 6000}) {
+    const OrbitStart start = start_with_every_operation(bits);
+    const std::vector<FloatExp> expected = values_of(*make_gmp_iterator(start), start, 100);
+    for_each_iterator(start, [&](FixedPointIterator& iterator) {
+      // The short iterator rounds twice, but alike on every processor.
+      const bool is_short = make_short_iterator(start) &&
+                            typeid(iterator) == typeid(*make_short_iterator(start).get());
+      const std::vector<FloatExp> found = values_of(iterator, start, 100);
+      for (size_t i = 0; i < found.size(); ++i)
+        ASSERT_LT((found[i] - expected[i]).exponent, is_short ? -49 : -bits) << bits << " " << i;
+    });
   }
 }
 
-TEST(FixedPoint, IteratorsAgreeOnEveryOperation) {
-  const Formula formula = Formula::parse("absx negy store sqr rot{-33} mul absy add, negx sqr add");
-  for (const int bits : {100, 160, 230, 300, 360, 420, 480}) {
-    const OrbitStart start{
-        {}, {}, seeded_decimal("-0.1", 150, bits), seeded_decimal("0.1", 150, 1), bits, formula};
-    for (const auto make : {make_short_iterator, make_ifma_iterator}) {
-      const auto expected = make_gmp_iterator(start);
-      const auto iterator = make(start);
-      if (!iterator) GTEST_SKIP() << "this processor or compiler lacks one of the iterators";
-      std::array<PartsExp, 3> inner{};
-      std::array<PartsExp, 3> expected_inner{};
-      for (int n = 0; n < 40; ++n) {
-        const ComplexExp z = iterator->step(inner, bits).joined();
-        ASSERT_LT((z - expected->step(expected_inner, bits).joined()).exponent, -50) << bits;
-        ASSERT_LT((inner[2].joined() - expected_inner[2].joined()).exponent, -50) << bits;
-      }
-    }
+// The sums of a column are largest when every digit is nearly half of the base.
+TEST(FixedPoint, DigitsInDoublesDoNotOverflow) {
+  for (const auto& [bits, digit_bits] : {std::pair(5440, 23), std::pair(8191, 22)}) {
+    BigFloat x(bits + 64), c(bits + 64);
+    mpfr_set_si_2exp(x.get(), (1 << (digit_bits - 1)) - 1, 0, MPFR_RNDN);
+    mpfr_div_ui(x.get(), x.get(), (1 << digit_bits) - 1, MPFR_RNDN);
+    mpfr_sqr(c.get(), x.get(), MPFR_RNDN);
+    mpfr_mul_si(c.get(), c.get(), -2, MPFR_RNDN);
+    mpfr_add(c.get(), c.get(), BigFloat(FloatExp(1.25, 60 - bits), 53).get(), MPFR_RNDN);
+    const Decimal part = x.to_decimal(bits / 3);
+    const int exact_bits = bits;
+    for_each_iterator(
+        {part, part, {}, c.to_decimal(bits / 3), bits}, [&](FixedPointIterator& fixed) {
+          EXPECT_NEAR((fixed.step({}, exact_bits).im * FloatExp(1, exact_bits - 60)).to_double(),
+                      1.25, 1e-14);
+        });
   }
+}
+
+/// The cache's key includes an orbit's settled bits, so no earlier run has left an orbit with
+/// these.
+int64_t unused_settled_bits() { return 64 + std::random_device()(); }
+
+void expect_to_resume(const OrbitStart& start) {
+  const int64_t settled_bits = unused_settled_bits();
+  Orbit whole(start, Orbit::Varying::c, settled_bits);
+  whole.extend({3000}, {}, {});
+  int64_t saved = 0;
+  for (const int64_t steps : {301, 2500, 3000}) {
+    Orbit part(start, Orbit::Varying::c, settled_bits);
+    part.load();
+    ASSERT_EQ(part.steps(), std::exchange(saved, steps));
+    part.extend({steps}, {}, {});
+    ASSERT_EQ(part.values().back(), whole.values()[part.values().size() - 1])
+        << start.fraction_bits << " bits, at step " << steps;
+    const Orbit::Period nearest = part.nearest_periods().back();
+    ASSERT_EQ(nearest.steps, whole.steps_for({steps, nearest.distance_exponent + 1}));
+    part.save();
+  }
+}
+
+// These orbits are chaotic, so any bit that was lost soon shows.
+TEST(Orbit, GoesOnFromTheDiskAsIfItHadNeverStopped) {
+  for (const char* formula : {"mandelbrot", "burning-ship, mandelbrot, celtic"}) {
+    const auto start = [&](int bits, int threads) {
+      return OrbitStart{{}, {},     Decimal::parse("-1.91"), {}, bits, Formula::parse(formula),
+                        0,  threads};
+    };
+    expect_to_resume(start(320, 1));
+    expect_to_resume(start(320, 2));
+    expect_to_resume(start(8192, 1));
+    for_each_instruction_set([&] { expect_to_resume(start(1000, 1)); });
+  }
+}
+
+TEST(Orbit, ShowsItsRateAndIsKeptWhenItIsCancelled) {
+  const OrbitStart start{{}, {}, Decimal::parse("-1.91"), {}, 100'000};
+  const int64_t settled_bits = unused_settled_bits();
+  Orbit orbit(start, Orbit::Varying::c, settled_bits);
+  orbit.load();
+  std::stop_source source;
+  int reports = 0;
+  int64_t steps_at_stop = 0;
+  // Reports come after every 50 ms of steps, whatever their speed.
+  const Progress progress = [&](std::string_view text, double /*done*/) {
+    EXPECT_TRUE(text.ends_with(" a second on one thread")) << text;
+    if (++reports == 10) source.request_stop();
+    steps_at_stop = orbit.steps();
+  };
+  EXPECT_THROW(orbit.extend({Orbit::max_steps}, progress, source.get_token()), Cancelled);
+  EXPECT_LE(orbit.steps(), steps_at_stop + 2);
+  Orbit resumed(start, Orbit::Varying::c, settled_bits);
+  resumed.load();
+  EXPECT_EQ(resumed.steps(), orbit.steps());
+}
+
+// A program that is killed has no chance to save, as this orbit has none when its progress throws.
+TEST(Orbit, IsKeptNowAndThenWhileItGrows) {
+  const OrbitStart start{{}, {}, Decimal::parse("-1.91"), {}, 9000};
+  const int64_t settled_bits = unused_settled_bits();
+  Orbit orbit(start, Orbit::Varying::c, settled_bits);
+  orbit.load();
+  const Progress kill_once_saved = [&](std::string_view /*text*/, double /*done*/) {
+    Orbit resumed(start, Orbit::Varying::c, settled_bits);
+    resumed.load();
+    if (resumed.steps() == 0) return;
+    resumed.extend({orbit.steps()}, {}, {});
+    EXPECT_EQ(resumed.values().back(), orbit.values().back());
+    throw std::domain_error("killed");
+  };
+  EXPECT_THROW(orbit.extend({Orbit::max_steps}, kill_once_saved, {}), std::domain_error);
 }
 
 /// Just outside the neck of the set, where the orbit takes three million steps to escape.

@@ -70,7 +70,7 @@ class ExactOrbit {
   ExactOrbit(const Formula& formula, const Decimal& re, const Decimal& im, int64_t bits)
       : formula_(formula),
         bits_(bits),
-        iterator_(make_gmp_iterator({{}, {}, re, im, bits, formula, 0, processor_threads()})),
+        iterator_(make_iterator({{}, {}, re, im, bits, formula, 0, processor_threads()}, 0x1p60)),
         values_(formula.values_per_step()) {
     values_.front() = iterator_->step(std::span(values_).subspan(1), bits_);
     z = values_.front().joined();

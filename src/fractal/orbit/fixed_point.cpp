@@ -77,10 +77,13 @@ FixedPointProgram::FixedPointProgram(const OrbitStart& start)
 
 std::unique_ptr<FixedPointIterator> make_iterator(const OrbitStart& start, double size,
                                                   const std::vector<double>& escape_norms) {
-  std::unique_ptr<FixedPointIterator> iterator;
-  if (size < narrow_iterator_limit) iterator = make_short_iterator(start);
-  if (iterator && start.threads > 1) return run_ahead(std::move(iterator), start, escape_norms);
-  if (size < narrow_iterator_limit && !iterator) iterator = make_ifma_iterator(start);
+  if (start.fraction_bits >= least_long_bits) return make_long_iterator(start);
+  if (size >= narrow_iterator_limit) return make_gmp_iterator(start);
+  std::unique_ptr<FixedPointIterator> iterator = make_short_iterator(start);
+  if (iterator && start.threads > 1 && !escape_norms.empty())
+    return run_ahead(std::move(iterator), start, escape_norms);
+  if (!iterator) iterator = make_ifma_iterator(start);
+  if (!iterator) iterator = make_doubles_iterator(start);
   return iterator ? std::move(iterator) : make_gmp_iterator(start);
 }
 

@@ -1,4 +1,5 @@
 #include <future>
+#include <utility>
 
 #include "fractal/orbit/fixed_point.h"
 
@@ -17,11 +18,31 @@ class AheadIterator final : public FixedPointIterator {
         bits_(start.fraction_bits) {}
 
   PartsExp step(std::span<PartsExp> inner, int64_t /*bits*/) override {
-    if (taken_ == ready_.size()) take_batch();
-    const PartsExp* const values = &ready_[taken_];
+    if (taken_ == ready_.values.size()) take_batch();
+    const PartsExp* const values = &ready_.values[taken_];
     taken_ += stride_;
     std::copy_n(values + 1, stride_ - 1, inner.begin());
     return *values;
+  }
+
+  // The batch is not kept, since making it again takes no longer than reading it.
+  void save(ByteWriter& write) override {
+    write(ready_.phase);
+    write(ready_.values.size() / stride_);
+    write(taken_);
+    write.bytes += ready_.start;
+  }
+
+  void load(ByteReader& read) override {
+    size_t steps = 0, taken = 0;
+    read(phase_);
+    read(steps);
+    read(taken);
+    if (steps == 0) return;
+    exact_->load(read);
+    batch_steps_ = steps;
+    take_batch();
+    taken_ = taken;
   }
 
  private:
@@ -32,13 +53,15 @@ class AheadIterator final : public FixedPointIterator {
   struct Batch {
     std::vector<PartsExp> values;
     bool escapes = false;
+    std::string start;  ///< What the exact iterator saved before these steps.
+    size_t phase = 0;   ///< Of the first.
   };
 
   void take_batch() {
     Batch batch = coming_.valid() ? coming_.get() : make_batch({});
-    std::swap(ready_, batch.values);
+    std::swap(ready_, batch);
     taken_ = 0;
-    if (batch.escapes) return;
+    if (ready_.escapes) return;
     if (batch_steps_ * stride_ < full_batch) {
       batch_steps_ *= 2;
       return;
@@ -51,6 +74,8 @@ class AheadIterator final : public FixedPointIterator {
   Batch make_batch(std::vector<PartsExp> values) {
     values.resize(batch_steps_ * stride_);
     FixedPointIterator& exact = *exact_;
+    ByteWriter start;
+    exact.save(start);
     const std::span<const double> escape_norms = escape_norms_;
     const size_t stride = stride_;
     const int64_t bits = bits_;
@@ -65,9 +90,8 @@ class AheadIterator final : public FixedPointIterator {
       phase = phase + 1 == escape_norms.size() ? 0 : phase + 1;
       escapes = std::norm(std::complex(z.re.to_double(), z.im.to_double())) > escape_norms[phase];
     }
-    phase_ = phase;
     values.resize(end);
-    return {std::move(values), escapes};
+    return {std::move(values), escapes, std::move(start.bytes), std::exchange(phase_, phase)};
   }
 
   std::unique_ptr<FixedPointIterator> exact_;
@@ -76,7 +100,7 @@ class AheadIterator final : public FixedPointIterator {
   size_t stride_;
   int64_t bits_;
   size_t batch_steps_ = 64;
-  std::vector<PartsExp> ready_;
+  Batch ready_;
   size_t taken_ = 0;
   std::future<Batch> coming_;  // Last, so that its thread ends before the rest is destroyed.
 };

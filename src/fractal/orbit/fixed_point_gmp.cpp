@@ -1,6 +1,5 @@
 #include <vector>
 
-#include "base/crew.h"
 #include "fractal/orbit/fixed_point_program.h"
 #include "numbers/big_float.h"
 
@@ -10,9 +9,6 @@ namespace {
 
 static_assert(GMP_NUMB_BITS == 64);
 
-/// A shorter product is not worth sharing among threads.
-constexpr mp_size_t least_shared_limbs = 200;
-
 class GmpArithmetic {
  public:
   struct Number {
@@ -21,11 +17,7 @@ class GmpArithmetic {
   };
 
   explicit GmpArithmetic(const OrbitStart& start)
-      : all_(limbs_for(start.fraction_bits)),
-        size_(all_),
-        product_(2 * all_),
-        cross_(2 * all_),
-        crew_(start.threads) {}
+      : all_(limbs_for(start.fraction_bits)), size_(all_), product_(2 * all_) {}
 
   /// The limbs below these keep old values, which are no larger than the error that is allowed.
   void set_bits(int64_t bits) { size_ = limbs_for(bits); }
@@ -40,6 +32,12 @@ class GmpArithmetic {
     for (mp_size_t i = 0; i < size_; ++i) number.magnitude[i] = mpz_getlimbn(whole, i);
     mpz_clear(whole);
     return number;
+  }
+
+  template <class Bytes>
+  static void transfer(Bytes& bytes, Number& number) {
+    bytes(number.magnitude);
+    bytes(number.negative);
   }
 
   void add(Number& out, const Number& a, const Number& b) const { combine(out, a, b, b.negative); }
@@ -61,11 +59,7 @@ class GmpArithmetic {
     mp_size_t zeros = 0;
     while (zeros + 1 < size && used(a)[zeros] == 0) ++zeros;
     product_[2 * size_ - 2] = 0;
-    if (crew_.threads() > 1 && size - zeros >= least_shared_limbs) {
-      multiply_in_thirds(used(a), used(b), size);
-    } else {
-      mpn_mul(&product_[zeros], used(b), size, used(a) + zeros, size - zeros);
-    }
+    mpn_mul(&product_[zeros], used(b), size, used(a) + zeros, size - zeros);
     mpn_copyi(used(out), &product_[size_ - 1], size_);
     out.negative = a.negative != b.negative;
   }
@@ -78,7 +72,8 @@ class GmpArithmetic {
     const int shift = std::countl_zero(limbs[top]);
     const uint64_t below = top > 0 ? limbs[top - 1] : 0;
     const uint64_t leading = (limbs[top] << shift) | ((below >> 1) >> (63 - shift));
-    const auto mantissa = static_cast<double>(static_cast<int64_t>(leading >> 1));
+    // The last bit stands for all that follow, so that a near tie is rounded the right way.
+    const auto mantissa = static_cast<double>(static_cast<int64_t>(leading >> 1 | 1));
     return {number.negative ? -mantissa : mantissa, 64 * (top - size_ + 1) - shift + 1};
   }
 
@@ -86,21 +81,6 @@ class GmpArithmetic {
   static mp_size_t limbs_for(int64_t bits) { return static_cast<mp_size_t>((bits + 63) / 64 + 1); }
   mp_limb_t* used(Number& number) const { return &number.magnitude[all_ - size_]; }
   const mp_limb_t* used(const Number& number) const { return &number.magnitude[all_ - size_]; }
-
-  /// Multiplies the factors' halves on three threads. The product of the two lower halves is below
-  /// the result's last place, and is left out.
-  void multiply_in_thirds(const mp_limb_t* a, const mp_limb_t* b, mp_size_t size) {
-    const mp_size_t low = (size - 1) / 2;
-    const mp_size_t high = size - low;
-    crew_.run(3, [&](int part) {
-      if (part == 2) return mpn_mul_n(&product_[2 * low], a + low, b + low, high);
-      mpn_mul(&cross_[part * size], (part == 0 ? a : b) + low, high, part == 0 ? b : a, low);
-    });
-    mpn_zero(&product_[low], low);
-    for (const mp_size_t start : {mp_size_t{0}, size}) {
-      mpn_add(&product_[low], &product_[low], size + high, &cross_[start], size);
-    }
-  }
 
   void combine(Number& out, const Number& a, const Number& b, bool b_negative) const {
     const mp_limb_t* first = used(a);
@@ -118,8 +98,7 @@ class GmpArithmetic {
 
   mp_size_t all_;
   mp_size_t size_;  // The limbs in use.
-  std::vector<mp_limb_t> product_, cross_;
-  Crew crew_;
+  std::vector<mp_limb_t> product_;
 };
 
 }  // namespace

@@ -7,8 +7,8 @@
 #include <array>
 #include <vector>
 
-#include "base/crew.h"
 #include "numbers/big_float.h"
+#include "numbers/rounded_sum.h"
 
 #define WITH_IFMA __attribute__((target("avx512f,avx512dq,avx512ifma")))
 
@@ -25,9 +25,6 @@ constexpr ptrdiff_t most_digits = 4096;
 /// Extra precision that absorbs the error from leaving out the lower half of each product.
 constexpr int guard_bits = 16;
 
-/// A thread takes at least this many products of digits, or sharing would cost more than it saves.
-constexpr ptrdiff_t least_shared_products = 100'000;
-
 ptrdiff_t digits_for(int64_t bits) {
   return ((bits + guard_bits) / (digit_bits * lanes) + 1) * lanes;
 }
@@ -38,6 +35,10 @@ class Digits {
   explicit Digits(ptrdiff_t count) : vectors_(count / lanes + 2) {}
   int64_t* data() { return reinterpret_cast<int64_t*>(&vectors_[1]); }
   const int64_t* data() const { return reinterpret_cast<const int64_t*>(&vectors_[1]); }
+  template <class Bytes>
+  void transfer(Bytes& bytes) {
+    bytes(vectors_);
+  }
 
  private:
   struct alignas(64) Vector {
@@ -69,10 +70,7 @@ class IfmaArithmetic {
   };
 
   explicit IfmaArithmetic(const OrbitStart& start)
-      : count_(digits_for(start.fraction_bits)),
-        low_(count_),
-        high_(count_),
-        crew_(start.threads) {}
+      : count_(digits_for(start.fraction_bits)), low_(count_), high_(count_) {}
 
   /// The digits beyond these keep old values, which are no larger than the error that is allowed.
   void set_bits(int64_t bits) { count_ = digits_for(bits); }
@@ -90,6 +88,12 @@ class IfmaArithmetic {
     return number;
   }
 
+  template <class Bytes>
+  static void transfer(Bytes& bytes, Number& number) {
+    bytes(number.whole);
+    number.fraction.transfer(bytes);
+  }
+
   WITH_IFMA void add(Number& out, const Number& a, const Number& b) const {
     assign(out, a.whole + b.whole, [&](ptrdiff_t i) WITH_IFMA { return at(a, i) + at(b, i); });
   }
@@ -105,19 +109,7 @@ class IfmaArithmetic {
   }
 
   WITH_IFMA void multiply(Number& out, const Number& a, const Number& b) {
-    const auto parts = static_cast<int>(
-        std::min<ptrdiff_t>(count_ * count_ / 2 / least_shared_products, crew_.threads()));
-    if (parts < 2) {
-      sum_columns(a.fraction.data(), b.fraction.data(), 0, count_);
-    } else {
-      // A column's work grows with its number, so these shares are equal.
-      const auto border = [&](int part) {
-        return lanes * std::lround(std::sqrt(1.0 * part / parts) * count_ / lanes);
-      };
-      crew_.run(parts, [&](int part) {
-        sum_columns(a.fraction.data(), b.fraction.data(), border(part), border(part + 1));
-      });
-    }
+    sum_columns(a.fraction.data(), b.fraction.data());
     const __m512i mask = _mm512_set1_epi64(digit_mask);
     assign(out, a.whole * b.whole, [&](ptrdiff_t i) WITH_IFMA {
       return (load(high_.data() + i) & mask) + (load(low_.data() + i - 1) & mask) +
@@ -137,7 +129,8 @@ class IfmaArithmetic {
     };
     ptrdiff_t first = -1;
     while (first < count_ && digit(first) == 0) ++first;
-    const double size = digit(first) + 0x1p-52 * (digit(first + 1) + 0x1p-52 * digit(first + 2));
+    const double size =
+        rounded_sum(digit(first), 0x1p-52 * digit(first + 1), 0x1p-104 * digit(first + 2));
     return {negative ? -size : size, -digit_bits * (first + 1)};
   }
 
@@ -175,10 +168,10 @@ class IfmaArithmetic {
 
   /// The upper half of a product of two fractions. Column k sums the products of digits i and j
   /// with i + j = k.
-  WITH_IFMA void sum_columns(const int64_t* a, const int64_t* b, ptrdiff_t first, ptrdiff_t last) {
+  WITH_IFMA void sum_columns(const int64_t* a, const int64_t* b) {
     ptrdiff_t length = count_;
     while (length > 0 && a[length - 1] == 0) --length;
-    for (ptrdiff_t column = first; column < last; column += lanes) {
+    for (ptrdiff_t column = 0; column < count_; column += lanes) {
       // Eight sums in flight hide the multipliers' latency.
       std::array<ColumnSums, 4> sums{};
       for (ptrdiff_t i = 0, end = std::min(column + lanes, length); i < end; i += 4) {
@@ -198,14 +191,13 @@ class IfmaArithmetic {
 
   ptrdiff_t count_;
   Digits low_, high_;
-  Crew crew_;
 };
 
 }  // namespace
 
 std::unique_ptr<FixedPointIterator> make_ifma_iterator(const OrbitStart& start) {
-  if (digits_for(start.fraction_bits) > most_digits || !__builtin_cpu_supports("avx512ifma"))
-    return nullptr;
+  const bool has_ifma = vectors_are_avx512() && __builtin_cpu_supports("avx512ifma");
+  if (digits_for(start.fraction_bits) > most_digits || !has_ifma) return nullptr;
   return std::make_unique<ProgramIterator<IfmaArithmetic>>(start);
 }
 

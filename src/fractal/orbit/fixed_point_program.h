@@ -7,6 +7,9 @@
 
 namespace mscope {
 
+/// Whether Highway has chosen AVX-512. Whatever keeps it from that keeps the orbit from it too.
+bool vectors_are_avx512();
+
 /// A formula as instructions on numbered registers, each of which holds one real number.
 struct FixedPointProgram {
   /// The registers that keep their values from step to step. The constants come next.
@@ -28,8 +31,8 @@ struct FixedPointProgram {
   std::vector<Decimal> registers;
 };
 
-/// Runs the program with an `Arithmetic`, which has a type Number, set_bits(), and a function for
-/// each kind of instruction. Only the result of `add` may be one of its own operands.
+/// Runs the program with an `Arithmetic`, which has a type Number, set_bits(), transfer(), and a
+/// function for each kind of instruction. Only the result of `add` may be one of its own operands.
 template <class Arithmetic>
 class ProgramIterator final : public FixedPointIterator {
  public:
@@ -63,12 +66,21 @@ class ProgramIterator final : public FixedPointIterator {
           break;
       }
     }
-    for (size_t i = 0; i < step.inner_values.size(); ++i) inner[i] = read(step.inner_values[i]);
-    return read({FixedPointProgram::z_re, FixedPointProgram::z_im});
+    for (size_t i = 0; i < step.inner_values.size(); ++i) inner[i] = value_of(step.inner_values[i]);
+    return value_of({FixedPointProgram::z_re, FixedPointProgram::z_im});
   }
 
+  void save(ByteWriter& write) override { transfer(write); }
+  void load(ByteReader& read) override { transfer(read); }
+
  private:
-  PartsExp read(std::array<int, 2> parts) const {
+  template <class Bytes>
+  void transfer(Bytes& bytes) {
+    for (auto& number : registers_) Arithmetic::transfer(bytes, number);
+    bytes(phase_);
+  }
+
+  PartsExp value_of(std::array<int, 2> parts) const {
     return {arithmetic_.approximate(registers_[parts[0]]),
             arithmetic_.approximate(registers_[parts[1]])};
   }

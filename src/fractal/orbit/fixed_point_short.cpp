@@ -147,7 +147,17 @@ class alignas(128) Iterator final : public FixedPointIterator {
     return {x.approximate(), y.approximate()};
   }
 
+  void save(ByteWriter& write) override { transfer(write); }
+  void load(ByteReader& read) override { transfer(read); }
+
  private:
+  template <class Bytes>
+  void transfer(Bytes& bytes) {
+    bytes(phase_);
+    bytes(x_);
+    bytes(y_);
+  }
+
   Formula formula_;
   int phase_;
   Fixed<count> x_, y_, c_re_, c_im_;

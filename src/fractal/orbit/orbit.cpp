@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <typeinfo>
 
 #include "base/cache_files.h"
 #include "base/error.h"
@@ -16,6 +17,9 @@ constexpr int64_t tiny_exponent = -900;
 constexpr int64_t least_bits = 96;
 /// From here on, the rounding of floats moves a count by more than a thousandth.
 constexpr double least_crawling_gain = 0x1p14;
+
+/// The most work that is lost when the program is killed, unless saving is slow.
+constexpr double checkpoint_ms = 3000;
 
 double norm_of(std::complex<double> z) { return z.real() * z.real() + z.imag() * z.imag(); }
 
@@ -36,6 +40,11 @@ std::vector<double> escape_norms_of(const OrbitStart& start) {
     norms.push_back(std::min(std::pow(largest_power(start), 2.0 / phase.degree), 65536.0));
   }
   return norms;
+}
+
+/// It depends on the processor, and machines may share a cache.
+std::string kind_of(const FixedPointIterator& iterator) {
+  return std::string(typeid(iterator).name()) + '\n';
 }
 
 /// Such as "12.3 million".
@@ -190,11 +199,20 @@ void Orbit::note_crawling() {
   note_crawling();
 }
 
+std::string Orbit::progress_text(double steps_a_second) const {
+  const std::string remark = iterator_->remark();
+  return fmt::format("reference orbit: {} steps, {} a second{}{}",
+                     rough_count(static_cast<double>(steps())), rough_count(steps_a_second),
+                     remark.empty() ? "" : " ", remark);
+}
+
 void Orbit::extend(OrbitGoal goal, const Progress& progress, const std::stop_token& stop) {
-  if (!iterator_ && !reaches(goal)) *this = Orbit(start_, varying_, settled_bits_);
-  const int64_t first = steps();
-  const Clock::time_point began = Clock::now();
-  double reported_ms = 0;
+  if (!iterator_ && !reaches(goal)) {
+    *this = Orbit(start_, varying_, settled_bits_);
+    uses_disk_ = true;
+  }
+  // The rate is that of the last second or so, since it changes with the bits and with the device.
+  double recent_steps = 0, recent_ms = 0, unreported_ms = 0;
   // Reading the clock takes as long as a short step.
   const int64_t batch = std::max<int64_t>((int64_t{1} << 18) / start_.fraction_bits, 1);
   while (!reaches(goal)) {
@@ -204,50 +222,69 @@ void Orbit::extend(OrbitGoal goal, const Progress& progress, const std::stop_tok
           "kept; lower the iteration limit, or centre the view on a minibrot",
           max_steps));
     }
-    throw_if_stopped(stop);
+    const bool stopped = stop.stop_requested();
+    save_after(stopped ? least_saved_ms : checkpoint_ms);
+    if (stopped) throw Cancelled();
     // Most orbits escape or repeat long before the limit, so the share that is done is unknown.
-    if (const double ms = milliseconds_since(began); progress && ms > reported_ms + 50) {
-      reported_ms = ms;
-      progress(fmt::format("reference orbit: {} steps, {} a second",
-                           rough_count(static_cast<double>(steps())),
-                           rough_count(static_cast<double>(steps() - first) * 1000 / ms)),
-               unknown_share);
+    if (progress && unreported_ms > 50) {
+      progress(progress_text(1000 * recent_steps / recent_ms), unknown_share);
+      recent_steps *= 0.9;
+      recent_ms *= 0.9;
+      unreported_ms = 0;
     }
+    const Clock::time_point began = Clock::now();
     for (int64_t i = 0; i < batch && !reaches(goal); ++i) make_step();
+    const double ms = milliseconds_since(began);
+    recent_steps += static_cast<double>(batch);
+    recent_ms += ms;
+    unreported_ms += ms;
+    unsaved_ms_ += ms;
   }
 }
 
 std::string Orbit::cache_key() const {
-  return fmt::format("{} layout 2\n{} {} {} {}\n{}\n{} {} {} {}", MANDELSCOPE_VERSION,
+  return fmt::format("{} layout 3\n{} {} {} {}\n{}\n{} {} {} {}", MANDELSCOPE_VERSION,
                      start_.z_re.text(), start_.z_im.text(), start_.c_re.text(), start_.c_im.text(),
                      formula().text(), start_.phase, start_.fraction_bits, settled_bits_,
                      varying_ == Varying::c);
 }
 
-void Orbit::save() const {
+template <class Bytes>
+void Orbit::transfer(Bytes& bytes) {
+  const auto each = [&](auto&... members) { (bytes(members), ...); };
+  each(tiny_values_, step_values_, newest_, steps_, end_, derivative_, jacobian_, inverse_jacobian_,
+       distance_exponent_, nearest_periods_, contraction_, least_contraction_, slow_steps_,
+       crawls_from_, last_expanding_step_, nearest_pass_);
+}
+
+void Orbit::save_after(double least_ms) {
+  if (uses_disk_ && unsaved_ms_ > std::max(least_ms, 30 * saving_ms_)) save();
+}
+
+void Orbit::save() {
+  if (!iterator_) return;
+  const Clock::time_point began = Clock::now();
   ByteWriter write;
   values_.save(write);
-  write(tiny_values_);
-  write(nearest_periods_);
-  write(
-      std::array<int64_t, 4>{steps_, static_cast<int64_t>(end_), distance_exponent_, crawls_from_});
+  transfer(write);
+  write.bytes += kind_of(*iterator_);
+  iterator_->save(write);
   write_cache_file("orbits", cache_key(), write.bytes);
+  unsaved_ms_ = 0;
+  saving_ms_ = milliseconds_since(began);
 }
 
 void Orbit::load() {
+  uses_disk_ = true;
   const std::optional<std::string> bytes = read_cache_file("orbits", cache_key());
   if (!bytes) return;
   ByteReader read{*bytes};
   values_.load(read);
-  read(tiny_values_);
-  read(nearest_periods_);
-  std::array<int64_t, 4> numbers{};
-  read(numbers);
-  steps_ = numbers[0];
-  end_ = static_cast<End>(numbers[1]);
-  distance_exponent_ = numbers[2];
-  crawls_from_ = numbers[3];
-  iterator_.reset();
+  transfer(read);
+  const std::string kind = kind_of(*iterator_);
+  if (!read.bytes.starts_with(kind)) return iterator_.reset();
+  read.bytes.remove_prefix(kind.size());
+  iterator_->load(read);
 }
 
 }  // namespace mscope

@@ -26,6 +26,9 @@ class Orbit {
   /// Kernels number the steps with 32 bits.
   static constexpr int64_t max_steps = 2'000'000'000;
 
+  /// An orbit that takes less time is not worth a file.
+  static constexpr double least_saved_ms = 400;
+
   enum class End {
     open,
     escaped,    ///< The last value is well outside the set.
@@ -77,9 +80,9 @@ class Orbit {
   bool crawls_within(int64_t steps) const { return crawls_from_ <= steps; }
 
   /// Keeps the orbit in the disk cache.
-  void save() const;
-  /// Takes the steps of an equal orbit from the disk cache, if it has one. They are computed again
-  /// if the orbit must later grow beyond them.
+  void save();
+  /// Takes the steps of an equal orbit from the disk cache, if it has one. From then on, extend()
+  /// saves the orbit every few seconds and when it is cancelled, so that it can be resumed.
   void load();
 
  private:
@@ -89,6 +92,13 @@ class Orbit {
   };
 
   std::string cache_key() const;
+  /// Passes each member that the steps change to a ByteWriter or a ByteReader.
+  template <class Bytes>
+  void transfer(Bytes& bytes);
+  /// Saves the orbit if the steps since it was last saved took longer than this, and far longer
+  /// than saving does.
+  void save_after(double least_ms);
+  std::string progress_text(double steps_a_second) const;
   void append(PartsExp value);
   void make_step();
   bool has_escaped() const;
@@ -100,7 +110,11 @@ class Orbit {
   bool has_folds_;
   std::vector<double>
       escape_norms_;  // For each phase, the |z|^2 at which the orbit ends before it.
-  std::unique_ptr<FixedPointIterator> iterator_;  // Null once the orbit has been loaded.
+  // Null if the orbit was loaded from a file that another kind of iterator made. The steps are
+  // computed again if it must grow.
+  std::unique_ptr<FixedPointIterator> iterator_;
+  bool uses_disk_ = false;
+  double unsaved_ms_ = 0, saving_ms_ = 0;
   OrbitValues values_;
   std::vector<TinyValue> tiny_values_;
   std::vector<PartsExp> step_values_;  // The newest z, and room for the rest of its step's values.

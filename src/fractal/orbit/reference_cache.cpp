@@ -7,6 +7,7 @@
 #include "base/system.h"
 #include "fractal/deep/typed_reference.h"
 #include "fractal/orbit/orbit.h"
+#include "fractal/orbit/orbit_device.h"
 #include "fractal/orbit/reference.h"
 #include "fractal/program/typed_job.h"
 
@@ -18,8 +19,6 @@ constexpr int64_t orbit_guard_bits = 48;
 /// The least extra precision for an orbit with a focus; a deep orbit gets an eighth of its bits
 /// instead. The user can then zoom in by 38 decades or more before a new orbit is needed.
 constexpr int64_t spare_bits = 128;
-/// An orbit that takes less time is not worth a file.
-constexpr double least_saved_ms = 400;
 
 int64_t bits_needed(const ReferenceRequest& request) {
   return std::max(reference_bits(request.view, request.size), request.least_bits);
@@ -41,9 +40,13 @@ int64_t reference_bits(const View& view, Size size) {
 
 ReferenceCache::ReferenceCache() : ReferenceCache(Storage::memory) {}
 ReferenceCache::ReferenceCache(Storage storage)
-    : uses_disk_(storage == Storage::disk && std::getenv("MANDELSCOPE_NO_ORBIT_CACHE") == nullptr) {
-}
+    : uses_disk_(storage == Storage::disk && std::getenv("MANDELSCOPE_NO_ORBIT_CACHE") == nullptr),
+      device_(std::make_shared<OrbitDevice>()) {}
 ReferenceCache::~ReferenceCache() = default;
+
+void ReferenceCache::offer_device(std::string id, OrbitDevice::Open open) {
+  device_->offer(std::move(id), std::move(open));
+}
 
 std::shared_ptr<const Reference> ReferenceCache::get(const ReferenceRequest& request,
                                                      const Progress& progress,
@@ -128,16 +131,16 @@ void ReferenceCache::start_over(const ReferenceRequest& request) {
   const Julia c = origin_.julia.value_or(Julia{origin_.re, origin_.im});
   const Formula& formula = origin_.formula;
   const int count = formula.cycle_length() + (origin_.julia ? 1 : 0);
-  // Each further thread has less to multiply and as many digits to fetch, so there is a cap.
-  const int threads = std::clamp(processor_threads() / count, 1, 8);
+  const int threads = std::max(processor_threads() / count, 1);
   const Orbit::Varying varying = origin_.julia ? Orbit::Varying::z : Orbit::Varying::c;
   for (int phase = 0; phase < formula.cycle_length(); ++phase) {
-    orbits_.emplace_back(OrbitStart{{}, {}, c.re, c.im, bits_, formula, phase, threads}, varying,
-                         64);
+    orbits_.emplace_back(OrbitStart{{}, {}, c.re, c.im, bits_, formula, phase, threads, device_},
+                         varying, 64);
   }
   if (origin_.julia) {
-    orbits_.emplace_back(OrbitStart{origin_.re, origin_.im, c.re, c.im, bits_, formula, 0, threads},
-                         varying, 3 * bits_);
+    orbits_.emplace_back(
+        OrbitStart{origin_.re, origin_.im, c.re, c.im, bits_, formula, 0, threads, device_},
+        varying, 3 * bits_);
   }
   if (may_save_) std::ranges::for_each(orbits_, &Orbit::load);
 }
@@ -163,7 +166,7 @@ void ReferenceCache::update(const ReferenceRequest& request, const Progress& pro
   // A lone orbit stays on this thread, where it does not compete with pictures for the pool.
   short_orbits.size() == 1 ? extend(0) : parallel_for(short_orbits.size(), extend);
   if (!short_orbits.empty()) unsaved_ms_ += milliseconds_since(began);
-  if (may_save_ && unsaved_ms_ > least_saved_ms) {
+  if (may_save_ && unsaved_ms_ > Orbit::least_saved_ms) {
     std::ranges::for_each(orbits_, &Orbit::save);
     unsaved_ms_ = 0;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <condition_variable>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -12,7 +13,9 @@
 
 namespace mscope {
 
+class LongStepper;
 class Orbit;
+class OrbitDevice;
 struct Reference;
 
 struct ReferenceRequest {
@@ -48,6 +51,10 @@ class ReferenceCache {
                                        const Progress& progress = {},
                                        const std::stop_token& stop = {});
 
+  /// Lets long orbits use a device, as OrbitDevice::offer() says. Any thread may call it at any
+  /// time.
+  void offer_device(std::string id, std::function<std::unique_ptr<LongStepper>()> open);
+
   /// How many orbits have been begun. Call it only while no get() is running.
   int orbits_started() const { return orbits_started_; }
 
@@ -62,6 +69,7 @@ class ReferenceCache {
               const std::stop_token& stop);
 
   const bool uses_disk_;
+  const std::shared_ptr<OrbitDevice> device_;
   std::mutex mutex_;
   std::condition_variable_any freed_;
   bool busy_ = false;  // Only the thread that set this may use the members below.
