@@ -2,6 +2,7 @@
 
 #include "app/ui/julia/julia_path_film.h"
 #include "fractal/analysis/whole_set.h"
+#include "render/limit_search.h"
 
 namespace mscope {
 
@@ -30,8 +31,7 @@ void JuliaPanel::nudge(int right, int up) {
   set_constant(next);
 }
 
-void JuliaPanel::update() {
-  map_.poll();
+void JuliaPanel::follow_drag() {
   const auto held = std::exchange(was_drawn_, false) ? map_.held_constant() : std::nullopt;
   const bool begins = !std::exchange(was_held_, held.has_value());
   if (!held || (!begins && *held == path_.back())) return;
@@ -48,7 +48,13 @@ void JuliaPanel::update() {
   set_constant(*held);
 }
 
-bool JuliaPanel::is_dragged() const { return was_held_ && milliseconds_since(last_moved_) < 150; }
+void JuliaPanel::update() {
+  follow_drag();
+  is_dragged_ = was_held_ && milliseconds_since(last_moved_) < 150;
+  // Beside a cusp the automatic limit rises thirtyfold, and the picture would stop following.
+  navigation_.passing_limit = is_dragged_ ? std::optional(LimitSearch::least_limit) : std::nullopt;
+  map_.poll();
+}
 
 bool JuliaPanel::has_path() const {
   return path_.size() > 1 && path_formula_ == navigation_.view().formula;

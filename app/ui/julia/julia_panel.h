@@ -22,7 +22,7 @@ class JuliaPanel {
   /// Moves the constant by one of the map's pixels.
   void nudge(int right, int up);
   /// Whether the constant is moving. A drag that has paused does not count.
-  bool is_dragged() const;
+  bool is_dragged() const { return is_dragged_; }
   bool is_drawing_map() const { return map_.is_drawing(); }
 
   /// Of the last drag, unless the formula has changed since.
@@ -34,6 +34,7 @@ class JuliaPanel {
   JuliaMap::Constant constant() const;
   /// Shows the whole Julia set, unless the window's view of one suits steps of the map's size.
   void enter(JuliaMap::Constant constant);
+  void follow_drag();
   void set_constant(JuliaMap::Constant constant);
 
   Navigation& navigation_;
@@ -49,6 +50,7 @@ class JuliaPanel {
   Clock::time_point path_began_;
   Clock::time_point last_moved_;
   bool was_held_ = false;
+  bool is_dragged_ = false;
   bool was_drawn_ = false;
 };
 

@@ -11,6 +11,7 @@ namespace mscope {
 Location Navigation::shown() const {
   if (preview) return preview->location;
   Location location = location_;
+  if (!location.view.iterations) location.view.iterations = passing_limit;
   if (palette_shift != 0) {
     const double offset = location.colouring.offset + palette_shift;
     location.colouring.offset = static_cast<float>(offset - std::floor(offset));

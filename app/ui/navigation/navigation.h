@@ -19,7 +19,8 @@ class Navigation {
   const Location& location() const { return location_; }
   const View& view() const { return location_.view; }
   const Colouring& colouring() const { return location_.colouring; }
-  /// What the window draws and saves: the preview, or the location with `palette_shift` applied.
+  /// What the window draws and saves: the preview, or the location with `palette_shift` and
+  /// `passing_limit` applied.
   Location shown() const;
 
   /// Immediate changes that are part of a drag or a slider's movement.
@@ -83,6 +84,9 @@ class Navigation {
   /// The turns that colour cycling has added to the palette's offset. It is kept out of the
   /// history, since it changes with every frame.
   double palette_shift = 0;
+
+  /// While it is set, it is shown in place of an automatic limit.
+  std::optional<int64_t> passing_limit;
 
   /// A frame of a film, which is shown in place of the location and is kept out of the history.
   struct Preview {
