@@ -12,26 +12,31 @@ namespace mscope {
 class Crew {
  public:
   /// `threads` includes the caller's. The others start at the first run().
-  explicit Crew(int threads) : threads_(threads) {}
+  explicit Crew(int threads) : threads_(threads), posts_(threads) {}
   Crew(const Crew&) = delete;
   Crew& operator=(const Crew&) = delete;
   ~Crew();
 
   int threads() const { return threads_; }
 
-  /// Calls work(part) for each part below `parts`, and waits for them all. It must not throw.
+  /// Calls work(part) for each of one or more parts, and waits for them all. It must not throw.
   void run(int parts, const std::function<void(int)>& work);
 
  private:
-  static constexpr int dismissed = -1;
+  enum class State { idle, offered, working, dismissed };
 
-  bool do_one_part();
-  void help();
+  /// Each helper waits on a cache line of its own, and always gets the same part, whose data may
+  /// still be in its cache.
+  struct alignas(128) Post {
+    std::atomic<State> state = State::idle;
+  };
+
+  void try_part(int part);
+  void help(int part);
 
   int threads_;
   const std::function<void(int)>* work_ = nullptr;
-  std::atomic<int> unclaimed_ = 0;
-  std::atomic<int> unfinished_ = 0;
+  std::vector<Post> posts_;  // One for each thread, though the caller's is not used.
   std::vector<std::jthread> helpers_;
 };
 

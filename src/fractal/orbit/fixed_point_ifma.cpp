@@ -55,7 +55,9 @@ struct ColumnSums {
 
   WITH_IFMA void add(int64_t digit, const int64_t* others) {
     const __m512i a = _mm512_set1_epi64(digit);
-    const __m512i b = load(others);
+    __m512i b = load(others);
+    // GCC would load it for each use, and a load that crosses two cache lines is slow.
+    __asm__("" : "+v"(b));
     low = _mm512_madd52lo_epu64(low, a, b);
     high = _mm512_madd52hi_epu64(high, a, b);
   }
