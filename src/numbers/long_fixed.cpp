@@ -120,4 +120,32 @@ void multiply_with_gmp(LongComplex& out, LongFactor a, LongFactor b, const LongC
   if (addend != nullptr) add(out, {&out}, *addend);
 }
 
+bool multiply_if_short(LongComplex& out, LongFactor a, LongFactor b, const LongComplex* addend) {
+  constexpr size_t few = 8;
+  const size_t words = out[0].size();
+  const auto is_short = [&](const LongFixed& part) {
+    // Comparing memory with itself a word further on is the fastest search for a word that differs.
+    return part[0] == 0 && std::equal(part.begin() + 1, part.end() - few, part.begin());
+  };
+  if (words <= 2 * few || !std::ranges::all_of(*a.value, is_short) ||
+      (a.value != b.value && !std::ranges::all_of(*b.value, is_short))) {
+    return false;
+  }
+  const auto top_of = [](const LongComplex& number) {
+    return LongComplex{LongFixed(number[0].end() - 2 * few, number[0].end()),
+                       LongFixed(number[1].end() - 2 * few, number[1].end())};
+  };
+  // Twice as many words hold the whole product, and a carry goes only upward.
+  LongComplex product = top_of(*a.value);
+  const LongComplex other = top_of(*b.value);
+  multiply_with_gmp(product, {&product, a.signs}, {&other, b.signs}, nullptr);
+  if (addend != nullptr) add(product, {&product}, top_of(*addend));
+  for (size_t part = 0; part < 2; ++part) {
+    if (addend != nullptr) out[part] = (*addend)[part];
+    if (addend == nullptr) std::ranges::fill(out[part], 0);
+    std::ranges::copy(product[part], out[part].end() - 2 * few);
+  }
+  return true;
+}
+
 }  // namespace mscope

@@ -61,4 +61,8 @@ void add(LongComplex& out, LongFactor a, const LongComplex& addend);
 /// which may be null.
 void multiply_with_gmp(LongComplex& out, LongFactor a, LongFactor b, const LongComplex* addend);
 
+/// The same, in linear time, if both factors have only a few leading words, as on the orbit of i.
+/// Otherwise it returns false.
+bool multiply_if_short(LongComplex& out, LongFactor a, LongFactor b, const LongComplex* addend);
+
 }  // namespace mscope

@@ -78,6 +78,22 @@ TEST(LongNumbers, TheWorstSumsAndCarriesAreExactOrDeclined) {
   }
 }
 
+TEST(LongNumbers, FactorsWithFewWordsAreMultipliedDirectly) {
+  constexpr size_t words = 40;
+  const LongComplex c = random_long(words, 1);
+  for (const size_t used : {0, 1, 8, 9}) {
+    LongComplex a = random_long(used, 2), b = random_long(used, 3), right = c, found = c;
+    set_length(a, words);
+    set_length(b, words);
+    for (const LongComplex* addend : {&c, static_cast<const LongComplex*>(nullptr)}) {
+      multiply_with_gmp(right, {&a, {-1, 1}}, {&b}, addend);
+      ASSERT_EQ(multiply_if_short(found, {&a, {-1, 1}}, {&b}, addend), used <= 8);
+      EXPECT_TRUE(used > 8 || found == right) << used;
+    }
+    EXPECT_FALSE(multiply_if_short(found, {&a}, {&c}, nullptr));
+  }
+}
+
 /// Stands in for a device, and may go wrong from one of its runs on.
 class PretendedDevice final : public LongStepper {
  public:

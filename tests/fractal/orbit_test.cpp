@@ -58,7 +58,7 @@ Orbit orbit_of(const OrbitStart& start, int64_t steps) {
 
 // Near the tip, a chaotic orbit uses up a bit at each step, so the precision falls all the way.
 TEST(Orbit, IsRightWhileItDropsBits) {
-  for (const int bits : {192, 448, 1024, 5000, 8192}) {
+  for (const int bits : {192, 448, 1024, 5000, int{least_long_bits}}) {
     const OrbitStart start{{},
                            {},
                            seeded_decimal("-1.999", bits / 3, bits),
@@ -139,7 +139,8 @@ TEST(FixedPoint, IteratorsGiveTheSameDoublesForEveryOperation) {
 
 // The sums of a column are largest when every digit is nearly half of the base.
 TEST(FixedPoint, DigitsInDoublesDoNotOverflow) {
-  for (const auto& [bits, digit_bits] : {std::pair(5440, 23), std::pair(8191, 22)}) {
+  for (const auto& [bits, digit_bits] :
+       {std::pair(5440, 23), std::pair(int{least_long_bits} - 1, 22)}) {
     BigFloat x(bits + 64), c(bits + 64);
     mpfr_set_si_2exp(x.get(), (1 << (digit_bits - 1)) - 1, 0, MPFR_RNDN);
     mpfr_div_ui(x.get(), x.get(), (1 << digit_bits) - 1, MPFR_RNDN);
@@ -187,7 +188,7 @@ TEST(Orbit, GoesOnFromTheDiskAsIfItHadNeverStopped) {
     };
     expect_to_resume(start(320, 1));
     expect_to_resume(start(320, 2));
-    expect_to_resume(start(8192, 1));
+    expect_to_resume(start(least_long_bits, 1));
     for_each_instruction_set([&] { expect_to_resume(start(1000, 1)); });
   }
 }

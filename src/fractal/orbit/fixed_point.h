@@ -47,7 +47,7 @@ std::unique_ptr<FixedPointIterator> make_gmp_iterator(const OrbitStart& start);
 
 /// From here on, transforms are the fastest way to multiply. It is the same for every processor, so
 /// that they all compute the same long orbit.
-constexpr int64_t least_long_bits = 8192;
+constexpr int64_t least_long_bits = 12'288;
 
 /// Multiplies by transforms, on threads or on the start's device. Its results are the same to the
 /// last bit wherever they are computed.

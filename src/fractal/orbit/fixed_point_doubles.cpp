@@ -29,7 +29,7 @@ constexpr ptrdiff_t lanes = hn::MaxLanes(D());
 /// Each digit of one group multiplies two groups at a time. That keeps 8 or 16 sums in flight.
 constexpr ptrdiff_t group = 4;
 constexpr ptrdiff_t block = 2 * group;
-constexpr ptrdiff_t most_digits = 384;
+constexpr ptrdiff_t most_digits = 576;
 /// Extra precision that absorbs the error from leaving out the lower half of each product.
 constexpr int guard_bits = 24;
 

@@ -28,11 +28,8 @@ class ProcessorStepper final : public LongStepper {
         LongComplex& out = results_[done++];
         const LongComplex& c = state.registers[StageProgram::c];
         const LongComplex* const addend = result == StageProgram::z ? &c : nullptr;
-        if (!b) {
-          add(out, factor(a), c);
-        } else if (!multiplier_ || !multiplier_->multiply(out, factor(a), factor(*b), addend)) {
-          multiply_with_gmp(out, factor(a), factor(*b), addend);
-        }
+        if (b) multiply(out, factor(a), factor(*b), addend);
+        if (!b) add(out, factor(a), c);
         values.push_back({approximate(out[0]), approximate(out[1])});
       }
       std::swap(state.registers[StageProgram::z], results_[done - 1]);
@@ -44,6 +41,12 @@ class ProcessorStepper final : public LongStepper {
   }
 
  private:
+  void multiply(LongComplex& out, LongFactor a, LongFactor b, const LongComplex* addend) {
+    if (multiply_if_short(out, a, b, addend)) return;
+    if (multiplier_ && multiplier_->multiply(out, a, b, addend)) return;
+    multiply_with_gmp(out, a, b, addend);
+  }
+
   void prepare(const StageProgram& program, size_t words) {
     const size_t results = program.registers - program.first_result + 1;
     if (results_.size() == results && results_.front().front().size() == words) return;
