@@ -80,7 +80,7 @@ void ColourPanel::draw_palettes() {
       const float gap = ui::em(0.1F);
       ImGui::GetWindowDrawList()->AddRect({corner.x - gap, corner.y - gap},
                                           {corner.x + size.x + gap, corner.y + size.y + gap},
-                                          theme::text, gap * 2, 0, gap);
+                                          theme::accent, gap * 2, 0, 1.5F * gap);
     }
   }
 }

@@ -99,6 +99,7 @@ void CommandPalette::draw(float top) {
   ImGui::SetNextWindowFocus();
   ui::begin_overlay("Command palette", {screen.x / 2, top + ui::em(0.5F)}, {0.5F, 0},
                     ImGuiWindowFlags_NoScrollbar);
+  ui::draw_shadow();
   ImGui::SetNextItemWidth(-FLT_MIN);
   if (!ImGui::IsAnyItemActive()) ImGui::SetKeyboardFocusHere();
   // On Tab, a field that takes completions stays active.

@@ -33,9 +33,9 @@ void draw_frame_graph(const Pane& pane) {
                        theme::amber);
     x += step;
   }
-  ui::text("computing " + time_text(pane.status().time.kernel_ms), theme::accent);
+  ui::text("kernels " + time_text(pane.status().time.kernel_ms), theme::accent);
   ImGui::SameLine(0, ui::em());
-  ui::text("to screen " + time_text(pane.status().time.handover_ms), theme::amber);
+  ui::text("hand-over " + time_text(pane.status().time.handover_ms), theme::amber);
 }
 
 /// Draws text that was aligned with spaces for a terminal, keeping its columns in our proportional

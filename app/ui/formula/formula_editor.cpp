@@ -87,7 +87,8 @@ void FormulaEditor::draw_message() {
   std::string words = formula_.remark() + ".";
   if (formula_.remark().empty()) {
     words = formula_.title() + (sets_own_start(formula_) ? ", in Fractint's language." : ".");
-    if (!formula_.is_typed()) words += " Or type any other step, such as z^3 - z + c.";
+    if (!formula_.is_typed())
+      words += " You can also type one step of your own, such as z^3 - z + c.";
   }
   if (navigation_.view().julia) words = "In a Julia set, z starts at the pixel.";
   // It has room for two lines, so that what is below it stays still while the user types.

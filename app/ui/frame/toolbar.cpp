@@ -26,6 +26,7 @@ void Toolbar::press(const std::string& chord) {
 void Toolbar::draw_submenu(const std::string& title, const std::function<void()>& draw_contents) {
   const bool is_open = ImGui::BeginMenu(title.c_str());
   if (is_open) {
+    ui::draw_shadow();
     draw_contents();
     ImGui::EndMenu();
   }
@@ -78,6 +79,7 @@ void Toolbar::draw_menu_titles() {
   }
   ImGui::SetNextWindowPos(corner);
   if (!ImGui::BeginPopup("menu")) return;
+  ui::draw_shadow();
   menu_takes_arrows_ = true;
   if (menu_by_keyboard_) ui::highlight_next_control();
   ImGui::PushID(static_cast<int>(open_menu_));
@@ -92,6 +94,7 @@ void Toolbar::draw_menu_button() {
   if (pressed || menu_by_keyboard_) ImGui::OpenPopup("menus");
   hang_from_item();
   if (ImGui::BeginPopup("menus")) {
+    ui::draw_shadow();
     if (menu_by_keyboard_) ui::highlight_next_control();
     for (const ui::CommandGroup& group : commands_.groups)
       draw_submenu(group.title, [&] { draw_items(group); });

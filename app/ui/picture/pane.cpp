@@ -57,11 +57,12 @@ void Pane::update(const Goal& request) {
   if (!stopped_ && (changed || !request_sent_ || request.moving != request_.moving)) {
     renderer_->show(request);
     request_sent_ = true;
-    // A GPU recolours within a few milliseconds, which is quicker than first drawing a frame in the
-    // old colours.
+    // A GPU recolours, or draws another Julia set, within a few milliseconds. That is quicker than
+    // first showing a frame with the old picture, which no moving or scaling brings up to date.
     const bool shared = status_.choice && status_.choice->route != Route::copy;
-    if (shared && request.colouring != request_.colouring && picture_.complete &&
-        picture_.view == request.view) {
+    const bool recolours = request.colouring != request_.colouring && picture_.view == request.view;
+    const bool morphs = request.moving && !same_fractal(request.view, request_.view);
+    if (shared && picture_.complete && (recolours || morphs)) {
       renderer_->await_picture(picture_, std::chrono::milliseconds(4));
     }
   }

@@ -61,7 +61,22 @@ bool begin_dialog(const char* title, float width_in_ems, float height_in_ems) {
       title, &open,
       ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoCollapse | ImGuiWindowFlags_NoMove);
   ImGui::PopStyleVar();
+  draw_shadow();
   return open;
+}
+
+void draw_shadow() {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const ImRect window = ImGui::GetCurrentWindow()->Rect();
+  const int reach = static_cast<int>(em(0.5F));
+  list.PushClipRectFullScreen();
+  for (int ring = 1; ring <= reach; ++ring) {
+    const float out = ring;
+    const int strength = 56 * (reach + 1 - ring) * (reach + 1 - ring) / (reach * reach);
+    list.AddRect({window.Min.x - out, window.Min.y - out}, {window.Max.x + out, window.Max.y + out},
+                 IM_COL32(0, 0, 0, strength), ImGui::GetStyle().WindowRounding + out);
+  }
+  list.PopClipRect();
 }
 
 CardColumn::CardColumn(Rect picture)

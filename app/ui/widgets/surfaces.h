@@ -25,6 +25,9 @@ void begin_overlay(const char* id, ImVec2 at, ImVec2 pivot, ImGuiWindowFlags fla
 /// Returns false once the user closes it. Always end it with ImGui::End().
 bool begin_dialog(const char* title, float width_in_ems, float height_in_ems = 0);
 
+/// Lifts the present window off what is behind it.
+void draw_shadow();
+
 /// Small messages over the picture, which stack upward from its foot.
 class CardColumn {
  public:

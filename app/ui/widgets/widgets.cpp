@@ -1,5 +1,6 @@
 #include "app/ui/widgets/widgets.h"
 
+#include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>
@@ -132,6 +133,11 @@ void tip(std::string_view words) {
   if (Clock::now() < due) {
     redraw_at(due);
     return;
+  }
+  if ((ImGui::GetCurrentWindow()->Flags & ImGuiWindowFlags_Popup) != 0) {
+    const float right = ImGui::GetWindowPos().x + ImGui::GetWindowWidth() + em(0.25F);
+    if (right + em(21) > ImGui::GetIO().DisplaySize.x) return;
+    ImGui::SetNextWindowPos({right, corner.y - em(0.5F)});
   }
   ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
   ImGui::BeginTooltip();

@@ -52,7 +52,8 @@ float draw_key(const std::string& key, ImVec2 end);
 /// Cut with an ellipsis to fit that width.
 std::string fitted(std::string text, float width);
 
-/// Explains the last item once the pointer has rested on it.
+/// Explains the last item once the pointer has rested on it. In a menu the text lies beside
+/// that, where it covers no other item.
 void tip(std::string_view text);
 
 /// The width of each of `count` equal items that share the rest of the line.
