@@ -71,7 +71,7 @@ void count_lanes(const DeviceFacts& facts, BenchDevice& device) {
   }
   const std::string_view vectors = cpu::instruction_set();
   device.compute_units = processor_threads();
-  device.float_lanes = vectors.starts_with("AVX3") ? 16 : vectors == "AVX2" ? 8 : 4;
+  device.float_lanes = vectors == "AVX2" ? 8 : vectors.starts_with("AVX") ? 16 : 4;
 }
 
 class Benchmark {
