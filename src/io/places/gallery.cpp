@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <map>
+#include <mutex>
 
 #include "embedded/gallery.h"
 #include "io/options/options.h"
@@ -10,27 +11,47 @@
 
 namespace mscope {
 
+namespace {
+
+const Fields& gallery_fields() {
+  static const Fields fields = Fields::from_toml(embedded::gallery(), "the gallery");
+  return fields;
+}
+
+std::string text_of_place(size_t number, const char* key) {
+  return gallery_fields().text(fmt::format("place.{}.{}", number, key)).value_or("");
+}
+
+/// Each is read when it is first wanted, since reading them all takes as long as a small picture.
+const NamedLocation& gallery_place(size_t number) {
+  static std::mutex mutex;
+  static std::map<size_t, NamedLocation> places;
+  const std::scoped_lock lock(mutex);
+  if (places.contains(number)) return places.at(number);
+  const std::string place = fmt::format("place.{}.", number);
+  return places[number] = {text_of_place(number, "name"),
+                           text_of_place(number, "title"),
+                           text_of_place(number, "credit"),
+                           {read_options(view_options(), gallery_fields(), place + "view."),
+                            read_own_colouring(gallery_fields(), place + "colouring.")}};
+}
+
+}  // namespace
+
 const std::vector<NamedLocation>& gallery() {
   static const std::vector<NamedLocation> places = [] {
-    const Fields fields = Fields::from_toml(embedded::gallery(), "the gallery");
-    std::vector<NamedLocation> list;
-    for (size_t i = 0, count = fields.count("place"); i < count; ++i) {
-      const std::string place = fmt::format("place.{}.", i);
-      const auto text = [&](const char* key) { return fields.text(place + key).value_or(""); };
-      list.push_back({text("name"),
-                      text("title"),
-                      text("credit"),
-                      {read_options(view_options(), fields, place + "view."),
-                       read_own_colouring(fields, place + "colouring.")}});
-    }
+    std::vector<NamedLocation> list(gallery_fields().count("place"));
+    for (size_t i = 0; i < list.size(); ++i) list[i] = gallery_place(i);
     return list;
   }();
   return places;
 }
 
 const NamedLocation* find_location(std::string_view name) {
-  const auto found = std::ranges::find(gallery(), lower_case(name), &NamedLocation::name);
-  return found == gallery().end() ? nullptr : &*found;
+  for (size_t i = 0, count = gallery_fields().count("place"); i < count; ++i) {
+    if (text_of_place(i, "name") == lower_case(name)) return &gallery_place(i);
+  }
+  return nullptr;
 }
 
 }  // namespace mscope

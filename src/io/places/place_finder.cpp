@@ -21,9 +21,7 @@ LoadedLocation PlaceFinder::find(const std::string& name, std::string_view what)
   const NamedLocation* built_in = find_location(without(gallery_prefix));
   if (built_in != nullptr && name.starts_with(gallery_prefix)) return {built_in->location, true};
   if (!bookmarks_) bookmarks_ = load_bookmarks(bookmarks_folder());
-  std::vector<std::string> names = names_of(gallery(), &NamedLocation::name);
   for (const Bookmark& bookmark : std::views::reverse(bookmarks_->bookmarks)) {
-    names.push_back(in_quotes(bookmark.name));
     if (lower_case(bookmark.name) != without(bookmark_prefix)) continue;
     if (built_in == nullptr) return {bookmark.location, true, bookmarks_->problems};
     throw InputError(
@@ -34,6 +32,9 @@ LoadedLocation PlaceFinder::find(const std::string& name, std::string_view what)
   if (std::error_code ignored; std::filesystem::exists(folder_ / name, ignored))
     return load_location(folder_ / name);
   if (formula != nullptr) return {formula->location(), true};
+  std::vector<std::string> names = names_of(gallery(), &NamedLocation::name);
+  for (const Bookmark& bookmark : std::views::reverse(bookmarks_->bookmarks))
+    names.push_back(in_quotes(bookmark.name));
   throw InputError(
       fmt::format("{} {} is not a built-in place, a bookmark or a file. The places are {}.{} {}",
                   what, in_quotes(name), fmt::join(names, ", "), suggestion(name, names),
