@@ -22,7 +22,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr size_t pixels_per_piece = 1 << 17;
+constexpr size_t pixels_per_piece = 1 << 15;
 constexpr size_t max_read_area = 100'000'000;
 
 std::string chunk(std::string_view type, std::string_view data) {
