@@ -20,7 +20,7 @@ int fail(const char* message, int status) {
 }
 
 int run_command(std::vector<std::string> arguments) {
-  const bool is_worker = !arguments.empty() && arguments.front() == worker_flag;
+  bool is_worker = !arguments.empty() && arguments.front() == worker_flag;
   if (is_worker) arguments.erase(arguments.begin());
   std::vector commands{window_command(), render_command(),  video_command(),  convert_command(),
                        places_command(), devices_command(), doctor_command(), bench_command()};
@@ -31,7 +31,8 @@ int run_command(std::vector<std::string> arguments) {
   // A debugger needs the work to stay in the process that it started.
   const bool may_supervise = !is_worker && std::getenv("MANDELSCOPE_NO_SUPERVISOR") == nullptr;
   if (may_supervise && command->uses_drivers && command->uses_drivers()) {
-    return supervise(arguments);
+    if (const std::optional<int> status = supervise(arguments)) return *status;
+    is_worker = true;
   }
   start_probe_support();
   if (is_worker) join_supervisor();

@@ -10,6 +10,15 @@
 #include <mutex>
 #include <system_error>
 
+#if __has_include(<sys/single_threaded.h>)
+#define MANDELSCOPE_FORKS
+#include <fcntl.h>
+#include <sys/single_threaded.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#endif
+
 #include "base/error.h"
 
 namespace mscope {
@@ -20,6 +29,8 @@ namespace {
 // with its length.
 constexpr int from_parent = 3;
 constexpr int to_parent = 4;
+/// A forked child has one socket for both in their place.
+std::optional<int> forked_link;
 using MessageLength = uint64_t;
 
 constexpr size_t max_log_bytes = 4000;
@@ -168,7 +179,8 @@ struct Process::Child {
   uv_loop_t loop{};
   uv_timer_t timer{};
   uv_async_t wake{};
-  uv_process_t process{};
+  uv_process_t process{};  ///< Of a forked child, only the id is set.
+  uv_signal_t child_signal{};
   uv_pipe_t input{};
   uv_write_t writing{};
   std::optional<int> write_result;
@@ -185,6 +197,9 @@ std::string ProcessEnd::describe() const {
   return status > 255 ? fmt::format("exception {:#x}", status)
                       : fmt::format("exit status {}", status);
 }
+
+Process::Process() : child_(std::make_unique<Child>()) {}
+Process::Process(Process&& other) noexcept = default;
 
 Process::Process(const ProcessPlan& plan) : child_(std::make_unique<Child>()) {
   std::array<uv_stdio_container_t, to_parent + 1> streams{};
@@ -233,10 +248,55 @@ Process::Process(const ProcessPlan& plan) : child_(std::make_unique<Child>()) {
   }
 }
 
+#ifdef MANDELSCOPE_FORKS
+
+bool Process::can_fork() { return __libc_single_threaded != 0; }
+
+std::optional<Process> Process::fork() {
+  std::array<int, 2> ends{};
+  const bool has_link = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0;
+  std::fflush(nullptr);
+  const pid_t id = has_link ? ::fork() : -1;
+  if (id < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
+  close(ends[id == 0 ? 0 : 1]);
+  if (id == 0) {
+    forked_link = ends[1];
+    return std::nullopt;
+  }
+  std::signal(SIGPIPE, SIG_IGN);
+  Process process;
+  Child& child = *process.child_;
+  child.process.pid = id;
+  uv_pipe_open(&child.input, ends[0]);
+  uv_pipe_open(&child.messages.pipe, fcntl(ends[0], F_DUPFD_CLOEXEC, 0));
+  child.messages.start();
+  const auto reap = [](uv_signal_t* handle, int) {
+    Child& self = *static_cast<Child*>(handle->data);
+    int status = 0;
+    if (self.end || waitpid(self.process.pid, &status, WNOHANG) == 0) return;
+    self.end = {WIFEXITED(status) ? WEXITSTATUS(status) : 0,
+                WIFSIGNALED(status) ? WTERMSIG(status) : 0};
+  };
+  uv_signal_init(&child.loop, &child.child_signal);
+  child.child_signal.data = &child;
+  uv_signal_start(&child.child_signal, reap, SIGCHLD);
+  reap(&child.child_signal, SIGCHLD);
+  return process;
+}
+
+#else
+
+bool Process::can_fork() { return false; }
+std::optional<Process> Process::fork() { throw std::logic_error("this system cannot fork"); }
+
+#endif
+
+void Process::abandon() { child_->end.emplace(); }
+
 // NOLINTNEXTLINE(bugprone-exception-escape): with no stop token, the wait cannot throw
 Process::~Process() {
-  if (child_->end) return;
-  uv_process_kill(&child_->process, SIGKILL);
+  if (!child_ || child_->end) return;
+  uv_kill(id(), SIGKILL);
   child_->run_until([&] { return child_->end; }, Clock::now() + std::chrono::seconds(1), {});
 }
 
@@ -292,15 +352,19 @@ void ParentLink::send(std::string_view message, std::string_view more) {
   static std::mutex sending;
   const std::scoped_lock lock(sending);
   const std::string framed = length_prefix(message.size() + more.size()).append(message);
-  transfer(uv_fs_write, to_parent, framed.data(), framed.size());
-  transfer(uv_fs_write, to_parent, more.data(), more.size());
+  const int link = forked_link.value_or(to_parent);
+  transfer(uv_fs_write, link, framed.data(), framed.size());
+  transfer(uv_fs_write, link, more.data(), more.size());
 }
+
+bool ParentLink::is_forked() { return forked_link.has_value(); }
 
 std::optional<std::string> ParentLink::receive() {
   MessageLength length = 0;
-  if (!transfer(uv_fs_read, from_parent, &length, sizeof length)) return std::nullopt;
+  const int link = forked_link.value_or(from_parent);
+  if (!transfer(uv_fs_read, link, &length, sizeof length)) return std::nullopt;
   std::string message(length, '\0');
-  if (!transfer(uv_fs_read, from_parent, message.data(), length)) return std::nullopt;
+  if (!transfer(uv_fs_read, link, message.data(), length)) return std::nullopt;
   return message;
 }
 

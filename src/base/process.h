@@ -41,6 +41,16 @@ class Process {
   /// Kills the child if it still runs. It waits at most a second, since a child that is stuck in a
   /// driver may not die.
   ~Process();
+  Process(Process&& other) noexcept;
+
+  /// Only on Linux, and only before any thread has started.
+  static bool can_fork();
+  /// Makes a linked child that shares the terminal, and goes on from this call, which returns
+  /// nothing there. Throws std::system_error.
+  static std::optional<Process> fork();
+
+  /// The destructor will neither kill the child nor wait for it.
+  void abandon();
 
   int id() const;
 
@@ -63,6 +73,8 @@ class Process {
   std::string log() const;
 
  private:
+  Process();
+
   struct Child;
   std::unique_ptr<Child> child_;
 };
@@ -74,6 +86,8 @@ struct ParentLink {
   static void send(std::string_view message, std::string_view more = {});
   /// Waits for a message. Absent once the parent has gone.
   static std::optional<std::string> receive();
+  /// Whether this process came from Process::fork().
+  static bool is_forked();
 };
 
 }  // namespace mscope

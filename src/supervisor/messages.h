@@ -17,6 +17,7 @@ enum class MessageKind : char {
   resume_state,  ///< A name, a line break, and the text to give a restarted worker.
   output,        ///< Bytes for standard output.
   finished,      ///< The exit status in decimal, or the probe's answer. Only clean-up remains.
+  leaving,  ///< The exit status in decimal. Nothing remains but for the system to end the child.
   display_lost,  ///< Nothing. The graphics driver was reset, and the worker's GL context is dead.
   probe_step,    ///< The name of the step that a trial has begun.
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstdlib>
 #include <future>
 #include <utility>
 
@@ -53,6 +54,7 @@ struct WorkerEnd {
   int signal = 0;             ///< Not 0 if the worker was ended from outside.
   DriverFault fault;          ///< Otherwise. Its device is empty if no driver had been used.
   bool display_lost = false;
+  bool has_tidied = false;  ///< It left no temporary file.
 };
 
 /// Writes the worker's output on a thread of its own, so that the next piece can arrive meanwhile.
@@ -74,12 +76,7 @@ class OutputWriter {
 };
 
 /// Runs one worker to its end. `start` gains what the next worker needs in order to resume.
-WorkerEnd run_worker(const std::vector<std::string>& arguments, WorkerStart& start,
-                     OutputWriter& output) {
-  Process worker({.program = executable_path(),
-                  .arguments = arguments,
-                  .shares_terminal = true,
-                  .linked = true});
+WorkerEnd run_worker(Process worker, WorkerStart& start, OutputWriter& output) {
   worker_id = worker.id();
   if (stop_signal != 0) return {};
   worker.send(pack(start));
@@ -108,6 +105,16 @@ WorkerEnd run_worker(const std::vector<std::string>& arguments, WorkerStart& sta
         output.write(std::move(*message));
         ++start.outputs_written;
         break;
+      case MessageKind::leaving:
+        end.status = std::stoi(std::string(contents));
+        end.has_tidied = true;
+        // A worker with no driver ends at once, and its time and memory then count as this
+        // process's.
+        if (!end.fault.use.device_id.empty()) {
+          worker.abandon();
+          return end;
+        }
+        [[fallthrough]];
       case MessageKind::finished:
         end.status = std::stoi(std::string(contents));
         deadline = std::min(deadline, Clock::now() + max_clean_up_time);
@@ -131,9 +138,20 @@ WorkerEnd run_worker(const std::vector<std::string>& arguments, WorkerStart& sta
 
 }  // namespace
 
-int supervise(std::vector<std::string> arguments) {
+std::optional<int> supervise(std::vector<std::string> arguments) {
+  // Loading the program again would add a fifth to a small picture's time.
+  const bool forks = Process::can_fork();
+  std::optional<Process> forked = forks ? Process::fork() : std::nullopt;
+  if (forks && !forked) return std::nullopt;
   arguments.insert(arguments.begin(), worker_flag);
   WorkerStart start;
+  const auto next_worker = [&] {
+    if (start.faults.empty() && !start.display_was_lost && forked) return std::move(*forked);
+    return Process({.program = executable_path(),
+                    .arguments = arguments,
+                    .shares_terminal = true,
+                    .linked = true});
+  };
   for (const int signal : stop_signals) {
     if (std::signal(signal, forward_signal) != SIG_IGN) continue;
     std::signal(signal, SIG_IGN);
@@ -142,9 +160,11 @@ int supervise(std::vector<std::string> arguments) {
   std::optional<Clock::time_point> last_reset;
   for (;;) {
     OutputWriter output;
-    const WorkerEnd end = run_worker(arguments, start, output);
+    const WorkerEnd end = run_worker(next_worker(), start, output);
     worker_id = 0;
     output.finish();
+    // The libraries' destructors would add a millisecond or two to a short job.
+    if (end.status == 0 && end.has_tidied) std::_Exit(0);
     remove_abandoned_temporary_files();
     if (end.status == 0) return 0;
     // Dying by the signal lets a shell's loop stop too.

@@ -30,7 +30,9 @@ void follow_parent() {
 }
 
 void join_supervisor() {
-  worker_start = unpack<WorkerStart>(ParentLink::receive().value_or(pack(WorkerStart{})));
+  // A forked worker is the first, so there is nothing for it to be told.
+  if (!ParentLink::is_forked())
+    worker_start = unpack<WorkerStart>(ParentLink::receive().value_or(pack(WorkerStart{})));
   for (const int signal : worker_start.ignored_signals) std::signal(signal, SIG_IGN);
   joined = true;
   follow_parent();
@@ -82,6 +84,17 @@ int outputs_already_written() { return worker_start.outputs_written; }
 void report_finished(int exit_status) {
   std::fflush(stdout);
   if (joined) send_to_parent(MessageKind::finished, std::to_string(exit_status));
+}
+
+void leave_drivers_open(int exit_status) {
+  if (!joined || std::getenv("MANDELSCOPE_CLOSE_DRIVERS") != nullptr)
+    return report_finished(exit_status);
+  remove_own_temporary_files();
+  // Whoever reads these through a pipe waits until every process has closed them.
+  std::fclose(stdout);
+  std::fclose(stderr);
+  send_to_parent(MessageKind::leaving, std::to_string(exit_status));
+  std::_Exit(exit_status);
 }
 
 }  // namespace mscope

@@ -44,4 +44,9 @@ int outputs_already_written();
 /// Says that the work is done. A driver that then crashes or hangs as it closes changes nothing.
 void report_finished(int exit_status);
 
+/// Ends a worker whose work is done, with no destructors, and spares the user the wait while the
+/// system closes its drivers. It returns where there is no supervisor, and under
+/// MANDELSCOPE_CLOSE_DRIVERS, after report_finished().
+void leave_drivers_open(int exit_status);
+
 }  // namespace mscope
