@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "app/console.h"
-#include "app/device_options.h"
 #include "app/place_batch.h"
 #include "base/error.h"
 #include "base/files.h"
@@ -23,7 +22,7 @@ struct ConvertOptions {
 /// The limit that a render of this view would choose.
 int64_t automatic_limit(const View& view, Size size) {
   ConsoleJob console;
-  StillRenderer renderer(DeviceOptions{.requested = {"cpu"}}.choices_without_display());
+  StillRenderer renderer({{native_device()}});
   const Size small{std::clamp(90 * size.width / size.height, 1, 1000), 90};
   return renderer.plan({.view = view, .size = small}, console.progress(), console.stop()).limit;
 }

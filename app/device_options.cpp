@@ -6,6 +6,8 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "io/values.h"
+#include "render/handover.h"
+#include "render/still_renderer.h"
 
 namespace mscope {
 
@@ -18,6 +20,27 @@ Option value_choice(const char* name, const char* value_name, const char* help,
                     Value& target) {
   return choice_option(name, value_name, help, words,
                        [values, &target](size_t index) { target = values[index]; });
+}
+
+std::vector<Choice> choices_for(const DeviceOptions& options, ConsoleJob& console,
+                                const std::stop_token& stop) {
+  Ranking ranking = choose_without_display(options.requested, stop);
+  std::ranges::for_each(ranking.fallbacks, console.on_fallback());
+  if (options.precision == Precision::f64) {
+    const DeviceFacts first = ranking.choices.at(0).device;
+    std::erase_if(ranking.choices, [](const Choice& choice) { return !choice.device.fp64; });
+    if (ranking.choices.empty()) {
+      throw std::runtime_error(fmt::format("--precision f64 cannot be had: {} ({}) has no doubles",
+                                           first.id, first.name));
+    }
+  }
+  return ranking.choices;
+}
+
+double driver_start_ms() {
+  constexpr const char* variable = "MANDELSCOPE_DRIVER_START_MS";
+  const char* const text = std::getenv(variable);
+  return text != nullptr ? parse_number(text, variable, 0, 1e6) : usual_driver_start_ms;
 }
 
 }  // namespace
@@ -50,18 +73,18 @@ void DeviceOptions::add_to(std::vector<Option>& options) {
                      requested.keep_display_free)});
 }
 
-std::vector<Choice> DeviceOptions::choices_without_display() const {
-  Ranking ranking = choose_without_display(requested);
-  for (const Fallback& fallback : ranking.fallbacks) print_notes({fallback_text(fallback)});
-  if (precision == Precision::f64) {
-    const DeviceFacts first = ranking.choices.at(0).device;
-    std::erase_if(ranking.choices, [](const Choice& choice) { return !choice.device.fp64; });
-    if (ranking.choices.empty()) {
-      throw std::runtime_error(fmt::format("--precision f64 cannot be had: {} ({}) has no doubles",
-                                           first.id, first.name));
-    }
-  }
-  return ranking.choices;
+std::unique_ptr<StillRenderer> DeviceOptions::renderer_without_display(ConsoleJob& console) const {
+  const DeviceChooser choose = [options = *this, &console](const std::stop_token& stop) {
+    return choices_for(options, console, stop);
+  };
+  // The ranking refuses any other route, which it must do for a short job too.
+  const bool may_wait =
+      requested.device == "auto" && requested.route.value_or(Route::copy) == Route::copy;
+  const double start_ms = may_wait ? driver_start_ms() : 0;
+  if (start_ms == 0)
+    return std::make_unique<StillRenderer>(choose(console.stop()), console.on_fallback());
+  return std::make_unique<StillRenderer>(std::make_unique<Handover>(choose, start_ms),
+                                         console.on_fallback());
 }
 
 }  // namespace mscope

@@ -6,12 +6,15 @@
 
 namespace mscope {
 
+class ConsoleJob;
+class StillRenderer;
+
 /// --device, --route, --gl-api, --precision and --keep-display-free.
 struct DeviceOptions {
   void add_to(std::vector<Option>& options);
 
-  /// For `render` and `video`: the devices to try, in order. Prints what was passed over.
-  std::vector<Choice> choices_without_display() const;
+  /// For `render` and `video`. The console, which must outlive it, is told what was passed over.
+  std::unique_ptr<StillRenderer> renderer_without_display(ConsoleJob& console) const;
 
   DeviceRequest requested;
   GlApi gl_api = GlApi::automatic;

@@ -11,6 +11,7 @@
 #include "io/formats.h"
 #include "io/json.h"
 #include "render/depth_warning.h"
+#include "render/handover.h"
 #include "supervisor/worker.h"
 
 namespace mscope {
@@ -77,7 +78,8 @@ class PictureMaker {
  public:
   explicit PictureMaker(const RenderOptions& options) : options_(options) {}
 
-  std::string make(GivenPlace place, const std::filesystem::path& output) {
+  /// `later_pictures` is as for Handover::expect().
+  std::string make(GivenPlace place, const std::filesystem::path& output, int later_pictures) {
     const Clock::time_point start = Clock::now();
     // The writers seek and rename, so a picture for standard output goes through a file.
     const PictureJob job = picture_job(
@@ -88,10 +90,10 @@ class PictureMaker {
     validate(job);
     prepare_for_shader(job.location.colouring, painter_);
     if (!renderer_) {
-      std::vector<Choice> choices = options_.device.choices_without_display();
       console_.emplace(options_.quiet);
-      renderer_.emplace(std::move(choices), console_->on_fallback());
+      renderer_ = options_.device.renderer_without_display(*console_);
     }
+    if (renderer_->handover()) renderer_->handover()->expect(later_pictures);
     const StillReport report =
         save_picture(*renderer_, job, console_->progress(), console_->stop());
     for (const auto& note : {note_on_black(report.plan, job.location.colouring),
@@ -102,10 +104,12 @@ class PictureMaker {
     }
     const double milliseconds = milliseconds_since(start);
     if (!options_.quiet) {
-      console_->say(fmt::format("wrote {}: {}x{}, limit {}, {} on {} ({}), in {}", output.string(),
-                                size.width, size.height, report.plan.limit,
-                                name_of(report.precision), report.device.id,
-                                title_of(report.device), duration_text(milliseconds / 1000)));
+      const std::string first_rows =
+          report.native_rows > 0 ? fmt::format(" after {} rows on cpu", report.native_rows) : "";
+      console_->say(fmt::format(
+          "wrote {}: {}x{}, limit {}, {} on {} ({}){}, in {}", output.string(), size.width,
+          size.height, report.plan.limit, name_of(report.precision), report.device.id,
+          title_of(report.device), first_rows, duration_text(milliseconds / 1000)));
     }
     if (output == "-") return read_file(job.output, UINT32_MAX);
     if (!options_.json) return {};
@@ -117,6 +121,7 @@ class PictureMaker {
                  {"limit", report.plan.limit},
                  {"device", report.device.id},
                  {"device_name", report.device.name},
+                 {"cpu_rows", report.device.is_native() ? size.height : report.native_rows},
                  {"precision", name_of(report.precision)},
                  {"total_ms", milliseconds}});
     return json_text(json);
@@ -126,7 +131,7 @@ class PictureMaker {
   const RenderOptions& options_;
   std::unique_ptr<ShaderPainter> painter_;
   std::optional<ConsoleJob> console_;
-  std::optional<StillRenderer> renderer_;
+  std::unique_ptr<StillRenderer> renderer_;
 };
 
 int render(const RenderOptions& options) {
@@ -137,10 +142,15 @@ int render(const RenderOptions& options) {
   PictureMaker maker(options);
   std::vector<GivenPlace> places = options.picture.resolve_all();
   for (GivenPlace& place : places) note_unused_shader(place.loaded);
-  const int status = for_each_place(
-      places, options.picture.inputs(), options.output,
-      [&](const GivenPlace& place, const auto& output) { return maker.make(place, output); });
-  report_finished(status);  // Report it now, because a driver may hang while it closes.
+  const auto make = [&](const GivenPlace& place, const auto& output) {
+    const auto later = places.begin() + (&place - places.data()) + 1;
+    const auto other = std::find_if(later, places.end(), [&](const GivenPlace& next) {
+      return next.loaded.location.view.formula != place.loaded.location.view.formula;
+    });
+    return maker.make(place, output, static_cast<int>(other - later));
+  };
+  const int status = for_each_place(places, options.picture.inputs(), options.output, make);
+  leave_drivers_open(status);
   return status;
 }
 

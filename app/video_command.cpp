@@ -186,7 +186,7 @@ int video(const VideoOptions& options) {
   job.restart &= earlier_faults().empty();
   ConsoleJob console(options.quiet);
   std::unique_ptr<ShaderPainter> painter;
-  std::optional<StillRenderer> renderer;
+  std::unique_ptr<StillRenderer> renderer;
   std::optional<FilmTimes> times;
   if (options.join) {
     if (!options.frame_option.empty())
@@ -206,7 +206,7 @@ int video(const VideoOptions& options) {
     validate(job);
     job.film.for_each_colouring(
         [&](Colouring& colouring, auto&) { prepare_for_shader(colouring, painter); });
-    renderer.emplace(options.device.choices_without_display(), console.on_fallback());
+    renderer = options.device.renderer_without_display(console);
     try {
       if (options.dry_run) print_needs(*renderer, job, console.stop());
       if (!options.dry_run) times = save_video(*renderer, job, console.progress(), console.stop());
@@ -224,7 +224,7 @@ int video(const VideoOptions& options) {
                             job.output == "-" ? "the frames" : job.output.string(),
                             duration_text(seconds), times ? profile_text(*times, seconds) : ""));
   }
-  report_finished(0);  // Report success now, because a driver may hang while it closes.
+  leave_drivers_open(0);
   return 0;
 }
 

@@ -146,8 +146,8 @@ std::vector<std::string> display_devices(Prober& prober) {
   return match.ambiguous ? std::vector<std::string>() : match.devices;
 }
 
-Ranking choose_among_drivers(const DeviceRequest& requested) {
-  Prober prober = start_prober(Retest::nothing, {});
+Ranking choose_among_drivers(const DeviceRequest& requested, const std::stop_token& stop) {
+  Prober prober = start_prober(Retest::nothing, stop);
   const Listing& listing = prober.findings().listing;
   const std::vector<std::string> spared =
       requested.keep_display_free ? display_devices(prober) : std::vector<std::string>();
@@ -237,7 +237,7 @@ std::string Machine::diagnosis() const { return diagnosis_text(*report_, rank({}
 
 std::string Machine::to_json(bool details) const { return report_json(*report_, details); }
 
-Ranking choose_without_display(const DeviceRequest& requested) {
+Ranking choose_without_display(const DeviceRequest& requested, const std::stop_token& stop) {
   if (requested.route.value_or(Route::copy) != Route::copy) {
     throw InputError(fmt::format("--route {} leads to a window, and this command opens none",
                                  name_of(*requested.route)));
@@ -249,7 +249,7 @@ Ranking choose_without_display(const DeviceRequest& requested) {
     throw std::runtime_error(fmt::format("{} ({}): {}", use.device_id, use.device_name, reason));
   }
   try {
-    return choose_among_drivers(requested);
+    return choose_among_drivers(requested, stop);
   } catch (const std::system_error& error) {
     if (requested.names_a_device()) throw;
     native.problems.push_back(probe_failure(error));

@@ -62,7 +62,7 @@ class Machine {
 /// for "cpu"). A named device is the only choice returned: if it does not exist this throws
 /// InputError, and if it does not work, std::runtime_error. Afterwards the process can use only the
 /// devices that were returned.
-Ranking choose_without_display(const DeviceRequest& requested);
+Ranking choose_without_display(const DeviceRequest& requested, const std::stop_token& stop = {});
 
 /// Notes a measured time for a whole frame, which later rankings on this machine use. Devices are
 /// compared on equal `scene` strings, so those should tell views and sizes apart.

@@ -23,6 +23,11 @@ double double_slowness(const DeviceFacts& device) {
 
 }  // namespace
 
+double step_rate(const DeviceFacts& device, Arithmetic arithmetic) {
+  return device.f32_rate / (arithmetic.doubles ? double_slowness(device) : 1) /
+         step_cost(arithmetic);
+}
+
 Arithmetic choose_arithmetic(const DeviceFacts& device, Precision precision, const View& view,
                              Size size, const Reference* reference) {
   const Arithmetic floats = arithmetic_for(view, size, false, reference);

@@ -10,6 +10,9 @@ namespace mscope {
 Arithmetic choose_arithmetic(const DeviceFacts& device, Precision precision, const View& view,
                              Size size, const Reference* reference = nullptr);
 
+/// About how many steps the device makes in a second, from its rates of multiply-adds.
+double step_rate(const DeviceFacts& device, Arithmetic arithmetic);
+
 inline Precision precision_of(Arithmetic arithmetic) {
   return arithmetic.doubles ? Precision::f64 : Precision::f32;
 }

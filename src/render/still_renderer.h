@@ -8,6 +8,8 @@
 
 namespace mscope {
 
+class Handover;
+
 /// What was settled before the first band, and holds for the whole picture.
 struct StillPlan {
   int64_t limit = 0;
@@ -20,11 +22,14 @@ struct StillReport {
   StillPlan plan;
   DeviceFacts device;
   Precision precision = Precision::automatic;
+  int native_rows = 0;  ///< Those that the native engine drew before a handover to `device`.
 };
 
 struct StillSink {
   std::function<void(const StillPlan&)> begin;  ///< May be empty.
-  std::function<void(const Band&)> band;        ///< Called from the top down.
+  /// Called from the top down. A band stays valid until the next call returns, so that it can be
+  /// written while the next is drawn.
+  std::function<void(const Band&)> band;
   /// May be empty. Before each band, it says how many rows from that one on are not needed.
   std::function<int(int first_row)> rows_to_skip;
 };
@@ -37,6 +42,11 @@ class StillRenderer final : private PlannerOutput {
   /// choice's failure is thrown.
   explicit StillRenderer(std::vector<Choice> choices,
                          std::function<void(const Fallback&)> on_fallback = {});
+  /// Begins each picture on the native engine, and goes on with the chosen devices from the row
+  /// that the Handover gives.
+  StillRenderer(std::unique_ptr<Handover> handover,
+                std::function<void(const Fallback&)> on_fallback);
+  ~StillRenderer() override;
 
   /// Throws Cancelled after a stop.
   StillReport render(const Goal& goal, const StillSink& sink, const Progress& progress = {},
@@ -48,6 +58,13 @@ class StillRenderer final : private PlannerOutput {
   /// The whole picture's channels. The goal must want them.
   EscapeData escape_data(const Goal& goal, const std::stop_token& stop = {});
 
+  /// Null if the renderer was given its devices, or keeps one engine.
+  Handover* handover() { return keeps_engine_ ? nullptr : handover_.get(); }
+  /// As Handover::iteration_ms(), with the limit that the picture would have. It needs handover().
+  double native_ms(const Goal& goal, const Progress& progress, const std::stop_token& stop);
+  /// Draws all further pictures on the chosen devices, or else all on the native engine.
+  void keep_one_engine(bool chosen_devices);
+
   int orbits_started() const { return references_.orbits_started(); }
 
   /// Within a sink. For a goal that wants no pixels, its picture is the band's rows.
@@ -58,7 +75,11 @@ class StillRenderer final : private PlannerOutput {
   std::function<void()> before_closing;
 
  private:
+  void aim(const Goal& goal, const Progress& progress, const std::stop_token& stop);
   void run_until(Planner::State state);
+  /// Returns whether it was the step that prepares.
+  bool step();
+  void hand_over();
 
   Engine& open(const Choice& choice) override;
   void close() override;
@@ -68,15 +89,24 @@ class StillRenderer final : private PlannerOutput {
 
   std::function<void(const Fallback&)> on_fallback_;
   std::set<std::string> reported_devices_;
+  std::unique_ptr<Handover> handover_;
+  bool keeps_engine_ = false;
   ReferenceCache references_{ReferenceCache::Storage::disk};
   std::unique_ptr<Engine> engine_;
   Planner planner_;
-  EscapeData data_;
-  std::vector<uint32_t> pixels_;
-  std::vector<Light> light_;
+
+  /// What a band points to. The next band is made in the other.
+  struct BandMemory {
+    EscapeData data;
+    std::vector<uint32_t> pixels;
+    std::vector<Light> light;
+  } band_, last_band_;
 
   // Those of the render() in progress.
   const StillSink* sink_ = nullptr;
+  std::optional<int> handover_row_;  // Present while the native engine may yet hand over.
+  int64_t weighed_limit_ = 0;
+  int native_rows_ = 0;
   Progress progress_;
   std::stop_token stop_;
 };

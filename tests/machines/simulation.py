@@ -50,6 +50,9 @@ class Simulation:
             "LIBGL_ALWAYS_SOFTWARE": "1",
             "LD_PRELOAD": str(build_folder.resolve() / "libsimulated_system.so"),
             "SIMULATED_ROOT": str(folder),
+            # A small picture then goes to a GPU too, and the drivers get to report what was leaked.
+            "MANDELSCOPE_DRIVER_START_MS": "0",
+            "MANDELSCOPE_CLOSE_DRIVERS": "1",
         } | description.get("environment", {})
         # The force_gl_ variables are Mesa's own, which has none for the version.
         for key, text in description.get("display", {}).items():

@@ -80,13 +80,18 @@ class CpuEngine final : public Engine {
     data.resize({divide_up(rect.width, step), divide_up(rect.height, step)},
                 memory_of(layer).traces);
     const size_t width = data.size.width;
-    const auto gather = [&](const auto* from, auto& to) {
-      for (size_t row = 0; row < static_cast<size_t>(data.size.height); ++row) {
-        const size_t first = (rect.y + row * step) * size_.width + rect.x;
-        for (size_t x = 0; x < width; ++x) to[row * width + x] = from[first + x * step];
-      }
-    };
-    for_each_channel(gather, frame(layer), data);
+    const size_t height = data.size.height;
+    const size_t rows = divide_up<size_t>(1 << 15, std::max<size_t>(width, 1));
+    const cpu::Frame source = frame(layer);
+    parallel_for(divide_up(height, rows), [&](size_t item) {
+      const auto gather = [&](const auto* from, auto& to) {
+        for (size_t row = item * rows; row < std::min((item + 1) * rows, height); ++row) {
+          const size_t first = (rect.y + row * step) * size_.width + rect.x;
+          for (size_t x = 0; x < width; ++x) to[row * width + x] = from[first + x * step];
+        }
+      };
+      for_each_channel(gather, source, data);
+    });
   }
 
   void write(int x, int y, const EscapeData& data, Layer layer) override {

@@ -1,6 +1,7 @@
 #include "engine/typed/interpreter.h"
 
 #include <numeric>
+#include <utility>
 
 #include "engine/cpu/denormals.h"
 #include "engine/cpu/work.h"

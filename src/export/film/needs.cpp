@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/system.h"
+#include "export/film/film_engine.h"
 #include "export/film/film_frames.h"
 
 namespace mscope {
@@ -131,6 +132,7 @@ double estimate_seconds(StillRenderer& renderer, const VideoJob& job, const std:
   const KeyframePlan::Totals totals = KeyframePlan(job, timeline).totals();
   const auto [first, end] = frames_of(job, timeline);
   const auto area = static_cast<double>(job.format.size.area());
+  choose_engine(renderer, job, {}, stop);
   constexpr int trials = 5;
   double seconds = 0;
   for (int i = 0; i < trials; ++i) {

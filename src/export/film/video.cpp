@@ -5,9 +5,11 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "export/film/ffmpeg.h"
+#include "export/film/film_engine.h"
 #include "export/film/film_frames.h"
 #include "export/film/needs.h"
 #include "export/film/video_parts.h"
+#include "render/handover.h"
 #include "supervisor/worker.h"
 
 namespace mscope {
@@ -34,6 +36,7 @@ FilmTimes stream_video(StillRenderer& renderer, const VideoJob& job, const Progr
   const int next = first + outputs_already_written();
   std::vector<int> wanted;
   append_frames(wanted, next, end - next);
+  choose_engine(renderer, job, progress, stop);
   FilmFrames frames(renderer, job, stop);
   frames.fit_colours(wanted, progress);
   const auto write = [&job, start = first](int frame, std::string_view bytes) {
@@ -114,6 +117,8 @@ FilmTimes make_parts(StillRenderer& renderer, const VideoJob& job, const VideoPa
     if (std::filesystem::exists(parts.path(part))) continue;
     append_frames(wanted, parts.first_frame(part), parts.frames_in(part));
   }
+  if (renderer.handover()) renderer.handover()->assume_threads(parts.first_threads());
+  choose_engine(renderer, job, progress, stop);
   FilmFrames frames(renderer, job, stop);
   frames.fit_colours(wanted, progress);
   std::optional<PartWriter> writer;

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "base/files.h"
+#include "base/system.h"
 #include "export/film/ffmpeg.h"
 #include "io/options/options.h"
 
@@ -16,6 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* job_name = "job.toml";
+constexpr const char* threads_name = "threads";
 
 /// A part lasts two seconds. In a fast zoom it is cut to about 16 keyframes, so that an
 /// interruption loses little work.
@@ -93,6 +95,19 @@ fs::path VideoParts::path(int part) const {
   return folder_ / fmt::format("part-{:06}{}", part + 1, extension_of(output_));
 }
 
+int VideoParts::first_threads() const {
+  const fs::path path = folder_ / threads_name;
+  const PendingFile own(path);
+  std::ofstream(own.path()) << processor_threads() << '\n';
+  // Of shards that start together, only one can make the link. Some file systems have no links.
+  std::error_code error;
+  fs::create_hard_link(own.path(), path, error);
+  if (error) fs::copy_file(own.path(), path, error);
+  int threads = 0;
+  std::ifstream(path) >> threads;
+  return threads > 0 ? threads : processor_threads();
+}
+
 void VideoParts::require_all() const {
   std::vector<int> missing;
   for (int part = 0; part < count(); ++part) {
@@ -158,6 +173,7 @@ void VideoParts::remove() const {
       fs::remove(entry.path(), ignored);
     }
   }
+  fs::remove(folder_ / threads_name, ignored);
   fs::remove(folder_ / job_name, ignored);
   if (fs::is_directory(folder_, ignored)) fs::remove(folder_, ignored);
 }

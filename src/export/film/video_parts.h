@@ -28,6 +28,9 @@ class VideoParts {
   int frames_in(int part) const { return first_frame(part + 1) - first_frame(part); }
   std::filesystem::path path(int part) const;
 
+  /// The threads of the first run that asked. Every run chooses its engine as if it had that many.
+  int first_threads() const;
+
   /// Writes the output, then removes the folder.
   void join(const Progress& progress, const std::stop_token& stop) const;
 

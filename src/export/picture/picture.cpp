@@ -1,6 +1,7 @@
 #include "export/picture/picture.h"
 
 #include <cmath>
+#include <future>
 
 #include "base/error.h"
 #include "base/files.h"
@@ -44,15 +45,25 @@ StillReport save_picture(StillRenderer& renderer, const PictureJob& job, const P
       kind.write_picture(job.output, job.format, location_to_text(job.location, job.format));
   SavedBands saved(job.output, request);
   Clock::time_point band_start;
+  // A band is written while the next is drawn.
+  std::future<void> writing;
+  const auto finish_writing = [&] {
+    if (writing.valid()) writing.get();
+  };
   const auto write_and_save = [&](const Band& band) {
     const bool is_last = band.first_row + band.rows == request.size.height;
     if (!is_last && milliseconds_since(band_start) >= job.save_band_after_ms) saved.save(band);
-    writer->add_rows(band);
+    finish_writing();
+    if (is_last) return writer->add_rows(band);
+    writing = std::async(std::launch::async, [&writer, band] { writer->add_rows(band); });
   };
   const auto replay = [&](int first_row) {
     throw_if_stopped(stop);
     band_start = Clock::now();
-    return saved.replay(first_row, [&](const Band& band) { writer->add_rows(band); });
+    return saved.replay(first_row, [&](const Band& band) {
+      finish_writing();
+      writer->add_rows(band);
+    });
   };
   const auto begin = [&](const StillPlan& plan) { writer->set_limit(plan.limit); };
   StillReport report = renderer.render(request, {begin, write_and_save, replay}, progress, stop);
