@@ -8,13 +8,15 @@
 namespace mscope {
 namespace {
 
-/// The kernels are the same for every type of device, so one entry of each driver will do.
+/// The kernels are the same for every type of device, so one entry of each driver will do. A real
+/// GPU also gets its usual work-groups.
 std::vector<std::unique_ptr<LongStepper>> device_steppers(size_t most_group_size) {
   std::vector<std::unique_ptr<LongStepper>> steppers;
   std::string last_id;
   for (const DeviceFacts& device : opencl_devices()) {
-    if (std::exchange(last_id, device.id) != device.id)
-      steppers.push_back(make_orbit_stepper(device, most_group_size));
+    if (std::exchange(last_id, device.id) == device.id) continue;
+    steppers.push_back(make_orbit_stepper(device, most_group_size));
+    if (device.type == DeviceType::gpu) steppers.push_back(make_orbit_stepper(device));
   }
   return steppers;
 }

@@ -78,7 +78,10 @@ class GmpArithmetic {
   }
 
  private:
-  static mp_size_t limbs_for(int64_t bits) { return static_cast<mp_size_t>((bits + 63) / 64 + 1); }
+  /// With 16 bits to spare, the orbit rounds to the same doubles as that of the other iterators.
+  static mp_size_t limbs_for(int64_t bits) {
+    return static_cast<mp_size_t>((bits + 16 + 63) / 64 + 1);
+  }
   mp_limb_t* used(Number& number) const { return &number.magnitude[all_ - size_]; }
   const mp_limb_t* used(const Number& number) const { return &number.magnitude[all_ - size_]; }
 
