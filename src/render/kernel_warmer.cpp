@@ -14,6 +14,14 @@ constexpr std::chrono::milliseconds quick_answer(30);
 
 std::atomic<int> warmers_at_work = 0;
 
+/// Counts a warmer for as long as it lives.
+struct WarmerAtWork {
+  WarmerAtWork() { ++warmers_at_work; }
+  WarmerAtWork(const WarmerAtWork&) = delete;
+  WarmerAtWork& operator=(const WarmerAtWork&) = delete;
+  ~WarmerAtWork() { --warmers_at_work; }
+};
+
 }  // namespace
 
 bool KernelWarmer::any_at_work() { return warmers_at_work > 0; }
@@ -38,9 +46,7 @@ bool KernelWarmer::ask_for(const Job& job) {
 void KernelWarmer::start(Job job) {
   job.limit = 1;
   work_ = std::async(std::launch::async, [this, job = std::move(job)] {
-    ++warmers_at_work;
-    const std::unique_ptr<std::atomic<int>, void (*)(std::atomic<int>*)> guard(
-        &warmers_at_work, [](std::atomic<int>* count) { --*count; });
+    const WarmerAtWork counted;
     engine_.compute(job, {{0, 0, 1, 1}}, Layer::sample, {});
     engine_.take_kernel_time();
   });

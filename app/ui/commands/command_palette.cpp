@@ -19,10 +19,15 @@ void CommandPalette::open(const std::vector<ui::CommandGroup>& others) {
     }
   }
   open_ = true;
-  ImGui::ClearActiveID();  // An active field would keep its old text.
   query_.clear();
   search();
   ui::await_text_field();
+}
+
+void CommandPalette::close() {
+  open_ = false;
+  // The field would otherwise take the next key, and keep its text for the next opening.
+  ImGui::ClearActiveID();
 }
 
 void CommandPalette::search() {

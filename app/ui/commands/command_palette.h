@@ -12,8 +12,6 @@ class CommandPalette {
   /// `others` is what it offers besides the table of commands.
   void open(const std::vector<ui::CommandGroup>& others);
   bool is_open() const { return open_; }
-  /// Returns whether it was open.
-  bool close() { return std::exchange(open_, false); }
 
   /// Acts on the keys that choose an entry or close it. The field takes the rest by itself.
   void press(const std::string& chord);
@@ -30,6 +28,7 @@ class CommandPalette {
     std::string group;
   };
 
+  void close();
   void search();
   void run_chosen();
   /// Returns whether it was clicked.

@@ -42,6 +42,8 @@ void Toolbar::draw_item(const ui::Command& command) {
 }
 
 void Toolbar::draw_items(const ui::CommandGroup& group) {
+  // This keeps each key clear of the longest name.
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ui::em(), ImGui::GetStyle().ItemSpacing.y});
   for (auto first = group.commands.begin(); first != group.commands.end();) {
     if (first->family.empty()) {
       draw_item(*first++);
@@ -55,6 +57,7 @@ void Toolbar::draw_items(const ui::CommandGroup& group) {
     });
     first = end;
   }
+  ImGui::PopStyleVar();
 }
 
 void Toolbar::draw_menu_titles() {

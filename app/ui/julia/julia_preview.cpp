@@ -40,7 +40,7 @@ void JuliaPreview::enter(const View& julia) {
   Colouring colouring = navigation_.colouring();
   colouring.refit();
   navigation_.adjust(colouring);
-  navigation_.adjust(julia);
+  navigation_.adjust(widened_for(julia, panes_.pane_size()));
   close();
 }
 

@@ -16,7 +16,8 @@ class JuliaPreview {
   void toggle();
   /// Goes into the previewed set. Returns false when there is no preview.
   bool open();
-  /// Goes to a view of a Julia set, as part of the next undo step, and remembers the way back.
+  /// Goes to a view of a whole Julia set, as part of the next undo step, and remembers the way
+  /// back.
   void enter(const View& julia);
   /// Returns whether the preview was shown.
   bool close();

@@ -60,6 +60,12 @@ View turned(View view, double degrees) {
   return view;
 }
 
+View widened_for(View whole, Size size) {
+  const double widening = (whole.julia ? 1.35 : 1.1) * size.height / std::max(size.width, 1);
+  if (widening > 1) whole.radius = Decimal::from(whole.radius.approximate() * widening, 3);
+  return whole;
+}
+
 View boxed(const View& view, Size size, Point corner, Point opposite) {
   const double share = std::max(std::abs(opposite.x - corner.x) / size.width,
                                 std::abs(opposite.y - corner.y) / size.height);

@@ -13,6 +13,9 @@ View between(const View& from, const View& to, double t);
 /// The view with its picture turned anticlockwise about the middle.
 View turned(View view, double degrees);
 
+/// A view of a whole set suits a wide picture. This shows all of it in a narrow one too.
+View widened_for(View whole, Size size);
+
 /// The view that shows what lies in a box of the picture.
 View boxed(const View& view, Size size, Point corner, Point opposite);
 

@@ -72,13 +72,8 @@ void Navigation::set_limit(std::optional<int64_t> limit) {
 }
 
 void Navigation::go_home(Size size) {
-  // A first view suits a picture that is wider than it is high.
-  const auto fitted = [widening = 1.1 * size.height / std::max(size.width, 1)](View first) {
-    if (widening > 1) first.radius = Decimal::from(first.radius.approximate() * widening, 3);
-    return first;
-  };
-  const View whole = fitted(first_view(view().formula, view().julia));
-  go_to(view() == whole ? fitted(first_view(whole.formula)) : whole);
+  const View whole = widened_for(first_view(view().formula, view().julia), size);
+  go_to(view() == whole ? widened_for(first_view(whole.formula), size) : whole);
 }
 
 void Navigation::commit() {
