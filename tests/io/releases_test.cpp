@@ -88,7 +88,7 @@ TEST_F(Releases, SettingsOpenWhole) {
     EXPECT_EQ(loaded.problem, std::nullopt);
     EXPECT_EQ(loaded.settings.location, location) << name;
     EXPECT_EQ(loaded.settings.preferences.window, (Size{900, 700}));
-    EXPECT_EQ(loaded.settings.preferences.tab, "Devices") << name;
+    EXPECT_EQ(loaded.settings.preferences.tab, name[2] == '1' ? "Location" : "Devices");
     save_settings(folder_ / name, loaded.settings, loaded.settings);
     EXPECT_EQ(load_settings(folder_ / name).settings, loaded.settings);
   }
