@@ -131,8 +131,8 @@ def test_07_moves_to_a_faster_device_once_the_panel_has_timed_it(simulate, open_
     del description["drivers"][1]
     window = open_window(simulate(description), "--size=480x720")
     window.done(lambda status: status["route"] == "gl-sharing")
-    window.keys("Tab")
-    window.click("toolbar/Compare")
+    window.done(lambda status: not status["probing"])
+    window.keys("t")
     window.wait(lambda status: any("times as fast" in notice for notice in status["notices"]))
     assert window.done(lambda status: status["route"] == "copy")["device"] == "cpu"
 
