@@ -123,7 +123,10 @@ def test_07_takes_the_faster_gpu_after_timing_both_once(simulate):
     machine.simulation.clear_reports()
     assert all("a test frame took" in machine.device(name)["reason"] for name in ("UHD", "GTX"))
     assert machine.simulation.reports("loaded") == []
-    assert drawn_by(machine.window("--device=uhd")) == ("Intel(R) UHD Graphics 630", "gl-sharing")
+    # Both of its routes were timed, and here they are equally fast, so either may have won.
+    status = machine.window("--device=uhd")
+    assert status["device_name"] == "Intel(R) UHD Graphics 630"
+    assert status["route"] == "gl-sharing" or "times as fast as gl-sharing" in status["explanation"]
 
 
 def test_07_moves_to_a_faster_device_once_the_panel_has_timed_it(simulate, open_window):
