@@ -6,6 +6,6 @@ mandelscope_embed(ms_io formula_library ${CMAKE_CURRENT_SOURCE_DIR}/places/formu
 # The table's short names must not reach the other files of a batch, and toml++ is slow to compile.
 set_source_files_properties(options/table.cpp toml.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(NOT MSVC)
-  # For the vectorised row filter.
-  set_source_files_properties(pictures/png_file.cpp PROPERTIES COMPILE_OPTIONS -O3)
+  # For the vectorised row filter, and the unrolled loops of the compressor.
+  set_source_files_properties(pictures/png_file.cpp pictures/quick_deflate.cpp PROPERTIES COMPILE_OPTIONS -O3)
 endif()

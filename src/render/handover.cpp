@@ -26,7 +26,7 @@ constexpr double filled_share_of_wait = 0.8;
 // The nanoseconds of one thread with AVX-512.
 constexpr double typical_deep_pixel_ns = 200;
 constexpr double colouring_ns = 4;
-constexpr double compressing_ns = 40;
+constexpr double compressing_ns = 10;
 /// The multiply-adds of doubles that it makes in a second.
 constexpr double thread_fma_rate = 24e9;
 

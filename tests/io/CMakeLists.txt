@@ -1,4 +1,4 @@
-mandelscope_test(io ms::io OpenEXR::OpenEXR PNG::PNG glm::glm nlohmann_json::nlohmann_json)
+mandelscope_test(io ms::io OpenEXR::OpenEXR PNG::PNG ZLIB::ZLIB glm::glm nlohmann_json::nlohmann_json)
 target_compile_definitions(io_test PRIVATE RELEASES_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/releases")
 
 # Coverage-guided fuzzing, with Clang; fuzz_target.cpp has the commands.

@@ -14,7 +14,7 @@ namespace mscope {
 namespace {
 
 /// The rate at which one core filters and deflates a PNG, for estimates.
-constexpr double compressed_pixels_per_second = 25e6;
+constexpr double compressed_pixels_per_second = 100e6;
 
 Goal request_for(const PictureJob& job) {
   return {job.location.view, job.location.colouring, job.format.size, job.format.supersample,

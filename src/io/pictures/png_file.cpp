@@ -14,6 +14,7 @@
 #include "base/files.h"
 #include "base/parallel.h"
 #include "io/pictures/picture_files.h"
+#include "io/pictures/quick_deflate.h"
 #include "io/values.h"
 
 namespace mscope {
@@ -79,23 +80,6 @@ std::vector<uint8_t> filtered(std::span<const uint8_t> rows, const uint8_t* firs
   return bytes;
 }
 
-/// Deflate blocks that end on a byte and leave the stream open.
-std::string deflated(std::vector<uint8_t>& bytes) {
-  z_stream stream{};
-  if (deflateInit2(&stream, 1, Z_DEFLATED, -15, 8, Z_RLE) != Z_OK) throw std::bad_alloc();
-  const std::unique_ptr<z_stream, int (*)(z_stream*)> owner(&stream, &deflateEnd);
-  std::string packed(deflateBound(&stream, bytes.size()) + 16, '\0');
-  stream.next_in = bytes.data();
-  stream.avail_in = static_cast<uInt>(bytes.size());
-  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
-  stream.avail_out = static_cast<uInt>(packed.size());
-  if (deflate(&stream, Z_SYNC_FLUSH) != Z_OK || stream.avail_out == 0) {
-    throw std::logic_error("deflate overran its own bound");
-  }
-  packed.resize(stream.total_out);
-  return packed;
-}
-
 class PngWriter final : public RgbWriter {
  public:
   PngWriter(const std::filesystem::path& path, const PictureFormat& format,
@@ -142,8 +126,8 @@ class PngWriter final : public RgbWriter {
     std::vector<Piece> pieces(divide_up(pixels.size(), step));
     parallel_for(pieces.size(), [&](size_t i) {
       const auto rows = pixels.subspan(i * step, std::min(step, pixels.size() - i * step));
-      auto bytes = filter_(rows, i == 0 ? row_above_.data() : rows.data() - stride, width_);
-      pieces[i] = {chunk("IDAT", deflated(bytes)), adler32_z(1, bytes.data(), bytes.size()),
+      const auto bytes = filter_(rows, i == 0 ? row_above_.data() : rows.data() - stride, width_);
+      pieces[i] = {chunk("IDAT", quick_deflate(bytes)), adler32_z(1, bytes.data(), bytes.size()),
                    bytes.size()};
     });
     for (const Piece& piece : pieces) {
