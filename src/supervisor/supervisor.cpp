@@ -172,7 +172,7 @@ std::optional<int> supervise(std::vector<std::string> arguments) {
       std::signal(signal, SIG_DFL);
       std::raise(signal);
     }
-    if (end.status) return *end.status;
+    if (end.status) return end.status;
 
     const DriverUse& use = end.fault.use;
     start.display_was_lost = end.display_lost;

@@ -100,7 +100,8 @@ class BlockMeter final : public WorkMeter {
 
   /// Returns the block's sum so far.
   int64_t share() {
-    if (static_cast<double>(total_ += sum_ - shared_) > most_) throw TooHeavy();
+    const int64_t total = total_ += sum_ - shared_;
+    if (static_cast<double>(total) > most_) throw TooHeavy();
     return shared_ = sum_;
   }
 

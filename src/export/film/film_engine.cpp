@@ -29,7 +29,7 @@ void choose_engine(StillRenderer& renderer, VideoJob job, const Progress& progre
   KeyframePlan plan(job, timeline);
   const KeyframePlan::Totals totals = plan.totals();
   const auto sample = [&](int number) {
-    const int frame = (2 * number + 1) * int64_t{timeline.frames()} / (2 * sampled_keyframes);
+    const int frame = static_cast<int>((number + 0.5) / sampled_keyframes * timeline.frames());
     return plan.goal_of(plan.shots_of(frame).front().outer);
   };
   double milliseconds = handover->shared_ms(
