@@ -28,7 +28,7 @@ endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 21)
 
 # From the bottom up: a library may link only to those before it.
-foreach(library base numbers fractal colour device supervisor engine io present render probe export bench)
+foreach(library base numbers fractal colour device supervisor engine io present render probe export explore bench)
   add_subdirectory(src/${library})
 endforeach()
 add_subdirectory(app)

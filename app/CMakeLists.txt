@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(mandelscope ${sources})
-target_link_libraries(mandelscope PRIVATE ms::bench ms::export CLI11::CLI11)
+target_link_libraries(mandelscope PRIVATE ms::bench ms::explore ms::export CLI11::CLI11)
 
 # The program prints its own manual page, which is not possible when it is built for another system.
 if(NOT WIN32 AND NOT CMAKE_CROSSCOMPILING)

@@ -8,9 +8,9 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "bench/benchmark.h"
-#include "colour/looks.h"
 #include "fractal/analysis/whole_set.h"
 #include "io/places/formula_library.h"
+#include "io/store/own_looks.h"
 
 namespace mscope {
 
@@ -79,9 +79,12 @@ void add_plan_options(BenchPlan& plan, std::vector<Option>& options) {
                      true, [] { return names_of(standard_scenes(), &BenchScene::name); }});
   options.push_back({"--size", "WxH", "The picture's size (default: 960x540)",
                      [&plan](const std::string& text) { plan.size = parse_size(text); }});
-  options.push_back(
-      {"--look", "NAME", "Time frames in this look, with all that it needs of each orbit",
-       [&plan](const std::string& name) { plan.colouring = find_look(name).colouring; }});
+  options.push_back({"--look", "NAME",
+                     "Time frames in this look, with all that it needs of each orbit",
+                     [&plan](const std::string& name) {
+                       plan.colouring = colouring_of_look(name, "--look");
+                       plan.colouring.shader.reset();
+                     }});
   options.push_back(switch_option("--distance", "Compute analytic distance, whatever the look",
                                   plan.extra_traces.distance));
   options.push_back(switch_option(

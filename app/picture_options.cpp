@@ -4,11 +4,13 @@
 #include <fmt/ranges.h>
 
 #include "app/input_files.h"
+#include "explore/surprise.h"
 #include "fractal/analysis/whole_set.h"
 #include "io/places/formula_library.h"
 #include "io/places/gallery.h"
 #include "io/places/place_finder.h"
 #include "io/places/shader_text.h"
+#include "io/store/own_looks.h"
 #include "render/still_renderer.h"
 
 namespace mscope {
@@ -81,6 +83,12 @@ void PictureOptions::add_to(std::vector<Option>& options) {
          inputs_.push_back(text);
        },
        false, [] { return names_of(gallery(), &NamedLocation::name); }});
+  options.push_back(
+      {"--surprise", "SEED",
+       "Searches for a new place, and colours it. A whole number always gives the same one",
+       [this](const std::string& text) {
+         surprise_seed_ = parse_integer(text, "--surprise", 0, UINT32_MAX);
+       }});
   const auto add_for = [&](Part usual, const auto& add) {
     const size_t first = options.size();
     add();
@@ -141,9 +149,12 @@ void PictureOptions::add_view_options(std::vector<Option>& options) {
 }
 
 void PictureOptions::add_colour_options(std::vector<Option>& options) {
-  options.push_back(choice_option("--look", "NAME",
-                                  "Finished colours, which the options below change", look_names(),
-                                  [this](size_t index) { look_ = &built_in_looks()[index]; }));
+  options.push_back(
+      {"--look", "NAME",
+       "Finished colours, which the options below change: a look that you have saved, " +
+           any_of_text(look_names()),
+       [this](const std::string& name) { look_ = colouring_of_look(name, "--look"); }, false,
+       all_look_words});
   options.push_back(
       {"--palette", "P",
        "A file, FILE:ENTRY, one that you have saved, random:SEED, " + any_of_text(palette_names()),
@@ -217,14 +228,14 @@ LoadedLocation PictureOptions::recoloured(LoadedLocation loaded) const {
 void PictureOptions::apply_colour_options(LoadedLocation& loaded, bool is_main) const {
   const bool refuses_idle = is_main && refuses_idle_colours;
   Colouring& colouring = loaded.location.colouring;
-  if (look_ != nullptr) colouring = look_->colouring;
+  if (look_) colouring = *look_;
   if (loaded.location.view.formula.finds_roots() && !loaded.has_colouring)
     set_root_colours(colouring, true);
   if (palette_) take_palette(*palette_, loaded);
   const Colouring before = std::exchange(colouring, colour_.applied_to(colouring));
   if (refuses_idle) colour_.refuse_idle_flags(before, colouring);
   if (refits_) colouring.refit();
-  loaded.has_colouring |= look_ != nullptr || refits_ || !colour_.empty();
+  loaded.has_colouring |= look_ || refits_ || !colour_.empty();
 
   std::optional<UserShader>& shader = colouring.shader;
   if (shader_) {
@@ -257,7 +268,7 @@ void note_unused_shader(LoadedLocation& loaded) {
 
 bool PictureOptions::names_a_place() const {
   const auto is_given = [&](const char* key) { return view_.has(key); };
-  return !std::ranges::all_of(files_, is_palette_file) || named_ ||
+  return !std::ranges::all_of(files_, is_palette_file) || named_ || surprise_seed_ ||
          std::ranges::any_of(std::array{"re", "im", "radius", "julia", "formula"}, is_given);
 }
 
@@ -308,8 +319,15 @@ std::vector<GivenPlace> PictureOptions::resolve_all(const LoadedLocation& base) 
   std::optional<LoadedLocation> palette;
   for (const std::string& file : files_) read(file, places, palette);
   if (!places.empty() && named_) throw InputError("give either a file or --location, not both");
+  if (surprise_seed_) {
+    if (!places.empty() || named_)
+      throw InputError("--surprise finds a place of its own, so give no file or --location");
+    places.push_back(
+        {fmt::format("surprise-{}", *surprise_seed_), "", {surprise(*surprise_seed_), true}});
+  }
+  const bool is_named = named_ || surprise_seed_;
   if (places.empty()) places.push_back(named_.value_or(GivenPlace{"view", "", base}));
-  if (places[0].file.empty() && !named_ && (view_.has("julia") || view_.has("formula"))) {
+  if (places[0].file.empty() && !is_named && (view_.has("julia") || view_.has("formula"))) {
     const View given = view_.applied_to({});
     LoadedLocation& loaded = places[0].loaded;
     if (library_formula_ != nullptr) loaded = {library_formula_->location(), true};
@@ -321,7 +339,7 @@ std::vector<GivenPlace> PictureOptions::resolve_all(const LoadedLocation& base) 
     if (!loaded.has_colouring) loaded.location.colouring = base.location.colouring;
     if (allows_shader) loaded.accept_shader();
     if (palette) take_palette(*palette, loaded);
-    apply_options(loaded, named_ || !place.file.empty());
+    apply_options(loaded, is_named || !place.file.empty());
   }
   return places;
 }

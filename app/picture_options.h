@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "app/table_flags.h"
-#include "colour/looks.h"
 
 namespace mscope {
 
@@ -20,7 +19,8 @@ struct GivenPlace {
   std::string refusal;  ///< Why it cannot be opened; empty when it can.
 };
 
-/// FILE, --entry, --location, the options of the view and its colours, --size and --supersample.
+/// FILE, --entry, --location, --surprise, the options of the view and its colours, --size and
+/// --supersample.
 class PictureOptions {
  public:
   /// What an option changes.
@@ -78,12 +78,13 @@ class PictureOptions {
   std::vector<std::string> inputs_;
   std::string entry_;
   std::optional<GivenPlace> named_;
+  std::optional<uint32_t> surprise_seed_;
   TableFlags<View> view_{view_options()};
   const LibraryFormula* library_formula_ = nullptr;
   std::vector<FormulaParameter> parameters_;
   std::optional<std::string> start_;
   bool reflects_ = false;
-  const Look* look_ = nullptr;
+  std::optional<Colouring> look_;
   std::optional<LoadedLocation> palette_;
   TableFlags<Colouring> colour_{colour_options()};
   bool refits_ = false;

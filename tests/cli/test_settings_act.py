@@ -9,8 +9,8 @@ from PIL import Image
 
 # These choose how the work is done or reported, or what it starts from, and have tests of their own.
 NOT_SETTINGS = """
-    help version output entry location shader uniform allow-shader refit device precision route gl-api threads
-    keep-display-free quiet json line film from sound keyframes shard join restart lock dry-run
+    help version output entry location surprise shader uniform allow-shader refit device precision route gl-api
+    threads keep-display-free quiet json line film from sound keyframes shard join restart lock dry-run
 """.split()
 VALUES = {"re": "-0.7", "im": "0.1", "radius": "0.5", "zoom": "4", "iterations": "20", "julia": "-0.8,0.2",
           "formula": "tricorn", "stretch": "2,30", "size": "12x6", "supersample": "2", "dpi": "10", "stripes": "5",

@@ -44,6 +44,7 @@ struct OptionFacts {
   std::span<const char* const> words;  ///< The values that it may have, when they are few.
   bool required = false;               ///< In a file that has its table.
   OptionType type = OptionType::text;  ///< It follows from the member that holds the value.
+  bool shapes_light = false;  ///< Variations changes it with the light, and not with the colours.
 
   /// The key up to its dot.
   std::string_view group() const { return std::string_view(key).substr(0, key.find('.')); }

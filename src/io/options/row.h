@@ -92,4 +92,10 @@ OptionOf<Target> required(OptionOf<Target> option) {
   return option;
 }
 
+template <class Target>
+OptionOf<Target> of_light(OptionOf<Target> option) {
+  option.shapes_light = true;
+  return option;
+}
+
 }  // namespace mscope

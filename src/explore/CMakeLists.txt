@@ -1,0 +1,1 @@
+mandelscope_library(explore ms::io ms::render)

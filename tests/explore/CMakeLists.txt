@@ -1,0 +1,1 @@
+mandelscope_test(explore ms::explore)
