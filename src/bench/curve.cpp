@@ -56,7 +56,9 @@ void sweep_depths(const BenchPlan& plan, Workload workload, FrameTimer& timer, B
   workload.precision = plan.precision;
   for (int step = 0; step < depth_steps; ++step) {
     // The steps crowd at the top, where floats and then doubles run out.
-    const double at = step == 0 ? 0 : std::pow(decades + 1, 1.0 * step / depth_steps) - 1;
+    const double at =
+        std::max<double>(step, std::round(std::pow(decades + 1, 1.0 * step / depth_steps) - 1));
+    if (at > decades - 0.5) break;
     const double doublings = (decades - at) * std::log2(10.0);
     const FloatExp factor(std::exp2(std::floor(doublings) - doublings),
                           -static_cast<int32_t>(doublings));

@@ -98,7 +98,7 @@ void CompareDialog::draw_charts(const BenchReport& report) {
     ui::paragraph("It was cancelled, so some devices are missing.", theme::amber);
   if (timer_.report_is_outdated()) {
     ui::paragraph("The window now shows another picture.", theme::amber);
-    ui::mark("outdated");
+    ui::mark_area("outdated");
   }
   for (const BenchScene& scene : timer_.report_plan.scenes) {
     ComparisonChart chart = chart_of(scene);

@@ -248,12 +248,12 @@ void draw_chart(const ComparisonChart& chart) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const float width = ImGui::GetContentRegionAvail().x;
   ChartPainter painter(*ImGui::GetWindowDrawList(), corner, width);
-  // The rest of the dialog needs about this much.
-  painter.paint(chart, ImGui::GetIO().DisplaySize.y - ui::em(11));
+  // The rest of the dialog and the window's bars need about this much.
+  painter.paint(chart, ImGui::GetIO().DisplaySize.y - ui::em(14));
   for (const ChartPainter::Spot& spot : painter.spots()) {
     ImGui::SetCursorScreenPos(spot.corner);
     ImGui::Dummy(spot.size);
-    ui::mark(spot.name);
+    ui::mark_area(spot.name);
     ui::tip(spot.tip);
   }
   ImGui::SetCursorScreenPos(corner);
