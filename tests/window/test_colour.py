@@ -25,10 +25,11 @@ def test_recolouring_computes_only_a_missing_distance_and_matches_a_render(open_
 
 
 def test_a_look_is_chosen_from_thumbnails_of_the_view(open_window, fresh_render):
-    window = open_window("--location", "seahorse-1e4", size="900x700")
+    window = open_window("--location", "seahorse-1e4", size="900x800")
     window.click("tab Colour", "Looks")
     window.wait(lambda s: "look carnival thumbnail" in s["widgets"])
     window.click("look carnival", "Close the page")
+    window.point_at((600, 400))  # Otherwise a tooltip may come over the picture.
     status = window.done(lambda s: s["colouring"]["palette"] == "carnival" and not s["dialog"])
     assert share_unlike(window.picture(), fresh_render(status, "--look=carnival")) < 0.001
 

@@ -56,6 +56,7 @@ void ColourPanel::update(double seconds) {
   // A drag changes the palette in every frame, so it is saved when the drag ends.
   if (ImGui::GetCurrentContext() != nullptr && !ImGui::IsMouseDown(0)) shelf_.save_edits();
   if (!dialogs_.is_open(looks_dialog_)) looks_.stop();
+  if (!dialogs_.is_open(variations_dialog_)) variations_.stop();
   // Cycling pauses while a still picture is computed, since each change would interrupt that.
   if (cycling_ && (navigation_.moving() || panes_.first().picture().complete)) {
     navigation_.palette_shift += turns_per_second_ * seconds;
@@ -86,7 +87,7 @@ void ColourPanel::draw_palettes() {
 }
 
 void ColourPanel::draw() {
-  commands_.buttons({"Looks", "Open a shader"});
+  commands_.buttons({"Looks", "Variations", "Open a shader"});
   ui::heading("Palette");
   draw_palettes();
   commands_.buttons({"Random palette", "Edit gradient"});

@@ -2,6 +2,7 @@
 
 #include "app/ui/colour/gradient_editor.h"
 #include "app/ui/colour/looks_dialog.h"
+#include "app/ui/colour/variations_dialog.h"
 #include "app/ui/commands/commands.h"
 #include "app/ui/picture/pane_grid.h"
 #include "app/ui/widgets/dialogs.h"
@@ -30,6 +31,7 @@ class ColourPanel {
   void shuffle_palette();
   void toggle_lock();
   void toggle_looks() { dialogs_.toggle(looks_dialog_); }
+  void toggle_variations() { dialogs_.toggle(variations_dialog_); }
   void toggle_gradient() { dialogs_.toggle(gradient_dialog_); }
   const PaletteShelf& shelf() const { return shelf_; }
 
@@ -46,8 +48,10 @@ class ColourPanel {
   PaletteShelf shelf_{notices_};
   GradientEditor gradient_;
   const Dialog gradient_dialog_{"gradient", [this] { return gradient_.draw(); }, "Edit gradient"};
-  LooksDialog looks_{navigation_};
+  LooksDialog looks_{navigation_, panes_, notices_};
   const Dialog looks_dialog_{"looks", [this] { return looks_.draw(); }, "Looks"};
+  VariationsDialog variations_{navigation_, panes_, notices_};
+  const Dialog variations_dialog_{"variations", [this] { return variations_.draw(); }};
 };
 
 }  // namespace mscope

@@ -134,6 +134,10 @@ ui::CommandGroup Controls::explore_commands() {
   ui::CommandGroup group{"Explore", {
     row("Gallery", {"G"}, "Fine places to start from, and your bookmarks",
         [this] { find_.toggle_gallery(); }).in_toolbar(icons::gallery),
+    row("Surprise me", {"Shift+A"}, "Find a new place, and colours that suit it",
+        [this] { find_.surprises().search(); }).in_toolbar(icons::die),
+    row("Variations", {"W"}, "Choose among small changes of the colours, the light or the formula",
+        [this] { colour_.toggle_variations(); }).in_toolbar(icons::grid),
     row("Bookmark", {"B"}, "Keep this view, with its colours and limit",
         [this] { find_.places().add_bookmark(); }).in_toolbar(icons::bookmark),
     row("Autopilot", {"A"}, "Dive into detail until you take over",
@@ -171,7 +175,7 @@ ui::CommandGroup Controls::explore_commands() {
 
 ui::CommandGroup Controls::colour_commands() {
   ui::CommandGroup group{"Colour", {
-    row("Looks", {"Shift+L"}, "Finished colourings, shown on this view",
+    row("Looks", {"Shift+L"}, "Finished colourings, shown on this view. Save your own there",
         [this] { colour_.toggle_looks(); }),
     row("Edit gradient", {}, "Change, name, keep or export this palette",
         [this] { colour_.toggle_gradient(); }),

@@ -2,10 +2,10 @@
 // to it.
 
 #include "app/ui/window/controls.h"
-#include "colour/looks.h"
 #include "io/options/options.h"
 #include "io/places/formula_library.h"
 #include "io/places/gallery.h"
+#include "io/store/own_looks.h"
 
 namespace mscope {
 
@@ -71,7 +71,10 @@ ui::CommandGroup formula_entries(Navigation& navigation, FormulaShelf& shelf) {
 
 std::vector<ui::CommandGroup> Controls::palette_entries() {
   ui::CommandGroup looks{"Look"};
-  for (const Look& look : built_in_looks()) {
+  std::vector<Look> all_looks = built_in_looks();
+  for (const Bookmark& own : load_own_looks().bookmarks)
+    all_looks.push_back({own.name, own.location.colouring});
+  for (const Look& look : all_looks) {
     looks.commands.push_back(
         {look.name, {}, "A finished colouring", [this, colouring = look.colouring] {
            navigation_.recolour(colouring);

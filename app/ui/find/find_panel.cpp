@@ -31,13 +31,15 @@ bool FindPanel::take_click(Point point) {
 
 bool FindPanel::cancel() {
   const bool had_search = minibrots_.cancel();
-  return julia_.close() || had_search;
+  const bool had_surprise = surprises_.job.cancel();
+  return julia_.close() || had_search || had_surprise;
 }
 
 void FindPanel::update() {
   blank_hint_.update();
   notices_.attempt([&] { julia_.update(gestures_.pointer()); });
   notices_.attempt([&] { minibrots_.job.poll(); });
+  notices_.attempt([&] { surprises_.job.poll(); });
   notices_.attempt([&] { places_.thumbnails.job.poll(); });
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/ui/find/minibrot_finder.h"
 #include "app/ui/find/places_dialog.h"
+#include "app/ui/find/surprise_finder.h"
 #include "app/ui/julia/julia_preview.h"
 #include "app/ui/navigation/mouse_gestures.h"
 #include "app/ui/picture/blank_picture_hint.h"
@@ -9,8 +10,8 @@
 
 namespace mscope {
 
-/// The tools that find a place: the gallery, minibrots, the Julia preview and the way back to
-/// detail.
+/// The tools that find a place: the gallery, surprises, minibrots, the Julia preview and the way
+/// back to detail.
 class FindPanel {
  public:
   FindPanel(Navigation& navigation, PaneGrid& panes, RendererPool& renderers,
@@ -32,6 +33,7 @@ class FindPanel {
   void draw_cards(ui::CardColumn& cards, bool with_hints, bool explain_blank);
 
   PlacesDialog& places() { return places_; }
+  SurpriseFinder& surprises() { return surprises_; }
   JuliaPreview& julia() { return julia_; }
   MinibrotFinder& minibrots() { return minibrots_; }
   const MinibrotFinder& minibrots() const { return minibrots_; }
@@ -44,6 +46,7 @@ class FindPanel {
   Dialogs& dialogs_;
   Notices& notices_;
   MinibrotFinder minibrots_;
+  SurpriseFinder surprises_{navigation_, notices_};
   JuliaPreview julia_;
   BlankPictureHint blank_hint_;
   PlacesDialog places_;

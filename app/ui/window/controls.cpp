@@ -34,6 +34,7 @@ Controls::Controls(GlContext& context, RendererPool& renderers, Navigation& navi
   commands_.groups = command_table();
   work_.watch("Comparing devices", timer_.job);
   work_.watch("Finding a minibrot", find_.minibrots().job);
+  work_.watch("Finding a surprise", find_.surprises().job);
 }
 
 std::vector<Tab> Controls::tabs() {
@@ -207,6 +208,7 @@ void Controls::draw_location_tab() {
   location_.draw();
   ui::heading("Explore");
   if (find_.places().draw_strip()) preferences_.hints.erase("explore");
+  commands_.buttons({"Surprise me", "Variations"});
   commands_.buttons({"Gallery", "Bookmark", "Autopilot"});
   commands_.buttons({"Find a minibrot", "Paste location"});
   ui::heading("Device");
