@@ -65,9 +65,11 @@ void sweep_depths(const BenchPlan& plan, Workload workload, FrameTimer& timer, B
     workload.request.view =
         zoomed(deepest, plan.size, {plan.size.width / 2.0, plan.size.height / 2.0}, factor);
     Size& size = workload.request.size = row.size;
-    for (double likely_ms = timer.estimate_ms(workload, stop);
-         likely_ms > 0.3 * plan.row_budget_ms && size.height >= 64; likely_ms /= 4)
+    double likely_ms = timer.estimate_ms(workload, stop);
+    while (likely_ms > 0.3 * plan.row_budget_ms && size.height >= 64) {
       size = scaled_size(size, 0.5);
+      likely_ms /= 4;
+    }
     row.curve.push_back(timed_point(at, plan, workload, timer, stop));
     row.curve.back().frame_ms *= scale_up(size);
   }

@@ -67,6 +67,7 @@ bool CompareDialog::draw_buttons() {
   ImGui::BeginDisabled(!timer_.report);
   if (ui::button("Save chart", "As a picture")) {
     std::vector<ComparisonChart> charts;
+    charts.reserve(timer_.report_plan.scenes.size());
     for (const BenchScene& scene : timer_.report_plan.scenes) charts.push_back(chart_of(scene));
     chooser_.ask({"Save the chart",
                   {".png", ".jpg", ".tif"},

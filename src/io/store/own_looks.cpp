@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/error.h"
 #include "base/system.h"
@@ -56,8 +57,8 @@ Colouring colouring_of_look(std::string_view name, std::string_view what) {
   if (std::ranges::count(look_names(), word) > 0) return find_look(word).colouring;
   const LoadedBookmarks own = load_own_looks();
   // Undoing a deletion can bring back a name that has since been used again. The newer look wins.
-  for (auto look = own.bookmarks.rbegin(); look != own.bookmarks.rend(); ++look) {
-    if (look_word(look->name) == word) return look->location.colouring;
+  for (const Bookmark& look : std::views::reverse(own.bookmarks)) {
+    if (look_word(look.name) == word) return look.location.colouring;
   }
   const std::vector<std::string> words = all_look_words();
   throw InputError(fmt::format("{} {} must be one of {}.{}{}", what, in_quotes(name),
