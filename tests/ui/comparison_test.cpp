@@ -79,6 +79,12 @@ TEST(Comparison, NamesLanesAndRates) {
             "floats on 30 compute units, against 200 GFLOP/s in doubles on 8 threads of 4 lanes.");
 }
 
+TEST(Comparison, DoesNotPutALargeLeadDownToASmallOneInRates) {
+  std::vector times{processor_time({0, 10}), gpu_time({0, 60})};
+  times[1].hardware.f32_gflops = 150;
+  EXPECT_THAT(why(times), HasSubstr("gets less of its peak"));
+}
+
 TEST(Comparison, NamesFloatsAgainstDoubles) {
   std::vector times{processor_time({1, 40, 4, 2}), gpu_time({1, 120, 1, 1})};
   EXPECT_THAT(why(times), HasSubstr("your GPU has no doubles, and at this depth floats need more"));

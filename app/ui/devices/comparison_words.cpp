@@ -88,7 +88,9 @@ std::string iteration_cause(const Contender& winner, const Contender& loser, Siz
         winner.id == "cpu" || loser.id == "cpu" ? "the OpenCL driver runs" : "their drivers make");
   }
   const bool rates_known = winner.gflops() > 0 && loser.gflops() > 0;
-  if (rates_known && winner.gflops() > 1.25 * loser.gflops())
+  // The rates are the cause only if they account for at least half of the lead, as a factor.
+  const double lead = loser.parts.iteration_ms / winner.parts.iteration_ms;
+  if (rates_known && winner.gflops() > std::sqrt(lead) * loser.gflops())
     return fmt::format("it does {}, against {}", hardware_text(winner), hardware_text(loser));
   if (std::string cause = too_small_text(loser, size, sweep); !cause.empty()) return cause;
   if (!rates_known) return {};
