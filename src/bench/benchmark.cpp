@@ -271,7 +271,7 @@ class Benchmark {
                       row.iterations, plan_.size.width, plan_.size.height, context_ != nullptr);
       record_frame_time(choice.device, choice.route,
                         view.formula.is_quadratic() ? key : key + " " + row.formula,
-                        row.nanoseconds_per_pixel());
+                        row.nanoseconds_per_pixel(), row.spread);
     }
   }
 

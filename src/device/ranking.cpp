@@ -75,29 +75,32 @@ const char* reason_for(Tier tier) {
   return "it is neither a GPU nor a CPU, and may be an emulator";
 }
 
-std::map<std::string, double> times_of(const Candidate& candidate,
-                                       std::span<const FrameRecord> records) {
+/// The best record of each scene.
+std::map<std::string, FrameRecord> times_of(const Candidate& candidate,
+                                            std::span<const FrameRecord> records) {
   const std::string key = record_key(candidate.entry->facts);
-  std::map<std::string, double> times;
+  std::map<std::string, FrameRecord> times;
   for (const FrameRecord& record : records) {
     // With no display no route is used, so the fastest time by any route is the best estimate.
     const bool route_fits =
         candidate.entry->routes.empty() || record.route == candidate.routes.front();
     if (record.device != key || !route_fits || !(record.nanoseconds_per_pixel > 0)) continue;
-    double& time = times.try_emplace(record.scene, record.nanoseconds_per_pixel).first->second;
-    time = std::min(time, record.nanoseconds_per_pixel);
+    FrameRecord& best = times.try_emplace(record.scene, record).first->second;
+    if (record.nanoseconds_per_pixel < best.nanoseconds_per_pixel) best = record;
   }
   return times;
 }
 
 /// How many times faster `a` was, in the geometric mean over the scenes that both drew; 1 for none.
 double measured_lead(const Candidate& a, const Candidate& b, std::span<const FrameRecord> records) {
-  const std::map<std::string, double> theirs = times_of(b, records);
+  const std::map<std::string, FrameRecord> theirs = times_of(b, records);
   double sum = 0;
   int scenes = 0;
-  for (const auto& [scene, time] : times_of(a, records)) {
+  for (const auto& [scene, own] : times_of(a, records)) {
     if (!theirs.contains(scene)) continue;
-    sum += std::log(theirs.at(scene) / time);
+    const FrameRecord& other = theirs.at(scene);
+    const double ratio = other.nanoseconds_per_pixel / own.nanoseconds_per_pixel;
+    if (std::abs(ratio - 1) > std::max(own.spread, other.spread * ratio)) sum += std::log(ratio);
     ++scenes;
   }
   return scenes > 0 ? std::exp(sum / scenes) : 1;

@@ -37,6 +37,7 @@ struct FrameRecord {
   Route route = Route::copy;
   std::string scene;
   double nanoseconds_per_pixel = 0;
+  double spread = 0;  ///< Of its frames' times, as a share. A difference inside it is a tie.
 };
 
 /// Names a device in a way that a new card or driver does not inherit.

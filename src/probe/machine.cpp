@@ -258,8 +258,8 @@ Ranking choose_without_display(const DeviceRequest& requested, const std::stop_t
 }
 
 void record_frame_time(const DeviceFacts& device, Route route, const std::string& scene,
-                       double nanoseconds_per_pixel) {
-  add_frame_record({record_key(device), route, scene, nanoseconds_per_pixel});
+                       double nanoseconds_per_pixel, double spread) {
+  add_frame_record({record_key(device), route, scene, nanoseconds_per_pixel, spread});
 }
 
 }  // namespace mscope

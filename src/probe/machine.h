@@ -67,6 +67,6 @@ Ranking choose_without_display(const DeviceRequest& requested, const std::stop_t
 /// Notes a measured time for a whole frame, which later rankings on this machine use. Devices are
 /// compared on equal `scene` strings, so those should tell views and sizes apart.
 void record_frame_time(const DeviceFacts& device, Route route, const std::string& scene,
-                       double nanoseconds_per_pixel);
+                       double nanoseconds_per_pixel, double spread);
 
 }  // namespace mscope

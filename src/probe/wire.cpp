@@ -13,7 +13,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceFacts, id, name, type, platform_index, 
                                    fp64_problem, f32_rate, f64_rate, truncates_loops, vendor,
                                    driver, driver_version, clock_problem, uuid, luid, pci_address)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DisplayFacts, vendor, renderer, version, binding, uuid, luid)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FrameRecord, device, route, scene, nanoseconds_per_pixel)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(FrameRecord, device, route, scene,
+                                                nanoseconds_per_pixel, spread)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, outcome, message, call, code)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Problem, driver, outcome, message, advice, command, idle_gpu)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListedDevice, facts, lists_gl_sharing, lists_external_memory,

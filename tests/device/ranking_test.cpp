@@ -90,6 +90,14 @@ TEST_F(Laptop, OnlyAClearLeadOnTheSameSceneAndRouteCounts) {
   EXPECT_EQ(order().front(), "cl:1.0");
 }
 
+TEST_F(Laptop, ALeadInsideTheSpreadIsATie) {
+  record(integrated, Route::external_memory, "home", 2.4);
+  record(discrete, Route::copy, "home", 2);
+  EXPECT_EQ(order().front(), "cl:2.0");
+  records.back().spread = 0.4;
+  EXPECT_EQ(order().front(), "cl:1.0");
+}
+
 TEST_F(Laptop, AMeasuredRouteLeadsUnlessAnotherIsNamed) {
   record(integrated, Route::external_memory, "home", 3);
   record(integrated, Route::gl_sharing, "home", 2.9);

@@ -69,6 +69,8 @@ TEST(Comparison, ADifferenceInsideTheSpreadIsATie) {
   times[1].spread = 0.21;
   EXPECT_EQ(plain_verdict(times), "It is a tie: your GPU is about as fast as your processor here.");
   EXPECT_THAT(why(times), HasSubstr("differ by 2.0 ms, which is inside the 40%"));
+  times[1].spread = 2.4;
+  EXPECT_THAT(why(times), HasSubstr("compare again"));
   EXPECT_EQ(why({gpu_time({0, 10}), processor_time({0, 10.5})}),
             "Their times differ by less than a tenth.");
 }

@@ -91,7 +91,7 @@ def test_tab_reaches_every_control(open_window):
         reached |= tab_round(window)[0]
     window.keys("F6")
     tabs = [f"Show tab: {tab}" for tab in ("Colour", "Julia", "Devices", "Files", "Formula", "Location")]
-    for name in *tabs, "Poster", "Video", "Looks", "Edit gradient", "Open", "Doctor", "Gallery":
+    for name in *tabs, "Poster", "Video", "Looks", "Edit gradient", "Open", "Doctor", "Variations", "Gallery":
         window.command(name)
         if name.startswith("Show tab"):
             window.keys("F6")

@@ -87,7 +87,7 @@ void ColourPanel::draw_palettes() {
 }
 
 void ColourPanel::draw() {
-  commands_.buttons({"Looks", "Variations", "Open a shader"});
+  commands_.buttons({"Looks", "Variations"});
   ui::heading("Palette");
   draw_palettes();
   commands_.buttons({"Random palette", "Edit gradient"});
@@ -107,6 +107,7 @@ void ColourPanel::draw() {
   if (colouring.mapping == Mapping::kalles) draw_kalles_method(colouring.kalles);
   for (const OptionOf<Colouring>& option : colour_options()) ui::option(option, colouring);
   navigation_.adjust(colouring);
+  commands_.buttons({"Open a shader"});
 }
 
 }  // namespace mscope

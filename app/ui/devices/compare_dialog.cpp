@@ -32,7 +32,7 @@ void CompareDialog::compare_this_view() {
 }
 
 bool CompareDialog::draw() {
-  bool open = ui::begin_dialog("Compare my devices", details_open_ ? 60 : 48);
+  bool open = ui::begin_dialog("Compare", details_open_ ? 60 : 48);
   if (timer_.job.running()) {
     changes_.clear();
     ui::paragraph("Each device draws the same picture in turn.", theme::dim);
@@ -79,7 +79,7 @@ bool CompareDialog::draw_buttons() {
   }
   ImGui::EndDisabled();
   ImGui::SameLine();
-  if (!ui::button("Watch them side by side", "A pane for each device (S)")) return true;
+  if (!ui::button("Side by side", "A pane for each device (S)")) return true;
   devices_.compare_all();
   return false;
 }

@@ -134,6 +134,9 @@ std::string tie_sentence(const Contender& a, const Contender& b) {
   const double spread = std::max(a.spread, b.spread);
   const double gap_ms = b.milliseconds - a.milliseconds;
   if (gap_ms > spread * b.milliseconds) return "their times differ by less than a tenth";
+  if (spread > 0.5)
+    return "their frames vary too much to tell them apart, so compare again when the machine is "
+           "idle";
   return fmt::format(
       "their times differ by {}, which is inside the {:.0f}% that they vary from frame to frame",
       time_text(gap_ms), 100 * spread);

@@ -45,12 +45,12 @@ void draw_hints(const std::set<std::string>& left, Rect picture, const std::stri
   const ImVec2 corner(picture.x, picture.y);
   if (left.contains("move")) {
     draw_bubble("move", "Drag to move, and scroll to zoom",
-                {corner.x + picture.width / 2.F, corner.y + picture.height * 0.6F}, {0.5F, 0.5F});
+                {corner.x + picture.width / 2.F, corner.y + picture.height * 0.35F}, {0.5F, 0.5F});
   }
-  if (const auto button = middle_of_mark("Gallery"); button && left.contains("explore")) {
+  if (const auto button = middle_of_mark("Surprise me"); button && left.contains("explore")) {
     const auto y = static_cast<float>(button->y);
-    draw_bubble("explore", "Start from a fine place", {corner.x + gap, y}, {0, 0.5F},
-                ImVec2(corner.x, y));
+    draw_bubble("explore", "Start from a fine place, or be surprised", {corner.x + gap, y},
+                {0, 0.5F}, ImVec2(corner.x, y));
   }
   if (const auto button = middle_of_mark("toolbar/Command palette");
       button && left.contains("palette")) {
