@@ -1,6 +1,7 @@
 #include "app/ui/commands/help_dialog.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace mscope {
 
@@ -43,8 +44,8 @@ void draw_help_line(const HelpLine& line) {
   // A long run of keys is one cap, such as "Ctrl+1 … 6".
   if (keys.size() > 4 || (keys.size() > 2 && keys[0].size() > 3))
     keys = {keys.front() + " … " + keys.back().substr(keys.back().rfind('+') + 1)};
-  for (auto key = keys.rbegin(); key != keys.rend(); ++key)
-    right -= ui::draw_key(*key, {right, corner.y + ui::em(0.5F)}) + ui::em(0.25F);
+  for (const std::string& key : std::views::reverse(keys))
+    right -= ui::draw_key(key, {right, corner.y + ui::em(0.5F)}) + ui::em(0.25F);
   ui::text(line.meaning);
 }
 
