@@ -6,12 +6,15 @@
 #if DOUBLES
 #define EXPONENT_BIAS 1023
 MS_FUNCTION int exponent_of(real x) { return (int)(as_long(x) >> 52) - EXPONENT_BIAS; }
-MS_FUNCTION real power_of_two(int n) { return as_double((long)clamp(n + 1023, 0, 2046) << 52); }
+MS_FUNCTION real with_exponent_field(int field) { return as_double((long)field << 52); }
 #else
 #define EXPONENT_BIAS 127
 MS_FUNCTION int exponent_of(real x) { return (as_int(x) >> 23) - EXPONENT_BIAS; }
-MS_FUNCTION real power_of_two(int n) { return as_float(clamp(n + 127, 0, 254) << 23); }
+MS_FUNCTION real with_exponent_field(int field) { return as_float(field << 23); }
 #endif
+MS_FUNCTION real power_of_two(int n) { return with_exponent_field(clamp(n + EXPONENT_BIAS, 0, 2 * EXPONENT_BIAS)); }
+// The same, for an n that cannot be too high.
+MS_FUNCTION real small_power_of_two(int n) { return with_exponent_field(max(n + EXPONENT_BIAS, 0)); }
 
 typedef struct {
   Number x, y;
@@ -28,7 +31,7 @@ MS_FUNCTION Complex mantissa_of(Wide a) { return (Complex)(a.x, a.y); }
 MS_FUNCTION Wide normalised(bool extended, Complex mantissa, int exponent) {
   if (!extended) return as_wide(mantissa, 0);
   const int shift = exponent_of(larger_part(mantissa));
-  return as_wide(mantissa * power_of_two(-shift),
+  return as_wide(mantissa * with_exponent_field(EXPONENT_BIAS - shift),
                  shift == -EXPONENT_BIAS ? ZERO_EXPONENT : max(exponent + shift, ZERO_EXPONENT));
 }
 
@@ -41,12 +44,17 @@ MS_FUNCTION Wide wide_times(Wide a, Wide b) {
   return as_wide(times(mantissa_of(a), mantissa_of(b)), a.exponent + b.exponent);
 }
 
-MS_FUNCTION Wide wide_plus(bool extended, Wide a, Wide b) {
+MS_FUNCTION Wide unnormalised_plus(bool extended, Wide a, Wide b) {
   if (!extended) return as_wide(plus(mantissa_of(a), mantissa_of(b)), 0);
   const int top = max(a.exponent, b.exponent);
-  const real a_scale = power_of_two(a.exponent - top);
-  const real b_scale = power_of_two(b.exponent - top);
-  return normalised(true, (Complex)(SUM(Number, a.x * a_scale, b.x * b_scale), SUM(Number, a.y * a_scale, b.y * b_scale)), top);
+  const real a_scale = small_power_of_two(a.exponent - top);
+  const real b_scale = small_power_of_two(b.exponent - top);
+  return as_wide((Complex)(SUM(Number, a.x * a_scale, b.x * b_scale), SUM(Number, a.y * a_scale, b.y * b_scale)), top);
+}
+
+MS_FUNCTION Wide wide_plus(bool extended, Wide a, Wide b) {
+  const Wide sum = unnormalised_plus(extended, a, b);
+  return normalised(extended, mantissa_of(sum), sum.exponent);
 }
 
 // floor(log2) of the larger part of a normalised number.
@@ -54,19 +62,45 @@ MS_FUNCTION int magnitude(bool extended, Wide a) {
   return extended ? a.exponent : exponent_of(larger_part(mantissa_of(a)));
 }
 
+// The reference's values for one step.
+typedef struct {
+  Complex of[VALUES_PER_STEP];
+} Step;
+
+// Those values as a pixel has them. A GPU's lanes are at different steps, which makes each load cost
+// about as much as a step, so two values are fetched as one. More would take too many registers.
+typedef struct {
+  Complex first, second;
+  __global const Step* all;
+} Values;
+
+MS_FUNCTION Values fetched(__global const Step* step) {
+#if VALUES_PER_STEP == 2
+  const Matrix both = *(__global const Matrix*)step;
+  const Values values = {both.lo, both.hi, step};
+#else
+  const Values values = {step->of[0], COMPLEX_ZERO, step};
+#endif
+  return values;
+}
+
+MS_FUNCTION Complex value_at(const Values* values, int index) {
+  return index == 0 ? values->first : VALUES_PER_STEP == 2 ? values->second : values->all->of[index];
+}
+
 // The parts of a Reference besides its nodes; see src/fractal/orbit/reference.h.
 typedef struct {
-  __global const Complex *orbit_0, *orbit_1, *orbit_2;
+  __global const Step *orbit_0, *orbit_1, *orbit_2;
   int steps_per_buffer;
   __global const WideParts* start_values;
-  __global const int* roots;
+  __global const Root* roots;
 } Tables;
 
 // A long orbit is split over three buffers. They overlap, so that a whole leaf or block of steps
 // can be read onward from the pointer that this returns.
-MS_FUNCTION __global const Complex* orbit_at(const Tables* tables, int step) {
+MS_FUNCTION __global const Step* orbit_at(const Tables* tables, int step) {
   const int later = step - tables->steps_per_buffer;
-  if (later < 0) return tables->orbit_0 + (long)step * VALUES_PER_STEP;
+  if (later < 0) return tables->orbit_0 + step;
   const int latest = later - tables->steps_per_buffer;
-  return (latest < 0 ? tables->orbit_1 : tables->orbit_2) + (long)(latest < 0 ? later : latest) * VALUES_PER_STEP;
+  return (latest < 0 ? tables->orbit_1 : tables->orbit_2) + (latest < 0 ? later : latest);
 }

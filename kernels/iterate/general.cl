@@ -4,24 +4,27 @@
 
 // |X + x| - |X|, without cancellation.
 MS_FUNCTION Number diffabs(Number value, Number delta) {
+#if PAIRED
   const real sign = copysign((real)(1), ROUNDED(value));
   const Number outward = sign * delta;
-#if PAIRED
   const Number whole = SUM(Number, sign * value, outward);
   return ROUNDED(whole) < 0 ? -SUM(Number, sign * value, whole) : outward;
 #else
+#if DOUBLES
+  const real outward = as_double(as_long(delta) ^ (as_long(value) & LONG_MIN));
+#else
+  const real outward = as_float(as_int(delta) ^ (as_int(value) & INT_MIN));
+#endif
   return fmax(outward, -2 * fabs(value) - outward);
 #endif
 }
 
 typedef GeneralNode Node;
 
-#define W_MARGIN 9
-
 MS_FUNCTION int phase_of(__global const Node* node) { return PHASES == 1 ? 0 : node->phase; }
+MS_FUNCTION int2 unfolded_limits(__global const Node* node) { return (int2)(node->unfolded_w_limit, node->unfolded_dc_limit); }
 
-// `reference` is values[0], which the caller has loaded already.
-MS_FUNCTION Complex plain_step(int phase, Complex z, Complex reference, __global const Complex* values, Complex dc) {
+MS_FUNCTION Complex plain_step(int phase, Complex z, const Values* values, Complex dc) {
   PLAIN_STEP
   return z;
 }
@@ -47,11 +50,13 @@ MS_FUNCTION Complex scaled_value(__global const WideParts* value, int scale) {
   const int unit_exponent = difference.exponent - scale;                                     \
   const Number unit = NUMBER(Number, power_of_two(unit_exponent))
 
-MS_FUNCTION Wide first_step(bool extended, const Tables* tables, __global const Node* node, Wide whole,
-                            Wide difference) {
+MS_FUNCTION Wide first_step(bool extended, const Tables* tables, __global const Node* node, Wide difference) {
   const int phase = phase_of(node);
   Complex z = mantissa_of(difference);
-  if (!extended) return as_wide(plain_step(phase, z, node->z, orbit_at(tables, node->start), COMPLEX_ZERO), 0);
+  if (!extended) {
+    const Values plain = fetched(orbit_at(tables, node->start));
+    return as_wide(plain_step(phase, z, &plain, COMPLEX_ZERO), 0);
+  }
   PREPARE_SCALED_STEP;
   SCALED_STEP
   return normalised(true, z, scale * phase_degrees[phase] + unit_exponent);
@@ -59,17 +64,17 @@ MS_FUNCTION Wide first_step(bool extended, const Tables* tables, __global const 
 
 MS_FUNCTION Number row_times(Complex row, Complex w) { return PRODUCT_PLUS(Number, RE(row), RE(w), PRODUCT(Number, IM(row), IM(w))); }
 
-// matrix * 2^exponent * w
+// matrix * 2^exponent * w, not normalised.
 MS_FUNCTION Wide transformed(bool extended, Matrix matrix, int exponent, Wide w) {
   const Complex product = (Complex)(row_times(RE(matrix), mantissa_of(w)), row_times(IM(matrix), mantissa_of(w)));
-  return extended ? normalised(true, product, exponent + w.exponent)
-                  : as_wide(product * power_of_two(exponent), 0);
+  return extended ? as_wide(product, exponent + w.exponent) : as_wide(product * power_of_two(exponent), 0);
 }
 
 MS_FUNCTION Wide across_node(bool extended, __global const Node* node, Wide w, Wide moved, Wide offset) {
-  // The second-order term is so small that it needs no pairs.
-  const real2 bend = rounded(mantissa_of(w)) * power_of_two(node->bend_exponent + w.exponent);
-  const Matrix change = node->along_x * bend.x + node->along_y * bend.y;
+  // The higher terms are so small that they need no pairs.
+  const real2 share = rounded(mantissa_of(w)) * power_of_two(w.exponent - W_LIMIT(node->links));
+  const real4 bend = (node->along_xx * share.x + node->along_x) * share.x + (node->along_yy * share.y + node->along_y) * share.y;
+  const Matrix change = (Matrix)(NUMBER(Number, bend.x), NUMBER(Number, bend.y), NUMBER(Number, bend.z), NUMBER(Number, bend.w));
   const Matrix matrix = (Matrix)(plus(RE(node->a), RE(change)), plus(IM(node->a), IM(change)));
   return wide_plus(extended, transformed(extended, matrix, node->a_exponent, moved),
                    transformed(extended, node->b, node->b_exponent, offset));
@@ -83,8 +88,7 @@ MS_FUNCTION Complex step_tangent(int phase, Complex z, Complex tangent, Complex 
   return tangent;
 }
 
-MS_FUNCTION Complex plain_tangent(int phase, Complex z, Complex reference, __global const Complex* values, Complex tangent,
-                                Complex dc) {
+MS_FUNCTION Complex plain_tangent(int phase, Complex z, const Values* values, Complex tangent, Complex dc) {
   PLAIN_TANGENT
   return tangent;
 }
@@ -94,7 +98,10 @@ MS_FUNCTION Wide first_tangent(bool extended, const Tables* tables, __global con
   const int phase = phase_of(node);
   const Complex z = mantissa_of(difference);
   Complex tangent = mantissa_of(before);
-  if (!extended) return as_wide(plain_tangent(phase, z, node->z, orbit_at(tables, node->start), tangent, COMPLEX_ZERO), 0);
+  if (!extended) {
+    const Values plain = fetched(orbit_at(tables, node->start));
+    return as_wide(plain_tangent(phase, z, &plain, tangent, COMPLEX_ZERO), 0);
+  }
   PREPARE_SCALED_STEP;
   SCALED_TANGENT
   return normalised(true, tangent, scale * (phase_degrees[phase] - 1) + before.exponent);

@@ -12,8 +12,14 @@
 // A far pixel that rebases with |z|^2 below this walks the tree again. Steps can then neither make
 // z underflow, nor miss a long skip. Such a z is not far, or it would be sent back and forth.
 #define NEAR_NORM power_of_two(2 * (FAR_EXPONENT - 1))
-// The steps between a far pixel's checkpoints. It is a prime, so that they visit all of a cycle.
-#define FAR_BLOCK 61
+
+// Plain steps are unrolled in rounds that begin with the first phase, and a pixel sits out those
+// that it has no use for. A GPU's lanes are thus always in the same phase, and run the same code.
+#define LEAF_ROUND (PHASES > 2 || PAIRED || TRACED ? PHASES : 4)
+// With longer rounds here, other formulas need so many registers that Intel's GPUs halve their lanes.
+#define FAR_ROUND (QUADRATIC ? LEAF_ROUND : PHASES)
+// The least steps between a far pixel's checkpoints.
+#define FAR_BLOCK 60
 
 // What stands in place of a node.
 #define FAR (-1)
@@ -42,11 +48,16 @@ typedef struct {
   Tables tables;
   __global const Node* nodes;
   Wide offset;  // dc in the axes of the view's stretch, where rounding cannot lose its narrow part.
-  Wide dc;
   int budget;
   long count;  // COUNT_PENDING until the pixel is finished.
   float norm;
 } Walk;
+
+// For plain steps. It may underflow.
+MS_FUNCTION Complex dc_of(bool extended, const Launch* launch, const Walk* walk) {
+  const Complex offset = narrowed(extended, walk->offset);
+  return QUADRATIC ? offset : times(offset, launch->dc_axis);
+}
 
 MS_FUNCTION void checkpoint(bool extended, const Launch* launch, Pixel* pixel, Walk* walk, int index, Wide z) {
   const Wide change = wide_plus(extended, z, as_wide(-mantissa_of(pixel->saved), pixel->saved.exponent));
@@ -62,18 +73,19 @@ MS_FUNCTION void checkpoint(bool extended, const Launch* launch, Pixel* pixel, W
   ++pixel->checkpoints;
 }
 
-MS_FUNCTION int root_of(const Walk* walk, int phase) { return PHASES == 1 ? 0 : walk->tables.roots[phase]; }
-MS_FUNCTION int start_of(const Walk* walk, int phase) {
-  return PHASES == 1 ? 0 : walk->nodes[root_of(walk, phase)].start;
+MS_FUNCTION Root root_of(const Walk* walk, int phase) {
+  const Root root = walk->tables.roots[PHASES == 1 ? 0 : phase];
+  const Root only = {0, 0, root.end};
+  return PHASES == 1 ? only : root;
 }
 
 // Restarts the pixel at the beginning of its phase's orbit, where Z = 0, with its whole value Z + z
 // as the new difference. The difference thus never stays larger than the whole value, which prevents
 // glitches.
 MS_FUNCTION void rebase(bool extended, const Launch* launch, Pixel* pixel, Walk* walk, int phase, Wide whole) {
-  checkpoint(extended, launch, pixel, walk, start_of(walk, phase), whole);
+  checkpoint(extended, launch, pixel, walk, root_of(walk, phase).start, whole);
   pixel->z = whole;
-  pixel->node = root_of(walk, phase);
+  pixel->node = root_of(walk, phase).node;
 }
 
 MS_FUNCTION void become_far(Pixel* pixel, __global const Node* node, int index, Complex z) {
@@ -97,30 +109,32 @@ MS_FUNCTION bool is_running(const Launch* launch, const Pixel* pixel, const Walk
 
 // Takes the longest valid node that starts at the pixel's step, unless the pixel escapes, rebases
 // or becomes far there. Returns true only if no node is valid: the pixel has then made the first
-// step of a leaf, and the caller must make the rest as plain steps.
+// step of a leaf but for adding dc, and the caller must make the rest as plain steps.
 MS_FUNCTION bool skip(bool extended, const Launch* launch, Pixel* pixel, Walk* walk) {
   __global const Node* node = walk->nodes + pixel->node;
   const Wide reference = as_wide(node->z, extended ? node->z_exponent : 0);
-  const Wide whole = wide_plus(extended, reference, pixel->z);
-  walk->budget -= SKIP_COST;
-  if (has_escaped(pixel, walk, narrowed(extended, whole))) return false;
-  if (magnitude(extended, pixel->z) >= FAR_EXPONENT) {
-    IF_TRACED(narrow_tangents(extended, &pixel->trace);)
-    become_far(pixel, node, node->start, narrowed(extended, pixel->z));
-    return false;
-  }
   Links links = node->links;
-  if (LENGTH(links) == 0 || should_rebase(extended, reference, whole, pixel->z)) {
-    rebase(extended, launch, pixel, walk, phase_of(node), whole);
-    return false;
+  walk->budget -= SKIP_COST;
+  if (magnitude(extended, pixel->z) >= node->quiet_limit) {
+    const Wide whole = wide_plus(extended, reference, pixel->z);
+    if (has_escaped(pixel, walk, narrowed(extended, whole))) return false;
+    if (magnitude(extended, pixel->z) >= FAR_EXPONENT) {
+      IF_TRACED(narrow_tangents(extended, &pixel->trace);)
+      become_far(pixel, node, node->start, narrowed(extended, pixel->z));
+      return false;
+    }
+    if (LENGTH(links) == 0 || should_rebase(extended, reference, whole, pixel->z)) {
+      rebase(extended, launch, pixel, walk, phase_of(node), whole);
+      return false;
+    }
   }
 
-  const Wide w = first_step(extended, &walk->tables, node, whole, pixel->z);
-  IF_TRACED(trace_first_step(extended, launch, &pixel->trace, &walk->tables, node, whole, pixel->z);)
+  IF_TRACED(trace_first_step(extended, launch, &pixel->trace, &walk->tables, node, wide_plus(extended, reference, pixel->z), pixel->z);)
+  const Wide w = first_step(extended, &walk->tables, node, pixel->z);
   const int w_size = magnitude(extended, w);
   while (w_size >= W_LIMIT(links) || launch->dc_exponent >= DC_LIMIT(links)) {
     if (NEXT(links) == pixel->node + 1) {
-      pixel->z = wide_plus(extended, w, walk->dc);
+      pixel->z = w;
       IF_TRACED(trace_into_leaf(extended, launch, &pixel->trace);)
       ++pixel->steps;
       return true;
@@ -136,87 +150,130 @@ MS_FUNCTION bool skip(bool extended, const Launch* launch, Pixel* pixel, Walk* w
   return false;
 }
 
+MS_FUNCTION Complex traced_step(const Launch* launch, Pixel* pixel, int phase, Complex z, Values values, Complex dc) {
+  IF_TRACED(trace_plain_step(launch, &pixel->trace, phase, z, &values);)
+  return plain_step(phase, z, &values, dc);
+}
+
 // Makes the rest of a leaf's steps, or as many as leave z small and in no need of a rebase. With
 // the hand-off, doubles have enough spare bits for a rebase to wait until the leaf's end.
 MS_FUNCTION void cross_leaf(bool extended, const Launch* launch, Pixel* pixel, Walk* walk) {
   __global const Node* leaf = walk->nodes + pixel->node;
-  __global const Complex* values = orbit_at(&walk->tables, leaf->start + 1);
-  const Complex dc = narrowed(extended, walk->dc);
-  const Links links = leaf->links;
-  const int steps = LENGTH(links) - 1;
-  Complex z = narrowed(extended, pixel->z);
-  int phase = phase_of(leaf);
-  int step = 0;
-#define LEAF_STEP                                                                \
-  phase = NEXT_PHASE(phase);                                                     \
-  IF_TRACED(trace_plain_step(launch, &pixel->trace, phase, z, *values, values);) \
-  z = plain_step(phase, z, *values, values, dc);                                 \
-  values += VALUES_PER_STEP;                                                     \
-  ++step;
-  // The gains behind the leaf's limits also bound |z| / |Z|. This near to the limits, it stays
-  // below a half, so nothing needs a test.
-  if (magnitude(extended, pixel->z) < W_LIMIT(links) + W_MARGIN && launch->dc_exponent < DC_LIMIT(links) + 20) {
-#if PHASES == 1
-    while (step + 4 <= steps) {
-      TIMES_4(LEAF_STEP)
+  const Complex dc = dc_of(extended, launch, walk);
+  Complex z = plus(narrowed(extended, pixel->z), dc);
+  // Steps are numbered from the beginning of the cycle that the leaf begins in, so the pixel is put
+  // back to there.
+  int step = phase_of(leaf) + 1;
+  const int end = phase_of(leaf) + LENGTH(leaf->links);
+  pixel->index = leaf->start - phase_of(leaf);
+  pixel->steps -= step;
+  walk->budget += step;
+  __global const Step* values = orbit_at(&walk->tables, pixel->index);
+  // The gains behind a leaf's limits also bound |z| / |Z|. This near to the limits, it stays below
+  // a half, so nothing needs a test. Beside a step in pairs, the tests cost nothing.
+  const int2 limits = unfolded_limits(leaf);
+  if (!PAIRED && magnitude(extended, pixel->z) < limits.x + 5 && launch->dc_exponent < limits.y + 20) {
+#pragma unroll
+    for (int phase = 1; phase < PHASES; ++phase) {
+      if (step == phase && step < end) z = traced_step(launch, pixel, phase, z, fetched(values + step++), dc);
     }
-#endif
-    while (step < steps) {
-      LEAF_STEP
+#pragma unroll 1
+    for (; step + LEAF_ROUND <= end; step += LEAF_ROUND) {
+#pragma unroll
+      for (int k = 0; k < LEAF_ROUND; ++k) z = traced_step(launch, pixel, k % PHASES, z, fetched(values + step + k), dc);
     }
   }
   const real ratio = launch->hands_off ? 0 : LATE_REBASE_RATIO;
-  while ((step < steps) & (sum_of_parts(z) < FAR_SIZE) & (sum_of_parts(plus(*values, z)) >= ratio * sum_of_parts(z))) {
-    LEAF_STEP
+#pragma unroll 1
+  for (int cycle = step - step % PHASES; cycle <= step && step < end; cycle += PHASES) {
+#pragma unroll
+    for (int phase = 0; phase < PHASES; ++phase) {
+      const Values now = fetched(values + cycle + phase);
+      const real size = sum_of_parts(z);
+      if ((step == cycle + phase) & (step < end) & (size < FAR_SIZE) & (sum_of_parts(plus(now.first, z)) >= ratio * size)) {
+        z = traced_step(launch, pixel, phase, z, now, dc);
+        ++step;
+      }
+    }
   }
   pixel->steps += step;
   walk->budget -= step;
-  if (step < steps) {
-    become_far(pixel, leaf, leaf->start + 1 + step, z);
+  if (step < end) {
+    become_far(pixel, leaf, pixel->index + step, z);
   } else {
     pixel->z = normalised(extended, z, 0);
     ++pixel->node;
   }
 }
 
+// A far pixel within a block of steps. Its place on the orbit is that at the beginning of a round.
+typedef struct {
+  Complex z;
+  __global const Step* values;
+  int left;  // The steps from there to the orbit's end.
+  int made;  // The block's steps before there.
+} Run;
+
+// Makes step k of a round. Returns false, with the whole value in place of z, if the pixel has escaped
+// or come near 0 before that step.
+MS_FUNCTION bool far_step(const Launch* launch, Pixel* pixel, const Walk* walk, Run* run, int k, int phase, real ratio,
+                          Complex dc) {
+  Values now = fetched(run->values + k);
+  const Complex whole = plus(now.first, run->z);
+  const real size = sum_of_parts(whole);
+  if ((size < ratio * sum_of_parts(run->z)) | (run->left == k) | !(size <= 256)) {
+    run->z = whole;
+    const real norm = NORM(RE(whole), IM(whole));
+    if (!((norm >= NEAR_NORM) & (norm <= ESCAPE_NORM))) {
+      run->made += k;
+      return false;
+    }
+    const Root root = root_of(walk, phase);
+    pixel->end = root.end;
+    run->left = root.end - root.start + k;
+    run->values = (PHASES == 1 ? walk->tables.orbit_0 : orbit_at(&walk->tables, root.start)) - k;
+    now.first = now.second = COMPLEX_ZERO;
+    now.all = run->values + k;
+  }
+  run->z = traced_step(launch, pixel, phase, run->z, now, dc);
+  return true;
+}
+
+MS_FUNCTION void end_round(Run* run, int steps) {
+  run->values += steps;
+  run->left -= steps;
+  run->made += steps;
+}
+
+// Finishes the formula's cycle, and then makes a block of steps. Returns as far_step() does.
+MS_FUNCTION bool far_block(const Launch* launch, Pixel* pixel, const Walk* walk, Run* run, int phase, Complex dc) {
+#pragma unroll 1
+  for (; phase != 0; phase = NEXT_PHASE(phase), end_round(run, 1)) {
+    if (!far_step(launch, pixel, walk, run, 0, phase, LATE_REBASE_RATIO, dc)) return false;
+  }
+#pragma unroll 1
+  for (real ratio = REBASE_RATIO; run->made < FAR_BLOCK; ratio = LATE_REBASE_RATIO, end_round(run, FAR_ROUND)) {
+#pragma unroll
+    for (int k = 0; k < FAR_ROUND; ++k) {
+      if (!far_step(launch, pixel, walk, run, k, k % PHASES, k == 0 ? ratio : LATE_REBASE_RATIO, dc)) return false;
+    }
+  }
+  return true;
+}
+
 // Makes a block of a far pixel's plain steps, testing each for an escape or a rebase.
 MS_FUNCTION void step_far(bool extended, const Launch* launch, Pixel* pixel, Walk* walk) {
-  const Complex dc = narrowed(extended, walk->dc);
-  __global const Complex* values = orbit_at(&walk->tables, pixel->index);
-  Complex z = mantissa_of(pixel->z);
-  Complex whole;
-  int phase = PHASES == 1 ? 0 : pixel->steps % PHASES;
-  int step = 0;
-  for (real ratio = REBASE_RATIO; step < FAR_BLOCK; ratio = LATE_REBASE_RATIO) {
-    Complex reference = *values;
-    whole = plus(reference, z);
-    const real size = sum_of_parts(whole);
-    const bool rebases = (size < ratio * sum_of_parts(z)) | (pixel->index == pixel->end);
-    if (rebases | !(size <= 256)) {
-      const real norm = NORM(RE(whole), IM(whole));
-      if (!(norm <= ESCAPE_NORM) || (rebases && norm < NEAR_NORM)) break;
-      if (rebases) {
-        z = whole;
-        reference = COMPLEX_ZERO;
-        pixel->index = start_of(walk, phase);
-        pixel->end = walk->nodes[root_of(walk, phase)].orbit_end;
-        values = orbit_at(&walk->tables, pixel->index);
-      }
-    }
-    IF_TRACED(trace_plain_step(launch, &pixel->trace, phase, z, reference, values);)
-    z = plain_step(phase, z, reference, values, dc);
-    phase = NEXT_PHASE(phase);
-    values += VALUES_PER_STEP;
-    ++pixel->index;
-    ++step;
-  }
-  pixel->steps += step;
-  walk->budget -= step;
-  if (step == FAR_BLOCK) {
-    pixel->z = as_wide(z, 0);
-    checkpoint(extended, launch, pixel, walk, pixel->index, normalised(extended, z, 0));
-  } else if (!has_escaped(pixel, walk, whole)) {
-    rebase(extended, launch, pixel, walk, phase, normalised(extended, whole, 0));
+  const int phase = PHASES == 1 ? 0 : (ulong)pixel->steps % PHASES;
+  Run run = {mantissa_of(pixel->z), orbit_at(&walk->tables, pixel->index), pixel->end - pixel->index, 0};
+  const bool is_far = far_block(launch, pixel, walk, &run, phase, dc_of(extended, launch, walk));
+  pixel->steps += run.made;
+  walk->budget -= run.made;
+  if (is_far) {
+    pixel->z = as_wide(run.z, 0);
+    pixel->index = pixel->end - run.left;
+    checkpoint(extended, launch, pixel, walk, pixel->index, normalised(extended, run.z, 0));
+  } else if (!has_escaped(pixel, walk, run.z)) {
+    rebase(extended, launch, pixel, walk, (phase + run.made) % PHASES, normalised(extended, run.z, 0));
   }
 }
 
@@ -285,7 +342,7 @@ MS_FUNCTION void finish_directly(const Launch* launch, Pixel* pixel, Walk* walk,
   IF_TRACED(z.trace = pixel->trace;)
   int steps = 0;
   if (pixel->node == FAR) {
-    const Complex whole = *orbit_at(&walk->tables, pixel->index) + mantissa_of(pixel->z);
+    const Complex whole = orbit_at(&walk->tables, pixel->index)->of[0] + mantissa_of(pixel->z);
     if (has_escaped(pixel, walk, whole)) return;
     z.x = whole.x;
     z.y = whole.y;
@@ -313,35 +370,36 @@ MS_FUNCTION void finish_directly(const Launch* launch, Pixel* pixel, Walk* walk,
 }
 #endif
 
-// The first launch on a tile takes its pixels from the grid, and later ones from `resumed`.
-#define PERTURB_PARAMETERS                                                                           \
-  LAUNCH_PARAMETERS, __global Pixel *paused, __global const Pixel *resumed, const int resumed_count, \
-      __global const Complex *orbit_0, __global const Complex *orbit_1, __global const Complex *orbit_2,   \
-      const int steps_per_buffer, __global const Node *nodes, __global const WideParts *start_values, \
-      __global const int *roots
+// The first launch on a tile takes its pixels from the grid, and later ones from `resumed`. Pixels
+// that walk the tree fill a list from its front, and far ones from its back, so that a GPU's lanes
+// resume in the same loop.
+#define PERTURB_PARAMETERS                                                                                   \
+  LAUNCH_PARAMETERS, __global Pixel *paused, __global const Pixel *resumed, const Lists lists,               \
+      __global const Step *orbit_0, __global const Step *orbit_1, __global const Step *orbit_2,        \
+      const int steps_per_buffer, __global const Node *nodes, __global const WideParts *start_values,        \
+      __global const Root *roots
 #define PERTURB_ARGUMENTS \
-  LAUNCH_ARGUMENTS, paused, resumed, resumed_count, orbit_0, orbit_1, orbit_2, steps_per_buffer, nodes, start_values, roots
+  LAUNCH_ARGUMENTS, paused, resumed, lists, orbit_0, orbit_1, orbit_2, steps_per_buffer, nodes, start_values, roots
 
 MS_FUNCTION void perturb(bool extended, PERTURB_PARAMETERS) {
   const int column = get_global_id(0);
   const int row = get_global_id(1);
   const bool first = launch.done == 0;
   int slot = row * (first ? launch.columns : (int)get_global_size(0)) + column;
-  if (first ? column >= launch.columns || row >= launch.rows : slot >= resumed_count) return;
+  if (first ? column >= launch.columns || row >= launch.rows : slot >= lists.resumed) return;
   const int2 place = pixel_of(&launch, column, row);
   const Wide zero = normalised(extended, COMPLEX_ZERO, 0);
   Pixel pixel = {0, zero, launch.map.period != 0 ? RETURNING : launch.first_node, 0, 0, -1, zero, 0, place.x, place.y, 0};
   IF_TRACED(pixel.trace = first_trace(extended, &launch);)
-  if (!first) pixel = resumed[slot];
+  if (!first) pixel = resumed[slot < lists.resumed_front ? slot : slot + lists.resumed_gap];
+  // A pixel waits for the other far ones only once, since it may pass back and forth many times.
+  const bool waits = LANES == 1 && HAS_ATOMICS && !first && pixel.end == 0 && pixel.node >= 0;
 
   const Wide offset = normalised(extended, point_of(&launch, (int2)(pixel.x, pixel.y)), launch.exponent);
   const Tables tables = {orbit_0, orbit_1, orbit_2, steps_per_buffer, start_values, roots};
-  Walk walk = {tables, nodes, zero, zero, launch.budget, COUNT_PENDING, 0.0f};
+  Walk walk = {tables, nodes, zero, launch.budget, COUNT_PENDING, 0.0f};
   if (!launch.julia) {
-    walk.offset = walk.dc = offset;
-#if !QUADRATIC
-    walk.dc = as_wide(times(mantissa_of(offset), launch.dc_axis), offset.exponent);
-#endif
+    walk.offset = offset;
   } else if (first) {
     pixel.z = offset;
   }
@@ -367,6 +425,7 @@ MS_FUNCTION void perturb(bool extended, PERTURB_PARAMETERS) {
       }
       if (in_leaf) cross_leaf(extended, &launch, &pixel, &walk);
     }
+    if (waits) walk.budget = 0;
 #if DOUBLES
     if (launch.hands_off) break;
 #endif
@@ -374,13 +433,19 @@ MS_FUNCTION void perturb(bool extended, PERTURB_PARAMETERS) {
   }
 #if DOUBLES
   if (launch.hands_off && is_running(&launch, &pixel, &walk)) {
-    finish_directly(&launch, &pixel, &walk, launch.c + narrowed(extended, walk.dc));
+    finish_directly(&launch, &pixel, &walk, launch.c + dc_of(extended, &launch, &walk));
   }
 #endif
 
   if (walk.count == COUNT_PENDING && pixel.steps > launch.limit) walk.count = COUNT_AT_LIMIT;
   if (walk.count == COUNT_PENDING) {
-    paused[paused_slot(&launch, unfinished, slot)] = pixel;
+#if HAS_ATOMICS
+    const bool at_back = pixel.node < 0;
+    slot = at_back ? lists.last_place - (atomic_inc(unfinished + 1) - lists.back_before) : paused_slot(&launch, unfinished, slot);
+#else
+    slot = paused_slot(&launch, unfinished, slot);
+#endif
+    paused[slot] = pixel;
   } else {
     if (pixel.x != FINISHED) {
       store(&launch CHANNEL_ARGUMENTS, (int2)(pixel.x, pixel.y), walk.count, walk.norm);

@@ -48,13 +48,12 @@ MS_FUNCTION int evident_period(Complex c) {
 
 typedef QuadraticNode Node;
 
-// A node's limit on w is this many bits below where |z| / |Z| could reach a half.
-#define W_MARGIN 5
-
 MS_FUNCTION int phase_of(__global const Node* node) { return 0; }
+MS_FUNCTION int2 unfolded_limits(__global const Node* node) { return node->links.xy; }
 
 // z -> z (2 Z + z) + dc
-MS_FUNCTION Complex plain_step(int phase, Complex z, Complex reference, __global const Complex* values, Complex dc) {
+MS_FUNCTION Complex plain_step(int phase, Complex z, const Values* values, Complex dc) {
+  const Complex reference = values->first;
   const Complex sum = (Complex)(SUM(Number, 2 * RE(reference), RE(z)), SUM(Number, 2 * IM(reference), IM(z)));
   return times_plus(z, sum, dc);
 }
@@ -63,17 +62,16 @@ MS_FUNCTION bool should_rebase(bool extended, Wide reference, Wide whole, Wide z
   return magnitude(extended, whole) < magnitude(extended, z);
 }
 
-MS_FUNCTION Wide first_step(bool extended, const Tables* tables, __global const Node* node, Wide whole, Wide z) {
-  const Wide w = wide_times(z, wide_plus(extended, as_wide(node->z, node->z_exponent), whole));
+MS_FUNCTION Wide first_step(bool extended, const Tables* tables, __global const Node* node, Wide z) {
+  const Wide w = wide_times(z, unnormalised_plus(extended, as_wide(2 * node->z, node->z_exponent), z));
   return normalised(extended, mantissa_of(w), w.exponent);
 }
 
 // Takes `moved` across the node, with the higher-order terms of w. For a pixel, the two are equal.
 MS_FUNCTION Wide across_node(bool extended, __global const Node* node, Wide w, Wide moved, Wide dc) {
   const Complex share = mantissa_of(w) * power_of_two(w.exponent - W_LIMIT(node->links));
-  const Complex bend = times_plus(share, times_plus(share, node->d, node->c), COMPLEX_ONE);
-  const Wide bent = as_wide(times(mantissa_of(moved), bend), moved.exponent);
-  return wide_plus(extended, wide_times(as_wide(node->a, node->a_exponent), bent),
+  const Complex factor = times_plus(share, times_plus(share, node->ad, node->ac), node->a);
+  return wide_plus(extended, wide_times(as_wide(factor, node->a_exponent), moved),
                    wide_times(as_wide(node->b, node->b_exponent), dc));
 }
 
@@ -81,9 +79,8 @@ MS_FUNCTION Wide across_node(bool extended, __global const Node* node, Wide w, W
 // Each of these multiplies a derivative of z by 2z, and adds that of c.
 MS_FUNCTION Complex step_tangent(int phase, Complex z, Complex tangent, Complex dc) { return times_plus(z + z, tangent, dc); }
 
-MS_FUNCTION Complex plain_tangent(int phase, Complex z, Complex reference, __global const Complex* values, Complex tangent,
-                                Complex dc) {
-  return step_tangent(phase, plus(reference, z), tangent, dc);
+MS_FUNCTION Complex plain_tangent(int phase, Complex z, const Values* values, Complex tangent, Complex dc) {
+  return step_tangent(phase, plus(values->first, z), tangent, dc);
 }
 
 MS_FUNCTION Wide first_tangent(bool extended, const Tables* tables, __global const Node* node, Wide whole, Wide z,

@@ -67,7 +67,7 @@ MS_FUNCTION void observe_skipped(const Launch* launch, Trace* trace, const Table
   if (launch->pattern == 0) return;
   if (steps > PATTERN_MEMORY) trace->pattern = 0.0f;
   for (int back = min(steps, PATTERN_MEMORY); back > 0; --back) {
-    const float2 z = convert_float2(rounded(*orbit_at(tables, end - back)));
+    const float2 z = convert_float2(rounded(orbit_at(tables, end - back)->of[0]));
     trace->pattern = pattern_after(launch->pattern, launch->stripes, trace->pattern, z.x, z.y);
   }
 #endif
@@ -115,13 +115,13 @@ MS_FUNCTION void trace_step(const Launch* launch, Trace* trace, int phase, Compl
   }
 }
 
-MS_FUNCTION void trace_plain_step(const Launch* launch, Trace* trace, int phase, Complex z, Complex reference,
-                                  __global const Complex* values) {
-  observe(false, launch, trace, as_wide(plus(reference, z), 0));
-  if (defer_step(trace, phase, plus(reference, z))) return;
+MS_FUNCTION void trace_plain_step(const Launch* launch, Trace* trace, int phase, Complex z, const Values* values) {
+  const Complex whole = plus(values->first, z);
+  observe(false, launch, trace, as_wide(whole, 0));
+  if (defer_step(trace, phase, whole)) return;
   FOR_EACH_TANGENT {
     const Complex tangent = mantissa_of(trace->tangents[k]);
-    trace->tangents[k] = as_wide(plain_tangent(phase, z, reference, values, tangent, launch->c_tangents[k]), 0);
+    trace->tangents[k] = as_wide(plain_tangent(phase, z, values, tangent, launch->c_tangents[k]), 0);
   }
 }
 
@@ -140,11 +140,12 @@ MS_FUNCTION void trace_into_leaf(bool extended, const Launch* launch, Trace* tra
 MS_FUNCTION void trace_skip(bool extended, const Launch* launch, Trace* trace, const Tables* tables,
                             __global const Node* node, Wide w) {
   const int length = LENGTH(node->links);
-  observe_skipped(launch, trace, tables, node->start + length, length - 1);
   FOR_EACH_TANGENT {
     const Wide offset = launch->julia ? normalised(extended, COMPLEX_ZERO, 0) : pixel_tangent(launch, k);
     trace->tangents[k] = across_node(extended, node, as_wide(2 * mantissa_of(w), w.exponent), trace->tangents[k], offset);
   }
+  // This comes last, so that the node's terms need no registers during its loop.
+  observe_skipped(launch, trace, tables, node->start + length, length - 1);
 }
 
 // Makes a block of direct steps.

@@ -32,23 +32,39 @@ typedef struct {
   u32 unfinished_before;  // The kernel raises *unfinished above this if any pixel pauses.
 } Launch;
 
+// Where perturbed pixels are in the lists that a launch resumes from and pauses into.
+typedef struct {
+  int resumed, resumed_front;  // How many there are in all, and before the gap.
+  int resumed_gap;
+  int last_place;   // In the list of paused pixels.
+  u32 back_before;  // As Launch::unfinished_before, for unfinished[1], which counts those at the back.
+} Lists;
+
 // A SkipNode with its QuadraticSkip, of src/fractal/skip/skip_tree.h.
 typedef struct {
   Links links;
-  Complex z, a, b;
-  Complex c, d;  // For a w in units of its limit.
-  int z_exponent, a_exponent, b_exponent;
-  int start, orbit_end;
+  Complex z;
+  int z_exponent, quiet_limit;
+  Complex a, b;
+  Complex ac, ad;  // For a w in units of its limit, and with the exponent of a.
+  int a_exponent, b_exponent, start, orbit_end;
 } QuadraticNode;
 
 // A SkipNode with its ScaledSkip.
 typedef struct {
-  Matrix a, along_x, along_y, b;
   Links links;
   Complex z;
-  int z_exponent, a_exponent, b_exponent, bend_exponent;
-  int start, orbit_end, phase, first_value;
+  int z_exponent, quiet_limit;
+  int phase, start, unfolded_w_limit, unfolded_dc_limit;
+  int a_exponent, b_exponent, first_value, orbit_end;
+  Matrix a, b;
+  real4 along_x, along_y, along_xx, along_yy;
 } GeneralNode;
+
+// Where a phase's orbit of 0 is: its first node, and its first and last steps.
+typedef struct {
+  int node, start, end;
+} Root;
 
 // A reference value whose parts each have an exponent.
 typedef struct {

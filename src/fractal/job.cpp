@@ -76,7 +76,8 @@ bool is_too_skewed_for_floats(const View& view, Size size, const Reference& refe
   const SkipTree& tree = reference.tree;
   return std::ranges::any_of(reference.roots, [&](int32_t root) {
     for (int32_t node = root; node <= tree.nodes[root].leaf; ++node) {
-      if (dc_exponent < tree.nodes[node].dc_limit) return tree.general[node].a.norm() < enough;
+      if (dc_exponent < tree.nodes[node].dc_limit)
+        return tree.general[node].map.linear.norm() < enough;
     }
     return true;
   });
@@ -104,7 +105,7 @@ void place_against_reference(Job& job, const View& view, Size size) {
   // direct loop's magnified rounding error stays below a thousandth of that.
   const double spacing = power_of_two(handoff_exponent) *
                          (pixel_size(view, size) / view.stretch.amount() / farthest).to_double();
-  // With a hand-off, the native engine tests only every fourth step. That is safe only while the
+  // With a hand-off, the native engine's leaves test only the difference. That is safe while the
   // reference stays within 4 of 0, which rules out Julia sets with |c| above 2. Above degree 4, a
   // pixel too often passes so near 0 that doubles would lose its difference from its neighbours.
   job.hands_off = job.arithmetic.doubles && view.formula.highest_degree() <= 4 &&

@@ -50,10 +50,10 @@ const char* name_of(Method method);
 /// A pixel rebases when its whole value is smaller than this many times its difference.
 inline int rebase_ratio(const Formula& formula) { return formula.highest_degree() - 1; }
 
-/// The ratio within a run of plain steps. At degree 2, a late rebase costs at most two bits, and
-/// makes rebases so rare that neighbouring pixels stay together.
+/// The ratio within a run of plain steps. A late rebase costs at most two bits, and makes rebases
+/// so rare that neighbouring pixels stay together.
 inline double late_rebase_ratio(const Formula& formula) {
-  return formula.highest_degree() == 2 ? 0.25 : rebase_ratio(formula);
+  return formula.highest_degree() == 2 ? 0.25 : std::max(rebase_ratio(formula) - 1, 0);
 }
 
 /// A View reduced to the machine numbers that the engines iterate.

@@ -71,6 +71,15 @@ TEST(Formulas, AreRightOnTheShipsNeedle) {
   }
 }
 
+// Pixels cross the fold within leaves, in plain steps, while they are still far below 2^-30.
+TEST(Formulas, AreRightBesideAFold) {
+  const View view = view_at("-1.96673975732780448065959973440508275726065725051",
+                            "-1.21141144234490008761787374367118934e-12", "1e-22", 3000);
+  EXPECT_GT(expect_right_everywhere(with_formula("perpendicular-burning-ship", view), 600,
+                                    Engines::native),
+            20);
+}
+
 TEST(Formulas, AreRightForEveryNameAtLowAndHighPowers) {
   for (const Family& family : families()) {
     for (const int power : {2, 3, 16}) {

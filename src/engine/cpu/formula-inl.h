@@ -259,15 +259,18 @@ struct FormulaSteps {
     using Matrix = std::array<V, 4>;
 
     HWY_INLINE Skip(const Job& job, int node)
-        : Skip(ScaledSkip(job.reference->tree.general[node], job.dc_axis)) {}
-    explicit HWY_INLINE Skip(const ScaledSkip& skip)
-        : a_exponent(splat<T>(skip.a_exponent)),
-          b_exponent(splat<T>(skip.b_exponent)),
-          bend_exponent(splat<T>(skip.bend_exponent)) {
+        : Skip(job, job.reference->tree.general[node], job.reference->tree.nodes[node].w_limit) {}
+    HWY_INLINE Skip(const Job& job, const GeneralSkip& general, int w_limit)
+        : unit_exponent(splat<T>(-w_limit)) {
+      const ScaledSkip skip(general, w_limit, job.dc_axis);
+      a_exponent = splat<T>(skip.a_exponent);
+      b_exponent = splat<T>(skip.b_exponent);
       for (size_t k = 0; k < 4; ++k) {
         a[k] = splat<T>(skip.a[k]);
         along_x[k] = splat<T>(skip.along_x[k]);
         along_y[k] = splat<T>(skip.along_y[k]);
+        along_xx[k] = splat<T>(skip.along_xx[k]);
+        along_yy[k] = splat<T>(skip.along_yy[k]);
         b[k] = splat<T>(skip.b[k]);
       }
     }
@@ -281,18 +284,19 @@ struct FormulaSteps {
 
     HWY_INLINE W operator()(const W& w, const W& moved, const W& dc) const {
       const V scale =
-          W::two_to(W::has_exponent ? hn::Add(bend_exponent, w.exponent) : bend_exponent);
-      const V bend_x = hn::Mul(w.x, scale);
-      const V bend_y = hn::Mul(w.y, scale);
+          W::two_to(W::has_exponent ? hn::Add(unit_exponent, w.exponent) : unit_exponent);
+      const V x = hn::Mul(w.x, scale);
+      const V y = hn::Mul(w.y, scale);
       Matrix matrix;
       for (size_t k = 0; k < 4; ++k) {
-        matrix[k] = hn::MulAdd(along_x[k], bend_x, hn::MulAdd(along_y[k], bend_y, a[k]));
+        matrix[k] = hn::MulAdd(hn::MulAdd(along_xx[k], x, along_x[k]), x,
+                               hn::MulAdd(hn::MulAdd(along_yy[k], y, along_y[k]), y, a[k]));
       }
       return transformed(matrix, a_exponent, moved).plus(transformed(b, b_exponent, dc));
     }
 
-    V a_exponent, b_exponent, bend_exponent;
-    Matrix a, along_x, along_y, b;
+    V a_exponent, b_exponent, unit_exponent;
+    Matrix a, along_x, along_y, along_xx, along_yy, b;
   };
 };
 

@@ -70,7 +70,7 @@ typename Structs::Launch describe(const Job& job, const Tile& tile) {
 Iterator::Iterator(Launcher& launcher)
     : launcher_(launcher),
       unfinished_(launcher.session.context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
-                  sizeof(int32_t), std::array<int32_t, 1>{}.data()) {}
+                  2 * sizeof(uint32_t), std::array<uint32_t, 2>{}.data()) {}
 
 template <class Structs>
 double Iterator::launch(const Job& job, const Pass& pass, const DeviceFrame& frame) {
@@ -78,7 +78,7 @@ double Iterator::launch(const Job& job, const Pass& pass, const DeviceFrame& fra
   launch.done = pass.done;
   launch.budget = pass.budget;
   launch.frame_width = frame.size.width;
-  launch.unfinished_before = unfinished_before_;
+  launch.unfinished_before = unfinished_before_[0];
 
   const Method method = job.arithmetic.method;
   const Variant variant = variant_for(job);
@@ -107,9 +107,15 @@ double Iterator::launch(const Job& job, const Pass& pass, const DeviceFrame& fra
           typed_.arguments.get(), typed_.tables[0].get(), typed_.tables[1].get(),
           typed_.tables[2].get(), typed_.lost.get(), cl_int{pass.only_lost});
   } else if (method != Method::direct) {
-    const cl::Buffer paused = states(first ? samples.area() : pass.paused, pass.number % 2);
+    const int count = first ? static_cast<int>(samples.area()) : pass.paused;
+    const cl::Buffer paused = states(count, pass.number % 2);
+    const typename Structs::Lists lists{.resumed = pass.paused,
+                                        .resumed_front = pass.paused - pass.paused_at_back,
+                                        .resumed_gap = pass.started - pass.paused,
+                                        .last_place = count - 1,
+                                        .back_before = unfinished_before_[1]};
     start(method == Method::extended ? "perturbed_extended" : "perturbed", group, items, paused,
-          states(1, 1 - pass.number % 2), pass.paused, reference_.orbit[0].get(),
+          states(1, 1 - pass.number % 2), lists, reference_.orbit[0].get(),
           reference_.orbit[1].get(), reference_.orbit[2].get(), reference_.steps_per_buffer,
           reference_.nodes.get(), reference_.start_values.get(), reference_.roots.get());
   } else if (!packs_pixels(job)) {
@@ -130,13 +136,17 @@ bool Iterator::packs_pixels(const Job& job) const {
          launcher_.programs.abilities().lanes == 1;
 }
 
-int Iterator::count_paused(const Job& job, const Pass& pass) {
-  if (job.arithmetic.method == Method::textbook) return 0;
-  if (job.arithmetic.method == Method::direct && pass.done + pass.budget >= job.limit) return 0;
-  const uint32_t before = unfinished_before_;
-  launcher_.session.queue.enqueueReadBuffer(unfinished_, CL_TRUE, 0, sizeof unfinished_before_,
-                                            &unfinished_before_);
-  return static_cast<int>(unfinished_before_ - before);
+void Iterator::count_paused(const Job& job, Pass& pass) {
+  const Method method = job.arithmetic.method;
+  const auto before = unfinished_before_;
+  if (method != Method::textbook &&
+      (method != Method::direct || pass.done + pass.budget < job.limit)) {
+    launcher_.session.queue.enqueueReadBuffer(unfinished_, CL_TRUE, 0, sizeof unfinished_before_,
+                                              unfinished_before_.data());
+  }
+  pass.started = pass.number == 0 ? static_cast<int>(samples_of(pass.tile).area()) : pass.paused;
+  pass.paused_at_back = static_cast<int>(unfinished_before_[1] - before[1]);
+  pass.paused = static_cast<int>(unfinished_before_[0] - before[0]) + pass.paused_at_back;
 }
 
 size_t Iterator::most_states(const Variant& variant) const {
@@ -192,11 +202,11 @@ std::vector<kernel::Sample> Iterator::compute(const Job& job, const Request& req
       const double milliseconds = kernel::with_structs_of(
           variant, [&]<class Structs>(Structs) { return launch<Structs>(job, pass, frame); });
       if (pass.done == 0) sizer.note_first_launch(milliseconds);
-      pass.paused = count_paused(job, pass);
+      count_paused(job, pass);
       if (pass.paused == 0) break;
       ++pass.number;
       pass.done += pass.budget;
-      pass.budget = sizer.next_budget(pass.budget, milliseconds);
+      pass.budget = sizer.next_budget(pass.budget, milliseconds, 1.0 * pass.paused / pass.started);
     }
     if (may_lose) typed_.take_losses(launcher_.session, frame.size.width, lost);
     row += slice.rows;

@@ -39,6 +39,8 @@ class Iterator {
     int budget = 0;
     /// How many samples the previous launch paused. Kernels that do not pack report 1 for any.
     int paused = 0;
+    int paused_at_back = 0;  ///< Those of them that are at the back of their list.
+    int started = 0;         ///< How many samples that launch began with.
     bool only_lost = false;
   };
 
@@ -47,7 +49,8 @@ class Iterator {
   double launch(const Job& job, const Pass& pass, const DeviceFrame& frame);
   /// How many samples' states the device has room for.
   size_t most_states(const Variant& variant) const;
-  int count_paused(const Job& job, const Pass& pass);
+  /// Moves `pass` on from a launch's samples to those that it paused.
+  void count_paused(const Job& job, Pass& pass);
   bool packs_pixels(const Job& job) const;
 
   Launcher& launcher_;
@@ -57,7 +60,7 @@ class Iterator {
   /// other.
   std::array<GrowingBuffer, 2> states_;
   cl::Buffer unfinished_;
-  uint32_t unfinished_before_ = 0;
+  std::array<uint32_t, 2> unfinished_before_{};  // At the front of a list, and at its back.
   std::map<Method, LaunchSizer> sizers_;
   Variant sized_variant_;
 };

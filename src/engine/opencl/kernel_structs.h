@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <complex>
 
@@ -31,6 +32,10 @@ struct Structs {
     Matrix(const std::array<double, 4>& entries = {})
         : upper({entries[0], entries[1]}), lower({entries[2], entries[3]}) {}
     Complex upper, lower;
+  };
+  struct alignas(4 * sizeof(real)) real4 {
+    real4(const std::array<double, 4>& entries = {}) { std::ranges::copy(entries, parts.begin()); }
+    std::array<real, 4> parts{};
   };
   struct alignas(16) Links {
     int w_limit, dc_limit, length, next;

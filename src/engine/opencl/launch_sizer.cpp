@@ -1,6 +1,7 @@
 #include "engine/opencl/launch_sizer.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "fractal/program/pixel_program.h"
 
@@ -16,6 +17,11 @@ constexpr double assumed_fma_rate = 1e10;
 constexpr double max_launch_overrun = 6;
 
 constexpr int budget_before_packing = 512;
+
+/// Storing and fetching a perturbed pixel takes a GPU about as long as this many steps.
+constexpr double pause_steps = 100;
+/// The time that a launch takes however little it has to do.
+constexpr double empty_launch_ms = 0.1;
 
 double instructions_per_step(const DeviceFacts& device, Arithmetic arithmetic, bool traced) {
   // A CPU's rate is measured with vectors, but the kernels for perturbation and traces are scalar,
@@ -47,6 +53,7 @@ LaunchSizer::LaunchSizer(const DeviceFacts& device, Arithmetic arithmetic, const
                          bool packs)
     : direct_(!arithmetic.needs_reference()),
       packs_(packs),
+      idles_lanes_(device.type != DeviceType::cpu && !direct_ && !variant.typed),
       block_(block_steps(variant.formula)),
       // A CPU gets longer launches: they do not block the desktop's drawing, and each has more
       // overhead than on a GPU.
@@ -78,6 +85,11 @@ LaunchSizer::Slice LaunchSizer::first_launch(Size remaining, int64_t limit,
       std::clamp<double>(steps / static_cast<double>(remaining.area()), least_budget_, most);
   if (packs_ && limit > least_budget_)
     budget = direct_ ? std::min(budget_before_packing, least_budget_) : least_budget_;
+  // A shorter budget is better than more slices, each of which waits for its slowest pixels.
+  if (idles_lanes_) {
+    budget = std::clamp<double>(steps / static_cast<double>(remaining.area()),
+                                budget_before_packing, budget);
+  }
   if (direct_) budget = std::min(budget, static_cast<double>(limit));
   const int rounded = divide_up(static_cast<int>(budget), block_) * block_;
 
@@ -95,8 +107,14 @@ void LaunchSizer::note_first_launch(double milliseconds) {
       std::clamp(worst_case_ms_ * change, target_ms_ / 4, target_ms_ * max_launch_overrun);
 }
 
-int LaunchSizer::next_budget(int budget, double milliseconds) const {
-  const double wanted = budget * std::clamp(target_ms_ / milliseconds, 0.5, 4.0);
+int LaunchSizer::next_budget(int budget, double milliseconds, double left) const {
+  double wanted = budget * std::clamp(target_ms_ / milliseconds, 0.5, 4.0);
+  if (idles_lanes_ && left < 1) {
+    // A sample that finishes leaves its lane idle for half a budget, on average. The sum of that
+    // waste and the cost of pausing is least at this budget.
+    const double pause = pause_steps + budget * empty_launch_ms / milliseconds;
+    wanted = std::min(wanted, std::sqrt(2 * pause * budget / -std::log(left)));
+  }
   return static_cast<int>(std::clamp<double>(wanted, 8 * block_, most_budget_)) / block_ * block_;
 }
 

@@ -28,12 +28,14 @@ class LaunchSizer {
   void note_first_launch(double milliseconds);
 
   /// The budget for resuming the paused samples, scaled from the last launch's budget and time.
-  /// That is safe because their number never grows, so a step can only get cheaper.
-  int next_budget(int budget, double milliseconds) const;
+  /// That is safe because their number never grows, so a step can only get cheaper. `left` is the
+  /// share of that launch's samples that it paused.
+  int next_budget(int budget, double milliseconds, double left) const;
 
  private:
   bool direct_;
   bool packs_;
+  bool idles_lanes_;  // Whether launches are kept short while many samples finish.
   int block_;
   double steps_per_ms_;
   double target_ms_;

@@ -1,8 +1,10 @@
 #include "engine/opencl/program_source.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <functional>
+#include <ranges>
 
 #include "colour/shading.h"
 #include "embedded/film_source.h"
@@ -27,43 +29,69 @@ struct Code {
 };
 
 /// An expression. Arithmetic on it computes nothing, but writes code with the macros of
-/// kernels/shared/numbers.cl. The compiler drops whatever goes unused.
+/// kernels/shared/numbers.cl. The compiler drops whatever goes unused. A sum's products are held
+/// back until its value is needed, so that they become one chain of multiply-adds.
 struct Number {
-  Code* code;
-  std::string text;
-  /// A product stays in the expression that adds it to something, so that the compiler fuses them.
-  bool is_product = false;
+  struct Product {
+    std::string first, second;  ///< Without a second factor, it is twice the first.
+  };
 
+  Code* code;
+  std::string addend;  ///< May be empty if there are products.
+  std::vector<Product> products;
+
+  template <class... Operands>
+  std::string call(std::string_view macro, const Operands&... operands) const {
+    return fmt::format("{}({}, {})", macro, code->type,
+                       fmt::join(std::array{std::string(operands)...}, ", "));
+  }
+  std::string text() const {
+    std::string sum = addend;
+    for (const auto& [first, second] : products | std::views::reverse) {
+      if (second.empty()) {
+        sum = sum.empty() ? call("TWICE", first) : call("SUM", call("TWICE", first), sum);
+      } else {
+        sum =
+            sum.empty() ? call("PRODUCT", first, second) : call("PRODUCT_PLUS", first, second, sum);
+      }
+    }
+    return sum;
+  }
   Number variable(const std::string& expression) const {
     const std::string name = fmt::format("v{}", code->variables++);
     code->text += fmt::format("const {} {} = {}; ", code->type, name, expression);
     return {code, name};
   }
-  Number factor() const { return is_product ? variable(text) : *this; }
-  /// The text of a macro's call on this and any further operands.
-  std::string call(std::string_view macro, const std::string& more = "") const {
-    return fmt::format("{}({}, {}{}{})", macro, code->type, text, more.empty() ? "" : ", ", more);
-  }
+  std::string factor() const { return products.empty() ? addend : variable(text()).addend; }
 
-  Number operator+(const Number& b) const { return variable(call("SUM", b.text)); }
-  Number operator-(const Number& b) const { return variable(call("DIFFERENCE", b.text)); }
-  Number operator-() const { return variable(call("NEGATED")); }
-  Number operator*(const Number& b) const {
-    const Number first = factor();
-    return {code, first.call("PRODUCT", b.factor().text), true};
+  Number operator+(const Number& b) const {
+    const bool has_two = !addend.empty() && !b.addend.empty();
+    Number sum =
+        has_two ? variable(call("SUM", addend, b.addend)) : Number{code, addend + b.addend};
+    sum.products = products;
+    sum.products.insert(sum.products.end(), b.products.begin(), b.products.end());
+    return sum;
   }
+  Number operator-() const {
+    const auto negated = [&](const std::string& x) { return variable(call("NEGATED", x)).addend; };
+    Number result{code, addend.empty() ? "" : negated(addend), products};
+    for (Product& product : result.products) product.first = negated(product.first);
+    return result;
+  }
+  Number operator-(const Number& b) const { return *this + -b; }
+  Number operator*(const Number& b) const { return {code, "", {{factor(), b.factor()}}}; }
   Number operator*(float constant) const {
-    return *this * Number{code, fmt::format("NUMBER({}, {:a}f)", code->type, constant)};
+    return *this * Number{code, call("NUMBER", fmt::format("{:a}f", constant))};
   }
 };
 
-static Number absolute(const Number& x) { return x.variable(x.call("ABSOLUTE")); }
-static Number twice(const Number& x) { return {x.code, x.factor().call("TWICE"), true}; }
+static Number absolute(const Number& x) { return x.variable(x.call("ABSOLUTE", x.factor())); }
+static Number twice(const Number& x) { return {x.code, "", {{x.factor(), ""}}}; }
 static Number diffabs(const Number& value, const Number& delta) {
-  return delta.variable("diffabs(" + value.text + ", " + delta.text + ")");
+  return delta.variable("diffabs(" + value.text() + ", " + delta.text() + ")");
 }
 static Number flipped_by(const Number& x, const Number& sign) {
-  return x.variable("flipped_by(" + x.text + ", " + sign.text + ")");
+  return x.variable("flipped_by(" + x.text() + ", " + sign.text() + ")");
 }
 
 #define MS_INLINE inline
@@ -75,19 +103,21 @@ static std::string direct_step(const Phase& phase) {
   Number x{&code, "x"};
   Number y{&code, "y"};
   apply_operations(phase, x, y, [](const Number&, const Number&) {});
-  x = x + Number{&code, "cx"};
-  y = y + Number{&code, "cy"};
-  return fmt::format("{{ {}x = {}; y = {}; }}", code.text, x.text, y.text);
+  const std::string next_x = (x + Number{&code, "cx"}).factor();
+  const std::string next_y = (y + Number{&code, "cy"}).factor();
+  return fmt::format("{{ {}x = {}; y = {}; }}", code.text, next_x, next_y);
 }
 
 /// The statements that set the Complex `name` to x + iy, plus the Complex `added` if there is one.
-static std::string assignment(const Code& code, std::string_view name, const Number& x,
-                              const Number& y, std::string_view added) {
+static std::string assignment(Code& code, std::string_view name, const Number& x, const Number& y,
+                              std::string_view added) {
   const auto sum = [&](const Number& part, std::string_view member) {
-    return added.empty() ? part.text : part.call("SUM", fmt::format("{}({})", member, added));
+    return (added.empty() ? part : part + Number{&code, fmt::format("{}({})", member, added)})
+        .text();
   };
-  return fmt::format("{{ {}{} = (Complex)({}, {}); }}", code.text, name, sum(x, "RE"),
-                     sum(y, "IM"));
+  const std::string re = sum(x, "RE");
+  const std::string im = sum(y, "IM");
+  return fmt::format("{{ {}{} = (Complex)({}, {}); }}", code.text, name, re, im);
 }
 
 template <class N, class Visit>
@@ -138,7 +168,7 @@ template <bool of_tangent>
 static std::string plain_step(const Phase& phase) {
   Code code{"Number"};
   const auto value = [](size_t index, bool /*in_units*/) {
-    return index == 0 ? "reference" : fmt::format("values[{}]", index);
+    return fmt::format("value_at(values, {})", index);
   };
   return perturbed_step<of_tangent>(phase, code, One(), value, "dc");
 }
@@ -227,8 +257,11 @@ std::string program_source(const Variant& variant, const Abilities& abilities) {
   define("SHADE_PARAMETERS_BYTES", sizeof(kernel::ShadeParameters));
   define("SHADE_TABLES_BYTES", sizeof(kernel::ShadeTables));
 
+  // Other formulas' nodes cost more to try, so their pixels leave the tree sooner, unless they may
+  // be handed off then.
+  const int far = handoff_exponent - (formula.is_quadratic() || variant.doubles ? 0 : 3);
   // A far pixel has no exponent of its own, so its power must stay well within the range of floats.
-  define("FAR_EXPONENT", std::max(handoff_exponent, 1 - 48 / formula.highest_degree()));
+  define("FAR_EXPONENT", std::max(far, 1 - 48 / formula.highest_degree()));
   define("PHASES", cycle.size());
   define("DEGREE", formula.highest_degree());
   define("REBASE_RATIO", rebase_ratio(formula));

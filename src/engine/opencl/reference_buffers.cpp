@@ -30,13 +30,15 @@ template <class Structs>
 typename Structs::QuadraticNode to_device(const SkipNode& node, const QuadraticSkip& skip,
                                           const Job& job) {
   const auto [c, d] = skip.bends(node.w_limit);
+  const std::complex<double> a = mantissa_for(job, skip.a);
   return {.links = {node.w_limit, node.dc_limit, node.length, node.next},
           .z = mantissa_for(job, node.z),
-          .a = mantissa_for(job, skip.a),
-          .b = mantissa_for(job, skip.b),
-          .c = c,
-          .d = d,
           .z_exponent = exponent_for(job, node.z),
+          .quiet_limit = node.quiet_limit,
+          .a = a,
+          .b = mantissa_for(job, skip.b),
+          .ac = a * c,
+          .ad = a * d,
           .a_exponent = exponent_for(job, skip.a),
           .b_exponent = exponent_for(job, skip.b),
           .start = node.start,
@@ -46,21 +48,25 @@ typename Structs::QuadraticNode to_device(const SkipNode& node, const QuadraticS
 template <class Structs>
 typename Structs::GeneralNode to_device(const SkipNode& node, const GeneralSkip& skip,
                                         const Job& job) {
-  const ScaledSkip scaled(skip, job.dc_axis);
-  return {.a = scaled.a,
-          .along_x = scaled.along_x,
-          .along_y = scaled.along_y,
-          .b = scaled.b,
-          .links = {node.w_limit, node.dc_limit, node.length, node.next},
+  const ScaledSkip scaled(skip, node.w_limit, job.dc_axis);
+  return {.links = {node.w_limit, node.dc_limit, node.length, node.next},
           .z = mantissa_for(job, node.z),
           .z_exponent = exponent_for(job, node.z),
+          .quiet_limit = node.quiet_limit,
+          .phase = skip.phase,
+          .start = node.start,
+          .unfolded_w_limit = skip.unfolded_w_limit,
+          .unfolded_dc_limit = skip.unfolded_dc_limit,
           .a_exponent = scaled.a_exponent,
           .b_exponent = scaled.b_exponent,
-          .bend_exponent = scaled.bend_exponent,
-          .start = node.start,
+          .first_value = skip.first_value,
           .orbit_end = node.orbit_end,
-          .phase = skip.phase,
-          .first_value = skip.first_value};
+          .a = scaled.a,
+          .b = scaled.b,
+          .along_x = scaled.along_x,
+          .along_y = scaled.along_y,
+          .along_xx = scaled.along_xx,
+          .along_yy = scaled.along_yy};
 }
 
 /// A buffer of `count` values, each made by `value_at` in turn. They are sent in pieces, so that a
@@ -86,11 +92,12 @@ GrowingBuffer upload_each(const ClSession& session, size_t count, const ValueAt&
 
 template <class Structs>
 void ReferenceBuffers::upload_orbit(const ClSession& session, const Reference& reference) {
-  // The overlap is longer than any leaf, and than any block of a far pixel's steps.
-  const size_t overlap = skips::max_leaf(INT32_MAX) + 1;
+  // The overlap is longer than any leaf, and than any block of a far pixel's steps. Kernels also
+  // read the rest of the rounds of steps in which those begin and end.
+  const size_t overlap = skips::max_leaf(INT32_MAX) + 2 * Formula::max_phases;
   const size_t stride = reference.values_per_step;
   const size_t step_bytes = stride * sizeof(typename Structs::Complex);
-  const size_t steps = reference.value_count() / stride;
+  const size_t steps = reference.value_count() / stride + Formula::max_phases;
   const size_t most =
       std::clamp<size_t>(session.largest_buffer / step_bytes, 2 * overlap, INT32_MAX);
   const size_t spacing = most - overlap;
@@ -132,8 +139,10 @@ void ReferenceBuffers::upload(const ClSession& session, const Job& job) {
                         static_cast<typename Structs::Number>(im.mantissa),
                         short_exponent(re.exponent), short_exponent(im.exponent)};
                   });
-  roots =
-      upload_each(session, reference.roots.size(), [&](size_t i) { return reference.roots[i]; });
+  roots = upload_each(session, reference.roots.size(), [&](size_t i) {
+    const SkipNode& root = tree.nodes[reference.roots[i]];
+    return typename Structs::Root{reference.roots[i], root.start, root.orbit_end};
+  });
 }
 
 void ReferenceBuffers::update(const ClSession& session, const Job& job) {

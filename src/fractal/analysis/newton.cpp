@@ -79,7 +79,7 @@ class ExactOrbit {
   /// Needs can_step().
   void step() {
     const PartsExp next = iterator_->step(std::span(values_).subspan(1), bits_);
-    const MatrixExp jacobian = derivatives_of(phase(), values_).jacobian;
+    const MatrixExp jacobian = jacobian_of(phase(), values_);
     if (formula_.is_quadratic()) {
       dcdc_ = (z * dcdc_ + (dc * one) * (dc * one)) * 2.0;
       dcdz_ = (z * dcdz_ + (dc * one) * (dz_ * one)) * 2.0;

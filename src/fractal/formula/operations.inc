@@ -22,6 +22,11 @@ MS_INLINE N twice(const N& x) {
   return x + x;
 }
 
+template <class N>
+MS_INLINE N twice_product(const N& x, const N& y) {
+  return twice(x * y);
+}
+
 /// Takes z = x + iy through a phase, up to the addition of c. `visit(x, y)` is called at each of
 /// the values that Phase::value_degrees lists after the first, and may replace them.
 template <class N, class Visit>
@@ -47,10 +52,18 @@ MS_INLINE void apply_operations(const Phase& phase, N& x, N& y, Visit&& visit) {
       case Operation::Kind::store:
         stored_x = x;
         stored_y = y;
+        if constexpr (requires { x.cube_with(y, visit); }) {
+          if (end - operation > 2 && operation[1].kind == Operation::Kind::sqr &&
+              operation[2].kind == Operation::Kind::mul) {
+            next_x = x.cube_with(y, visit);
+            operation += 2;
+            break;
+          }
+        }
         continue;
       case Operation::Kind::sqr:
         next_x = difference_of_squares(x, y);
-        y = twice(x * y);
+        y = twice_product(x, y);
         break;
       case Operation::Kind::mul:
         next_x = x * stored_x - y * stored_y;
@@ -98,20 +111,36 @@ struct Perturbed {
   MS_INLINE Perturbed operator*(const Perturbed& b) const {
     return with(value * b.value, b.delta * value + delta * (b.delta * unit + b.value));
   }
-  MS_INLINE Perturbed squared() const {
-    return with(value * value, delta * (delta * unit + twice(value)));
+  /// The pixel's value plus the reference's, which both parts of a square share.
+  MS_INLINE Delta sum() const { return delta * unit + twice(value); }
+
+  /// Cubes this + iy, and returns the real part. With W for Z + z, the difference is
+  /// z (W (W + Z) + Z^2), which takes one product less than a square and a product do.
+  template <class Visit>
+  MS_INLINE Perturbed cube_with(Perturbed& y, Visit& visit) const {
+    const Delta whole_x = delta * unit + value;
+    const Delta whole_y = y.delta * unit + y.value;
+    Perturbed square_x = *this;
+    Perturbed square_y = y;
+    visit(square_x, square_y);
+    const Delta factor_x = whole_x * sum() - whole_y * y.sum() + square_x.value;
+    const Delta factor_y = whole_x * y.sum() + whole_y * sum() + square_y.value;
+    const Perturbed x = with(value, delta * factor_x - y.delta * factor_y);
+    y.delta = delta * factor_y + y.delta * factor_x;
+    return x;
   }
 };
 
 template <class... Types>
 MS_INLINE Perturbed<Types...> difference_of_squares(const Perturbed<Types...>& x,
                                                     const Perturbed<Types...>& y) {
-  return x.squared() - y.squared();
+  return x.with(difference_of_squares(x.value, y.value), x.delta * x.sum() - y.delta * y.sum());
 }
 
 template <class... Types>
-MS_INLINE Perturbed<Types...> twice(const Perturbed<Types...>& x) {
-  return x.with(twice(x.value), twice(x.delta));
+MS_INLINE Perturbed<Types...> twice_product(const Perturbed<Types...>& x,
+                                            const Perturbed<Types...>& y) {
+  return x.with(twice(x.value * y.value), x.delta * y.sum() + y.delta * x.sum());
 }
 
 /// diffabs(X, x) is |X + x| - |X| without cancellation, a method due to laser blaster.
@@ -162,8 +191,9 @@ MS_INLINE Dual<Types...> difference_of_squares(const Dual<Types...>& x, const Du
 }
 
 template <class... Types>
-MS_INLINE Dual<Types...> twice(const Dual<Types...>& x) {
-  return {twice(x.value), twice(x.tangent)};
+MS_INLINE Dual<Types...> twice_product(const Dual<Types...>& x, const Dual<Types...>& y) {
+  return {twice_product(x.value, y.value),
+          twice(x.tangent * whole_of(y.value) + y.tangent * whole_of(x.value))};
 }
 
 /// flipped_by(a, b) is -a where b is negative, and otherwise a.

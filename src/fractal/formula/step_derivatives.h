@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "fractal/formula/formula.h"
@@ -7,15 +8,25 @@
 
 namespace mscope {
 
-/// How one step changes a small difference w = x + iy from the reference, while w crosses no fold:
-///
-///     w -> (jacobian + x along_x + y along_y) w
-struct StepDerivatives {
-  MatrixExp jacobian, along_x, along_y;
+/// How steps change a small difference w = x + iy from the reference, up to the third order, while
+/// w crosses no fold.
+struct CubicMap {
+  /// The coefficients of xx, xy and yy, and then those of xxx, xxy, xyy and yyy.
+  using Bends = std::array<double, 7>;
+
+  /// This map, and then the other.
+  CubicMap followed_by(const CubicMap& then) const;
+
+  MatrixExp linear = MatrixExp::identity();
+  /// For the real and the imaginary part. Those of order k are in units of
+  /// 2^(linear.exponent + (k - 1) bend_exponent).
+  std::array<Bends, 2> bends{};
+  int64_t bend_exponent = zero_exponent;
 };
 
 /// `values` are the reference's, as Phase::value_degrees lists them.
-StepDerivatives derivatives_of(const Phase& phase, std::span<const PartsExp> values);
+MatrixExp jacobian_of(const Phase& phase, std::span<const PartsExp> values);
+CubicMap map_of(const Phase& phase, std::span<const PartsExp> values);
 
 /// A bound on the Jacobian's norm at z, d |z|^(d - 1). It is the norm itself unless the phase
 /// multiplies z by a mirror image of itself.

@@ -177,8 +177,7 @@ void Orbit::note_crawling() {
         size == 0 ? INT64_MAX
                   : norm.exponent - 2 * derivative_.exponent + exponent_of(norm.mantissa / size);
   } else {
-    jacobian_ =
-        derivatives_of(phase_at(steps_), step_values_).jacobian * jacobian_ + MatrixExp::identity();
+    jacobian_ = jacobian_of(phase_at(steps_), step_values_) * jacobian_ + MatrixExp::identity();
     inverse_jacobian_ = jacobian_.inverse().norm();
     distance_exponent_ = inverse_jacobian_.mantissa == 0
                              ? INT64_MAX

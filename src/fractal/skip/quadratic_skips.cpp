@@ -1,14 +1,9 @@
+#include "fractal/skip/plain_complex.h"
 #include "fractal/skip/skip_tree_builder.h"
 
 namespace mscope {
 
 namespace {
-
-std::complex<double> times(std::complex<double> p, std::complex<double> q) {
-  return {p.real() * q.real() - p.imag() * q.imag(), p.real() * q.imag() + p.imag() * q.real()};
-}
-
-double norm(std::complex<double> z) { return z.real() * z.real() + z.imag() * z.imag(); }
 
 /// From |z| to 1.09 |z|, with no square root.
 double size_bound(std::complex<double> z) {
@@ -19,7 +14,6 @@ double size_bound(std::complex<double> z) {
 
 struct QuadraticRules {
   using Segment = skips::Segment<QuadraticSkip>;
-  static constexpr int order = 3;
 
   QuadraticRules(const Orbit& whole, int64_t first_step, int64_t end)
       : orbit(whole), first(first_step), values(end - first_step + 1) {
@@ -56,7 +50,7 @@ int QuadraticRules::best_length(int32_t start, int longest) const {
   int best = shortest;
   double nearest = INFINITY;
   for (int length = 1; length <= longest; ++length) {
-    const double size = norm(orbit_from[length]);
+    const double size = squared_size(orbit_from[length]);
     if (4 * size * skips::max_leaf_gain * skips::max_leaf_gain < 1) return length;
     const bool nearer = length >= shortest && size <= nearest;
     best = nearer ? length : best;
@@ -77,7 +71,7 @@ QuadraticRules::Segment QuadraticRules::leaf_of_length(int32_t start, int length
   double dc_gain = 0;
   for (int step = 1; step < length; ++step) {
     const std::complex<double> twice = 2.0 * values[start + step - first];
-    const std::complex<double> inverse = std::conj(twice) * (1 / norm(twice));
+    const std::complex<double> inverse = std::conj(twice) * (1 / squared_size(twice));
     const std::complex<double> bend = times(a, inverse);
     w_gain += size_bound(bend);
     if (!(w_gain <= skips::max_leaf_gain)) return leaf_of_length(start, best_length(start, step));
@@ -96,7 +90,7 @@ QuadraticRules::Segment QuadraticRules::leaf_of_length(int32_t start, int length
                           .length = length});
 }
 
-QuadraticRules::Segment QuadraticRules::join(const Segment& x, const Segment& y) {
+[[gnu::flatten]] QuadraticRules::Segment QuadraticRules::join(const Segment& x, const Segment& y) {
   const ComplexExp unity(1.0, 0.0);
   const ComplexExp twice = y.z * FloatExp(2);
   // These are c and d for all of y, with its first step.

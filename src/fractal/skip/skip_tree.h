@@ -4,7 +4,7 @@
 #include <stop_token>
 #include <vector>
 
-#include "numbers/matrix_exp.h"
+#include "fractal/formula/step_derivatives.h"
 
 namespace mscope {
 
@@ -18,6 +18,8 @@ struct SkipNode {
   ComplexExp z;  ///< The reference at `start`.
   int32_t w_limit = 0;
   int32_t dc_limit = 0;
+  /// A difference whose parts are below 2 to this power need not leave the tree at `start`.
+  int32_t quiet_limit = 0;
   int32_t start = 0;
   int32_t length = 0;  ///< 0 marks the orbit's end, where every pixel rebases.
   int32_t next = 0;    ///< The longest node that starts where this one ends.
@@ -37,23 +39,25 @@ struct QuadraticSkip {
   }
 };
 
-/// For any formula: z' = (a + Re w along_x + Im w along_y) w + b dc.
+/// For any formula: z' = map(w) + b dc.
 struct GeneralSkip {
-  MatrixExp a = MatrixExp::identity();
-  MatrixExp along_x, along_y;
+  CubicMap map;
   MatrixExp b = MatrixExp::identity();
+  /// What the node's limits would be if the formula had no folds, which plain steps may cross.
+  int32_t unfolded_w_limit = 0;
+  int32_t unfolded_dc_limit = 0;
   int32_t phase = 0;        ///< Of the first step.
   int32_t first_value = 0;  ///< Where the first step's values are in SkipTree::start_values.
 };
 
-/// A GeneralSkip as the engines use it. The matrices are mantissas, row by row.
+/// A GeneralSkip as the engines use it. The matrices are mantissas, row by row. With x + iy for w
+/// in units of 2^w_limit, the map is (a + x (along_x + x along_xx) + y (along_y + y along_yy)) w.
 struct ScaledSkip {
   /// `b` is turned, so that it takes a dc which is measured along and across `dc_axis`.
-  ScaledSkip(const GeneralSkip& skip, std::complex<double> dc_axis);
+  ScaledSkip(const GeneralSkip& skip, int32_t w_limit, std::complex<double> dc_axis);
 
-  std::array<double, 4> a, along_x, along_y, b;
+  std::array<double, 4> a, along_x, along_y, along_xx, along_yy, b;
   int32_t a_exponent, b_exponent;
-  int32_t bend_exponent;  ///< That of along_x and along_y, less a_exponent.
 };
 
 /// An exponent within the range that kernels can add without overflow.

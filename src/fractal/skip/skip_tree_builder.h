@@ -7,14 +7,16 @@
 #include "base/error.h"
 #include "base/geometry.h"
 #include "base/parallel.h"
+#include "fractal/job.h"
 #include "fractal/orbit/orbit.h"
+#include "fractal/orbit/reference.h"
 #include "fractal/skip/skip_tree.h"
 
 // How a skip tree gets its shape, for either kind of skip. docs/deep-zoom.md has the mathematics.
 
 namespace mscope::skips {
 
-/// A skip of order k has a relative error of about (w_gain |w|)^k + dc_gain |dc|. Each term is held
+/// A skip has a relative error of about (w_gain |w|)^3 + dc_gain |dc|. Each term is held
 /// to 2^-24, which moves a pixel at the edge of a 4K picture by a ten-thousandth of its width.
 constexpr int tolerance = -24;
 
@@ -119,9 +121,18 @@ inline int32_t limit_for(FloatExp gain, int product_exponent) {
   return static_cast<int32_t>(
       std::clamp<int64_t>(product_exponent - gain.exponent - 1, -impassable, -4));
 }
+inline int32_t w_limit_for(FloatExp w_gain) { return limit_for(w_gain, tolerance / 3); }
+inline int32_t dc_limit_for(FloatExp dc_gain) { return limit_for(dc_gain, tolerance); }
+
+inline int32_t quiet_limit_for(ComplexExp z, const Formula& formula) {
+  if (z == ComplexExp()) return handoff_exponent;
+  if (z.exponent >= 7) return INT32_MIN;  // The reference itself is about to escape.
+  const auto ratio = static_cast<unsigned>(std::max(rebase_ratio(formula), 1));
+  return std::min(short_exponent(z.exponent - std::bit_width(ratio)), handoff_exponent);
+}
 
 /// Appends a node and a skip for each segment that is worth keeping, and then the orbit's end.
-/// `Rules` is made for a range of steps. It has a type Segment, its skips' order, and the functions
+/// `Rules` is made for a range of steps. It has a type Segment, and the functions
 /// require_room_for(leaves), make_leaf(), join(), growth() and end_of_orbit().
 template <class Rules, class Skip>
 void append_tree(const Orbit& orbit, int64_t steps, int32_t first_step,
@@ -155,8 +166,9 @@ void append_tree(const Orbit& orbit, int64_t steps, int32_t first_step,
     }
     const auto& segment = segments[visit.segment];
     const SkipNode node{.z = segment.z,
-                        .w_limit = limit_for(segment.w_gain, tolerance / Rules::order),
-                        .dc_limit = limit_for(segment.dc_gain, tolerance),
+                        .w_limit = w_limit_for(segment.w_gain),
+                        .dc_limit = dc_limit_for(segment.dc_gain),
+                        .quiet_limit = quiet_limit_for(segment.z, orbit.formula()),
                         .start = segment.start + first_step,
                         .length = segment.length,
                         .orbit_end = orbit_end};
@@ -178,8 +190,12 @@ void append_tree(const Orbit& orbit, int64_t steps, int32_t first_step,
   }
   const auto end = static_cast<int32_t>(nodes.size());
   const auto last = rules.end_of_orbit(steps);
-  nodes.push_back(
-      {.z = last.z, .start = orbit_end, .next = end, .leaf = end, .orbit_end = orbit_end});
+  nodes.push_back({.z = last.z,
+                   .quiet_limit = INT32_MIN,
+                   .start = orbit_end,
+                   .next = end,
+                   .leaf = end,
+                   .orbit_end = orbit_end});
   skips.push_back(last.skip);
 }
 
