@@ -264,8 +264,7 @@ class DirectIterator {
         running_.store(saved_x, index, x[k]);
         running_.store(saved_y, index, y[k]);
       }
-      const Mask<T> leaving = hn::Or(cycled, hn::Not(bounded));
-      if (!hn::AllFalse(Tag<T>(), leaving)) running_.mark(index, leaving);
+      running_.mark(index, hn::Or(cycled, hn::Not(bounded)));
     }
   }
 

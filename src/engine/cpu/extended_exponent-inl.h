@@ -39,8 +39,10 @@ struct Wide {
     return {splat<T>(value.re * scale), splat<T>(value.im * scale), splat<T>(0)};
   }
 
-  static HWY_INLINE V two_to(V power) {
-    const V kept = hn::Min(hn::Max(power, splat<T>(-bias)), splat<T>(bias));
+  static HWY_INLINE V two_to(V power) { return two_to_small(hn::Min(power, splat<T>(bias))); }
+  /// The power must not be above the range of T.
+  static HWY_INLINE V two_to_small(V power) {
+    const V kept = hn::Max(power, splat<T>(-bias));
     const auto bits = hn::BitCast(Bits(), hn::Add(kept, splat<T>(shifter + bias)));
     return hn::BitCast(Tag<T>(), hn::ShiftLeft<mantissa_bits>(bits));
   }
@@ -56,13 +58,21 @@ struct Wide {
   /// floor(log2) of the larger part of a normalised number.
   HWY_INLINE V magnitude() const { return extended ? exponent : mantissa_exponent(); }
 
+  /// What orders normalised numbers by size at the least cost. It is below size_of_power(e) if the
+  /// magnitude is below e.
+  HWY_INLINE V size() const { return extended ? exponent : larger_part(); }
+  static HWY_INLINE T size_of_power(int64_t power) {
+    return extended ? static_cast<T>(power) : static_cast<T>(power_of_two(power));
+  }
+
   HWY_INLINE Wide normalised() const {
     if constexpr (!extended) return *this;
-    const V shift = mantissa_exponent();
-    const V scale = two_to(hn::Neg(shift));
+    const V power = hn::And(larger_part(), splat<T>(INFINITY));
+    const auto largest = hn::Set(Bits(), hn::TFromD<Bits>{2 * bias} << mantissa_bits);
+    const V scale = hn::BitCast(Tag<T>(), hn::Sub(largest, hn::BitCast(Bits(), power)));
     return {hn::Mul(x, scale), hn::Mul(y, scale),
-            hn::IfThenElse(hn::Eq(shift, splat<T>(-bias)), splat<T>(of_zero),
-                           hn::Max(hn::Add(exponent, shift), splat<T>(of_zero)))};
+            hn::IfThenElse(hn::Eq(power, splat<T>(0)), splat<T>(of_zero),
+                           hn::Max(hn::Add(exponent, mantissa_exponent()), splat<T>(of_zero)))};
   }
 
   /// The same value with the exponent 0, which may underflow.
@@ -80,14 +90,22 @@ struct Wide {
             hn::MulAdd(x, other.y, hn::Mul(y, other.x)), hn::Add(exponent, other.exponent)};
   }
 
-  HWY_INLINE Wide plus(const Wide& other) const {
+  /// This times `factor`, plus `other`, in numbers that need no exponents.
+  HWY_INLINE Wide times_plus(const Wide& factor, const Wide& other) const {
+    static_assert(!extended);
+    return {hn::MulAdd(x, factor.x, hn::NegMulAdd(y, factor.y, other.x)),
+            hn::MulAdd(x, factor.y, hn::MulAdd(y, factor.x, other.y)), other.exponent};
+  }
+
+  HWY_INLINE Wide plus(const Wide& other) const { return unnormalised_plus(other).normalised(); }
+
+  HWY_INLINE Wide unnormalised_plus(const Wide& other) const {
     if constexpr (!extended) return {hn::Add(x, other.x), hn::Add(y, other.y), exponent};
     const V top = hn::Max(exponent, other.exponent);
-    const V mine = two_to(hn::Sub(exponent, top));
-    const V theirs = two_to(hn::Sub(other.exponent, top));
-    return Wide{hn::MulAdd(x, mine, hn::Mul(other.x, theirs)),
-                hn::MulAdd(y, mine, hn::Mul(other.y, theirs)), top}
-        .normalised();
+    const V mine = two_to_small(hn::Sub(exponent, top));
+    const V theirs = two_to_small(hn::Sub(other.exponent, top));
+    return {hn::MulAdd(x, mine, hn::Mul(other.x, theirs)),
+            hn::MulAdd(y, mine, hn::Mul(other.y, theirs)), top};
   }
 };
 

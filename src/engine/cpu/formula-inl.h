@@ -84,8 +84,7 @@ struct FormulaSteps {
   static constexpr float size_scale = GENERAL_SIZE_SCALE;
   static constexpr int tangents = 2;
   using Tangents = std::array<V, tangents>;
-  static constexpr size_t plain_width = HWY_TARGET == HWY_AVX3 ? 4 : 2;
-  using Vectors = std::array<V, plain_width>;
+  static constexpr size_t plain_width = in_flight - 2;
 
   template <size_t width>
   static HWY_INLINE void step(const Phase& phase, std::array<V, width>& x, std::array<V, width>& y,
@@ -162,18 +161,6 @@ struct FormulaSteps {
     tangent_y = moved_y.vectors;
   }
 
-  template <int count>
-  struct PlainSteps {
-    static_assert(count == 1);
-
-    HWY_INLINE void operator()(Vectors& x, Vectors& y, const Vectors& dx, const Vectors& dy) const {
-      plain_step(phase, values, x, y, dx, dy);
-    }
-
-    const Phase& phase;
-    const std::complex<double>* values;
-  };
-
   /// What happens at a node's start.
   template <class W>
   struct Entry {
@@ -190,7 +177,7 @@ struct FormulaSteps {
       return hn::Lt(whole.larger_part(), hn::Mul(ratio, scaled.larger_part()));
     }
 
-    HWY_INLINE W first_step(const W& /*whole*/, const W& z) const {
+    HWY_INLINE W first_step(const W& z) const {
       if constexpr (W::has_exponent) {
         return scaled_step<false>(z, z).normalised();
       } else {

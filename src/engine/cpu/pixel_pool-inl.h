@@ -9,8 +9,10 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
 #include "engine/cpu/iterate.h"
 #include "engine/cpu/work.h"
@@ -29,8 +31,9 @@ using Mask = hn::Mask<Tag<T>>;
 template <class T>
 constexpr int lanes = static_cast<int>(hn::MaxLanes(Tag<T>()));
 
-/// Enough independent vectors to keep two multiply-add units busy.
-constexpr int in_flight = HWY_TARGET == HWY_AVX3 ? 6 : 4;
+/// Enough independent vectors to keep the multiply-add units busy. More than four need 32
+/// registers.
+constexpr int in_flight = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64 ? 6 : 4;
 
 template <class T, class Number>
 HWY_INLINE Vector<T> splat(Number value) {
@@ -134,9 +137,11 @@ class Pool {
     return trace;
   }
   HWY_INLINE void store_trace(int index, const Trace& trace) {
-    HWY_UNROLL(16)
-    for (int field = 0; field < Trace::fields; ++field)
-      store(fields + field, index, trace.values[field]);
+    if constexpr (Trace::fields > 0) {
+      HWY_UNROLL(16)
+      for (int field = 0; field < Trace::fields; ++field)
+        store(fields + field, index, trace.values[field]);
+    }
   }
 
   void push(const std::array<T, fields>& pixel, const OneTrace& trace) {
@@ -148,6 +153,12 @@ class Pool {
 
   void push(Mask<T> chosen, const std::array<Vector<T>, fields>& pixels, const Trace& trace) {
     const int end = size_;
+    if (hn::AllTrue(Tag<T>(), chosen)) {
+      for (int field = 0; field < fields; ++field) store(field, end, pixels[field]);
+      store_trace(end, trace);
+      size_ = end + lanes<T>;
+      return;
+    }
     for (int field = 0; field < fields; ++field)
       store(field, end, packed<T>(pixels[field], chosen));
     if constexpr (Trace::fields > 0) {
@@ -157,37 +168,66 @@ class Pool {
     size_ = end + static_cast<int>(hn::CountTrue(Tag<T>(), chosen));
   }
 
-  void append(const Pool& other) {
-    for (size_t field = 0; field < values_.size(); ++field) {
-      std::copy_n(other.values_[field].begin(), other.size_, values_[field].begin() + size_);
-    }
-    size_ += other.size_;
-  }
-
   /// Marks pixels of the vector at `index` for remove_marked(). Until that is called, each call
-  /// must have a higher `index` than the one before.
+  /// must have a higher `index` than the one before. It has no branch, since the lanes are random.
   HWY_INLINE void mark(int index, Mask<T> leaving) {
-    for (uint32_t bits = bits_of<T>(hn::And(leaving, held(index))); bits != 0; bits &= bits - 1) {
-      marked_[marked_count_++] = index + std::countr_zero(bits);
+    constexpr int width = std::min(lanes<T>, 8);
+    const hn::CappedTag<int32_t, width> tag;
+    const uint32_t all_bits = bits_of<T>(leaving);
+    for (int first = 0; first < lanes<T>; first += width) {
+      const uint32_t bits = all_bits >> first & ((1U << width) - 1);
+      const auto order = hn::LoadU(tag, chosen_lanes<int32_t, width>[bits].data());
+      const int count = marked_count_;
+      hn::StoreU(hn::Add(order, hn::Set(tag, index + first)), tag, &marked_[count]);
+      marked_count_ = count + static_cast<int>(hwy::PopCount(bits));
     }
   }
 
   /// Calls on_leave(index) for each marked pixel, and moves the last pixel into its place.
   template <class OnLeave>
   HWY_INLINE void remove_marked(const OnLeave& on_leave) {
-    while (marked_count_ > 0) {
-      const int index = marked_[--marked_count_];
+    int size = size_;
+    for (int count = take_marks(); count > 0; --count) {
+      const int index = marked_[count - 1];
       on_leave(index);
-      --size_;
-      for (auto& field : values_) field[index] = field[size_];
+      --size;
+      for (auto& field : values_) field[index] = field[size];
     }
+    size_ = size;
+  }
+
+  /// Moves the pixels from `first` on that `wanted(index)` chooses in front of the others, and
+  /// returns where those others begin. Neighbours are mostly alike, so few have to change places.
+  template <class Wanted>
+  HWY_INLINE int partition(int first, const Wanted& wanted) {
+    const int end = size_;
+    for (int i = first; i < end; i += lanes<T>) mark(i, hn::Not(wanted(i)));
+    const int others = take_marks();
+    const int middle = end - others;
+    const auto misplaced = static_cast<int>(
+        std::lower_bound(marked_.begin(), marked_.begin() + others, middle) - marked_.begin());
+    marked_count_ = misplaced;
+    for (int i = middle; marked_count_ < 2 * misplaced; i += lanes<T>) mark(i, wanted(i));
+    marked_count_ = 0;
+    for (int pair = 0; pair < misplaced; ++pair) {
+      for (auto& field : values_) std::swap(field[marked_[pair]], field[marked_[misplaced + pair]]);
+    }
+    return middle;
   }
 
  private:
+  static constexpr int capacity = block_samples + 16 * (in_flight + 1);
+
+  /// Returns how many of marked_ are pixels, and not lanes past the end.
+  HWY_INLINE int take_marks() {
+    int count = std::exchange(marked_count_, 0);
+    while (count > 0 && marked_[count - 1] >= size_) --count;
+    return count;
+  }
+
   // The padding also keeps the fields from sharing cache sets.
-  alignas(64) std::array<std::array<T, block_samples + 16 * (in_flight + 1)>,
-                         fields + Trace::fields> values_{};
-  std::array<int, block_samples> marked_{};
+  alignas(64) std::array<std::array<T, capacity>, fields + Trace::fields> values_{};
+  std::array<int32_t, capacity> marked_{};
   int size_ = 0;
   int marked_count_ = 0;
 };

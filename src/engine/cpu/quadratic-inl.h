@@ -15,13 +15,15 @@ namespace mscope::cpu::HWY_NAMESPACE {
 template <class T>
 struct QuadraticSteps {
   using V = Vector<T>;
+  using Narrow = Wide<T, false>;
   static constexpr bool quadratic = true;
   static constexpr float size_scale = 1;
   /// z^2 + c is conformal, so its derivative by the row follows from that by the column.
   static constexpr int tangents = 1;
   using Tangents = std::array<V, tangents>;
   /// How many vectors plain_steps() takes at once.
-  static constexpr size_t plain_width = 1;
+  static constexpr size_t plain_width = in_flight;
+  using Vectors = std::array<V, plain_width>;
 
   template <size_t width>
   static HWY_INLINE void step(const Phase& /*phase*/, std::array<V, width>& x,
@@ -37,8 +39,8 @@ struct QuadraticSteps {
   /// Multiplies the tangents by the step's derivative at x + iy.
   static HWY_INLINE void step_tangents(const Phase& /*phase*/, V x, V y, Tangents& tangent_x,
                                        Tangents& tangent_y) {
-    using W = Wide<T, false>;
-    const W product = W{hn::Add(x, x), hn::Add(y, y), x}.times({tangent_x[0], tangent_y[0], x});
+    const Narrow product =
+        Narrow{hn::Add(x, x), hn::Add(y, y), x}.times({tangent_x[0], tangent_y[0], x});
     tangent_x = {product.x};
     tangent_y = {product.y};
   }
@@ -52,29 +54,20 @@ struct QuadraticSteps {
 
   static HWY_INLINE int phase_of(const Reference& /*reference*/, int /*node*/) { return 0; }
 
-  /// z -> z (2 Z + z) + dc, `count` times.
-  template <int count>
-  struct PlainSteps {
-    HWY_INLINE PlainSteps(const Phase& /*phase*/, const std::complex<double>* values) {
-      for (int k = 0; k < count; ++k) {
-        twice_x[k] = splat<T>(2 * values[k].real());
-        twice_y[k] = splat<T>(2 * values[k].imag());
-      }
+  /// z -> z (2 Z + z) + dc
+  static HWY_INLINE void plain_step(const Phase& /*phase*/, const std::complex<double>* values,
+                                    Vectors& x, Vectors& y, const Vectors& dx, const Vectors& dy) {
+    const V reference_x = splat<T>(values->real());
+    const V reference_y = splat<T>(values->imag());
+    HWY_UNROLL(8)
+    for (size_t k = 0; k < plain_width; ++k) {
+      const V sum_x = hn::Add(hn::Add(reference_x, reference_x), x[k]);
+      const V sum_y = hn::Add(hn::Add(reference_y, reference_y), y[k]);
+      const V next_x = hn::MulAdd(x[k], sum_x, hn::NegMulAdd(y[k], sum_y, dx[k]));
+      y[k] = hn::MulAdd(x[k], sum_y, hn::MulAdd(y[k], sum_x, dy[k]));
+      x[k] = next_x;
     }
-
-    HWY_INLINE void operator()(std::array<V, 1>& x, std::array<V, 1>& y, const std::array<V, 1>& dx,
-                               const std::array<V, 1>& dy) const {
-      for (int k = 0; k < count; ++k) {
-        const V sum_x = hn::Add(twice_x[k], x[0]);
-        const V sum_y = hn::Add(twice_y[k], y[0]);
-        const V next_x = hn::MulAdd(x[0], sum_x, hn::NegMulAdd(y[0], sum_y, dx[0]));
-        y[0] = hn::MulAdd(x[0], sum_y, hn::MulAdd(y[0], sum_x, dy[0]));
-        x[0] = next_x;
-      }
-    }
-
-    std::array<V, count> twice_x, twice_y;
-  };
+  }
 
   /// What happens at a node's start.
   template <class W>
@@ -85,8 +78,8 @@ struct QuadraticSteps {
     static HWY_INLINE Mask<T> should_rebase(const W& whole, const W& z) {
       return hn::Lt(whole.magnitude(), z.magnitude());
     }
-    HWY_INLINE W first_step(const W& whole, const W& z) const {
-      return z.times(reference.plus(whole)).normalised();
+    HWY_INLINE W first_step(const W& z) const {
+      return z.times(reference.doubled().unnormalised_plus(z)).normalised();
     }
     static HWY_INLINE W first_tangent(const W& whole, const W& /*z*/, const W& tangent) {
       return tangent.times(whole.doubled()).normalised();
@@ -101,23 +94,29 @@ struct QuadraticSteps {
         : Skip(job.reference->tree.quadratic[node], job.reference->tree.nodes[node].w_limit) {}
     HWY_INLINE Skip(const QuadraticSkip& skip, int w_limit)
         : a(W::all(skip.a)), b(W::all(skip.b)), unit_exponent(splat<T>(-w_limit)) {
-      const auto [first, second] = skip.bends(w_limit);
-      c = {splat<T>(first.real()), splat<T>(first.imag()), splat<T>(0)};
-      d = {splat<T>(second.real()), splat<T>(second.imag()), splat<T>(0)};
+      const auto [c, d] = skip.bends(w_limit);
+      const auto times_a = [&](std::complex<double> factor) HWY_ATTR {
+        return Narrow{a.x, a.y, a.x}.times({splat<T>(factor.real()), splat<T>(factor.imag()), a.x});
+      };
+      ac = times_a(c);
+      ad = times_a(d);
     }
 
     /// Takes `moved` across, with the higher-order terms of w. For a pixel, the two are equal.
     HWY_INLINE W operator()(const W& w, const W& moved, const W& dc) const {
       const V scale =
           W::two_to(W::has_exponent ? hn::Add(w.exponent, unit_exponent) : unit_exponent);
-      const Wide<T, false> share{hn::Mul(w.x, scale), hn::Mul(w.y, scale), splat<T>(0)};
-      const Wide<T, false> bend = share.times(c.plus(share.times(d)));
-      return a.times(moved.times({hn::Add(bend.x, splat<T>(1)), bend.y, splat<T>(0)}))
-          .plus(b.times(dc));
+      const Narrow share{hn::Mul(w.x, scale), hn::Mul(w.y, scale), splat<T>(0)};
+      const Narrow factor = share.times_plus(share.times_plus(ad, ac), {a.x, a.y, splat<T>(0)});
+      if constexpr (W::has_exponent) {
+        return moved.times({factor.x, factor.y, a.exponent}).plus(b.times(dc));
+      } else {
+        return moved.times_plus(factor, b.times(dc));
+      }
     }
 
     W a, b;
-    Wide<T, false> c, d;
+    Narrow ac, ad;  // With the exponent of a.
     V unit_exponent;
   };
 };

@@ -67,10 +67,6 @@ class ReturnMapIterator {
   static HWY_INLINE W all(std::complex<double> value) {
     return {splat<T>(value.real()), splat<T>(value.imag()), splat<T>(0)};
   }
-  static HWY_INLINE W times_plus(const W& a, const W& b, const W& c) {
-    return {hn::MulAdd(a.x, b.x, hn::NegMulAdd(a.y, b.y, c.x)),
-            hn::MulAdd(a.x, b.y, hn::MulAdd(a.y, b.x, c.y)), c.exponent};
-  }
   static HWY_INLINE V sum_of_parts(V x, V y) { return hn::Add(hn::Abs(x), hn::Abs(y)); }
   HWY_INLINE W load(Field x, int i) const {
     return {pool_.load(x, i), pool_.load(x + 1, i), splat<T>(0)};
@@ -98,7 +94,7 @@ class ReturnMapIterator {
     std::array<Trace, width> traces;
     for (int k = 0, i = first; k < width; ++k, i += lanes<T>) {
       u[k] = load(u_x, i);
-      c[k] = times_plus(all(gain_), load(dc_x, i), all(map_->centre));
+      c[k] = all(gain_).times_plus(load(dc_x, i), all(map_->centre));
       count[k] = splat<T>(0);
       traces[k] = pool_.load_trace(i);
     }
@@ -111,11 +107,11 @@ class ReturnMapIterator {
         const Mask<T> near = hn::Le(sum_of_parts(w.x, w.y), splat<T>(ReturnMap::escape_size));
         if constexpr (Trace::fields > 0) {
           Trace next = traces[k];
-          const W slope = u[k].doubled().times(times_plus(w, all(2.0 * map_->bends[0]), all(1)));
-          next.set_tangent(0, times_plus(slope, next.template tangent<W>(0), all(c_tangent_)));
+          const W slope = u[k].doubled().times(w.times_plus(all(2.0 * map_->bends[0]), all(1)));
+          next.set_tangent(0, slope.times_plus(next.template tangent<W>(0), all(c_tangent_)));
           traces[k].take(near, next);
         }
-        const W next = bent ? times_plus(w, bend_at(w), c[k]) : w.plus(c[k]);
+        const W next = bent ? w.times_plus(bend_at(w), c[k]) : w.plus(c[k]);
         u[k].x = hn::IfThenElse(near, next.x, u[k].x);
         u[k].y = hn::IfThenElse(near, next.y, u[k].y);
         count[k] = hn::IfThenElse(near, hn::Add(count[k], splat<T>(1)), count[k]);
@@ -141,8 +137,8 @@ class ReturnMapIterator {
   HWY_INLINE W bend_at(const W& w) const {
     W sum = all(map_->bends.back());
     for (size_t j = map_->bends.size() - 1; j > 0; --j)
-      sum = times_plus(w, sum, all(map_->bends[j - 1]));
-    return times_plus(w, sum, all(1));
+      sum = w.times_plus(sum, all(map_->bends[j - 1]));
+    return w.times_plus(sum, all(1));
   }
 
   Pool<T, fields, Trace> pool_;
