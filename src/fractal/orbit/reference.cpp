@@ -44,6 +44,27 @@ double rounding_gain(const Orbit& orbit, int64_t steps) {
   return std::ranges::max(gains);
 }
 
+void append_orbits(const View& view, const std::vector<Orbit>& orbits, OrbitGoal goal,
+                   Reference& reference, const std::stop_token& stop) {
+  const int stride = reference.values_per_step;
+  for (const Orbit& orbit : orbits) {
+    reference.roots.push_back(static_cast<int32_t>(reference.tree.nodes.size()));
+    const int64_t steps = orbit.steps_for(goal);
+    const size_t first_value = reference.value_count();
+    if (first_value / stride + steps > INT32_MAX) {
+      throw std::runtime_error(
+          "the reference orbits are too long to keep; lower the iteration limit");
+    }
+    (view.formula.is_quadratic() ? append_quadratic_skips : append_general_skips)(
+        orbit, steps, static_cast<int32_t>(first_value / stride), reference.tree, stop);
+    reference.orbits.push_back(
+        {orbit.values(), first_value, static_cast<size_t>(steps * stride + 1)});
+    reference.steps += steps;
+    reference.crawls |= orbit.crawls_within(steps);
+    reference.rounding_gain = std::max(reference.rounding_gain, rounding_gain(orbit, steps));
+  }
+}
+
 }  // namespace
 
 void Reference::read_values(size_t first, std::span<std::complex<double>> values) const {
@@ -69,26 +90,13 @@ std::shared_ptr<const Reference> typed_reference(const typed::ReferencePlan& pla
 
 Reference make_reference(const View& view, const std::vector<Orbit>& orbits, OrbitGoal goal,
                          const std::stop_token& stop) {
-  const int stride = view.formula.values_per_step();
-  Reference reference{.re = view.re, .im = view.im, .values_per_step = stride};
-  for (const Orbit& orbit : orbits) {
-    reference.roots.push_back(static_cast<int32_t>(reference.tree.nodes.size()));
-    const int64_t steps = orbit.steps_for(goal);
-    const size_t first_value = reference.value_count();
-    if (first_value / stride + steps > INT32_MAX) {
-      throw std::runtime_error(
-          "the reference orbits are too long to keep; lower the iteration limit");
-    }
-    (view.formula.is_quadratic() ? append_quadratic_skips : append_general_skips)(
-        orbit, steps, static_cast<int32_t>(first_value / stride), reference.tree, stop);
-    reference.orbits.push_back(
-        {orbit.values(), first_value, static_cast<size_t>(steps * stride + 1)});
-    reference.steps += steps;
-    reference.crawls |= orbit.crawls_within(steps);
-    reference.rounding_gain = std::max(reference.rounding_gain, rounding_gain(orbit, steps));
-  }
-  if (view.formula.is_quadratic() && !view.julia)
-    reference.return_maps = find_return_maps(orbits.front(), reference.steps);
+  Reference reference{
+      .re = view.re, .im = view.im, .values_per_step = view.formula.values_per_step()};
+  const bool has_maps = view.formula.is_quadratic() && !view.julia;
+  parallel_for(has_maps ? 2 : 1, [&](size_t task) {
+    if (task == 0) return append_orbits(view, orbits, goal, reference, stop);
+    reference.return_maps = find_return_maps(orbits.front(), orbits.front().steps_for(goal));
+  });
   if (view.julia) reference.first_node = reference.roots.back();
   reference.roots.resize(view.formula.cycle_length());
   const Orbit& zero = orbits.front();

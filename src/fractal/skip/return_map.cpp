@@ -1,6 +1,9 @@
 #include "fractal/skip/return_map.h"
 
+#include <utility>
+
 #include "fractal/orbit/orbit.h"
+#include "fractal/skip/plain_complex.h"
 
 namespace mscope {
 
@@ -12,16 +15,18 @@ constexpr size_t bend_count = std::tuple_size_v<decltype(ReturnMap::bends)>;
 /// a w (1 + c1 w + c2 w^2 + ...) + b dc.
 class Series {
  public:
-  /// Takes the difference through the step from z.
-  void step(ComplexExp z) {
-    const ComplexExp twice = z * FloatExp(2);
-    const ComplexExp inverse = ComplexExp(1.0, 0.0) / twice;
-    const ComplexExp drift = b_ * inverse;
-    a_by_c_ = a_by_c_ + drift * FloatExp(2);
-    dc_gain_ = dc_gain_ + drift.abs();
-    add_square(a_ * inverse);
-    a_ = a_ * twice;
-    b_ = b_ * twice + ComplexExp(1.0, 0.0);
+  /// Takes the difference through the orbit's steps from `first` to before `end`.
+  [[gnu::flatten]] void follow(const Orbit& orbit, int64_t first, int64_t end) {
+    std::array<std::complex<double>, 64> buffer;
+    for (; first < end; first += std::ssize(buffer)) {
+      const auto values = std::span(buffer).first(std::min<int64_t>(buffer.size(), end - first));
+      orbit.values().read(first, values);
+      for (int64_t i = 0; i < std::ssize(values); ++i) {
+        const std::complex<double> z = values[i];
+        step(z.real() == 0 || z.imag() == 0 ? orbit.exact(first + i).joined()
+                                            : ComplexExp(z.real(), z.imag()));
+      }
+    }
   }
 
   /// The map of a period that ends at z, if the reference is near its minibrot.
@@ -43,6 +48,18 @@ class Series {
   }
 
  private:
+  /// Takes the difference through the step from z.
+  void step(ComplexExp z) {
+    const ComplexExp twice = z * FloatExp(2);
+    const ComplexExp inverse = ComplexExp(1.0, 0.0) / twice;
+    const ComplexExp drift = b_ * inverse;
+    a_by_c_ = a_by_c_ + drift * FloatExp(2);
+    dc_gain_ = dc_gain_ + drift.abs();
+    add_square(a_ * inverse);
+    a_ = a_ * twice;
+    b_ = b_ * twice + ComplexExp(1.0, 0.0);
+  }
+
   /// The series f, without its factor a, becomes f + bend f^2.
   void add_square(ComplexExp bend) {
     if (bend.exponent < unit_exponent_ - 60) return;
@@ -54,12 +71,12 @@ class Series {
       unit_exponent_ = bend.exponent;
     }
     const std::complex<double> scaled = (bend * FloatExp(1, -unit_exponent_)).to_double();
-    for (size_t j = bend_count; j > 0; --j) {
-      std::complex<double> square;
-      for (size_t i = 0; i < j; ++i) square += c_.at(i) * c_.at(j - 1 - i);
-      c_.at(j) += scaled * square;
-    }
-    w_gain_ += std::sqrt(std::norm(scaled));
+    auto& [one, c1, c2, c3, c4] = c_;
+    c4 += times(scaled, 2.0 * (c3 + times(c1, c2)));
+    c3 += times(scaled, 2.0 * c2 + times(c1, c1));
+    c2 += times(scaled, 2.0 * c1);
+    c1 += scaled;
+    w_gain_ += std::sqrt(squared_size(scaled));
   }
 
   ComplexExp a_{1.0, 0.0}, b_{1.0, 0.0};
@@ -96,7 +113,7 @@ std::vector<ReturnMap> find_return_maps(const Orbit& orbit, int64_t steps) {
   for (const Orbit::Period& nearest : orbit.nearest_periods()) {
     const int64_t period = nearest.steps;
     if (period > most) break;
-    for (; step < period; ++step) series.step(orbit.exact(step).joined());
+    series.follow(orbit, std::exchange(step, period), period);
     const ComplexExp z = orbit.exact(period).joined();
     // The whole set is left to the direct method.
     if (auto map = series.map_to(z, period); map && period > 1) {
