@@ -24,7 +24,7 @@ constexpr double least_saving_of_orbit = 0.08;
 constexpr double filled_share_of_wait = 0.8;
 
 // The nanoseconds of one thread with AVX-512.
-constexpr double typical_deep_pixel_ns = 200;
+constexpr double typical_deep_pixel_ns = 130;
 constexpr double colouring_ns = 4;
 constexpr double compressing_ns = 10;
 /// The multiply-adds of doubles that it makes in a second.
@@ -32,15 +32,15 @@ constexpr double thread_fma_rate = 24e9;
 
 /// With its skip tree. Little of that work is shared among threads.
 double orbit_ms(const Goal& goal, int64_t steps) {
-  const int64_t bits = std::max(reference_bits(goal.view, goal.size), goal.least_orbit_bits);
+  const auto bits =
+      static_cast<double>(std::max(reference_bits(goal.view, goal.size), goal.least_orbit_bits));
   // Transforms keep the longest numbers near the last figure.
-  const double step_ns =
-      200 + std::min(static_cast<double>(bits) * (0.1 + static_cast<double>(bits) / 16000), 1e4);
+  const double step_ns = 130 + std::min(bits * (0.05 + bits / 28000) / cpu::vector_speed(), 1e4);
   const Formula& formula = goal.view.formula;
   return static_cast<double>(steps) * step_ns / 1e6 *
-         (formula.is_typed()       ? 30
+         (formula.is_typed()       ? 90
           : formula.is_quadratic() ? 1
-                                   : 3);
+                                   : 7);
 }
 
 double samples_in_row(const Goal& goal) {

@@ -20,22 +20,22 @@ constexpr double most_samples = 2048;
 constexpr int least_step = 24;
 
 /// Nanoseconds on one of a Xeon core's two threads, with AVX-512. They were fitted to the times of
-/// blocks of the gallery's places, and most places are within a fifth of their sum.
+/// blocks of the gallery's places, and most places are within a third of their sum.
 struct Prices {
   double direct_pixel, perturbed_pixel;
   double direct_step, perturbed_step, node, extended_node, rebase, period;
 };
 
 /// In doubles, in floats, with a derivative, and with a look at every step.
-constexpr std::array<Prices, 4> quadratic_prices{{{8, 30, 0.14, 0.5, 4.5, 7.5, 23, 10},
-                                                  {4, 10, 0.13, 0.66, 0.6, 4.5, 37, 6},
-                                                  {70, 100, 0.5, 4, 6, 12, 79, 30},
-                                                  {70, 100, 2.2, 7, 6, 10, 110, 30}}};
+constexpr std::array<Prices, 4> quadratic_prices{{{21, 20, 0.14, 0.32, 2.1, 3.6, 7, 4},
+                                                  {5, 10, 0.14, 0.9, 0.5, 3.3, 6, 3},
+                                                  {78, 62, 0.5, 3.3, 4.7, 8.4, 24, 16},
+                                                  {66, 66, 2.3, 3.7, 4.7, 8.6, 34, 30}}};
 /// The steps are those of a formula with one multiplication.
-constexpr std::array<Prices, 4> general_prices{{{15, 35, 0.32, 1.5, 2, 6, 26},
-                                                {12, 15, 0.12, 0.96, 1, 3, 34},
-                                                {150, 180, 2.2, 7.5, 7, 12, 60},
-                                                {150, 190, 2.8, 7.5, 10, 15, 60}}};
+constexpr std::array<Prices, 4> general_prices{{{24, 22, 0.31, 1.1, 0.9, 6, 17},
+                                                {10, 10, 0.14, 0.9, 0.5, 3.6, 14},
+                                                {170, 200, 2.2, 5.5, 3.6, 12, 37},
+                                                {170, 200, 2.9, 5.7, 4.2, 15, 35}}};
 constexpr double typed_pixel_ns = 90;
 constexpr double instruction_ns = 0.26;
 
