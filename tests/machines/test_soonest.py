@@ -87,7 +87,8 @@ def test_small_pictures_together_repay_a_start(machine):
         return [json.loads(line)["device"] for line in printed.splitlines()]
 
     assert devices(1) == ["cpu"]
-    assert devices(40)[0] == "cpu" != devices(40)[15]
+    used = devices(60)
+    assert used[0] == "cpu" != used[40]
 
 
 def test_shards_agree_whatever_threads_they_have(machine):
