@@ -43,7 +43,7 @@ void draw_difference_label(const PaneGrid& panes) {
       ui::text(fmt::format("{} {} ({:.2f}%)", count_text(static_cast<int64_t>(count)), how, share),
                colour);
     };
-    line(difference->by_one, "differ by one", CountDifference::by_one_colour);
+    line(difference->by_one, "differ by one", theme::amber);
     line(difference->by_more, "differ by more", CountDifference::by_more_colour);
   }
   ImGui::PopStyleVar();
