@@ -25,7 +25,6 @@ FilesPanel::FilesPanel(Navigation& navigation, const PaneGrid& panes, const Devi
       chooser_(chooser),
       preferences_(preferences),
       notices_(notices),
-      timeline_(timeline),
       export_dialog_(navigation, panes, devices, exports, dialogs, chooser, timeline) {}
 
 void FilesPanel::draw_recent_files() {

@@ -46,7 +46,6 @@ class FilesPanel {
   FileChooser& chooser_;
   Preferences& preferences_;
   Notices& notices_;
-  TimelinePanel& timeline_;
   ExportDialog export_dialog_;
   EntriesDialog entries_;
   const Dialog entries_dialog_{"entries",
