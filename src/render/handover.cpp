@@ -1,5 +1,6 @@
 #include "render/handover.h"
 
+#include <cmath>
 #include <condition_variable>
 #include <numeric>
 
@@ -20,8 +21,11 @@ constexpr double least_saving_of_start = 0.11;
 /// no start, which is too much to risk for a smaller gain.
 constexpr double least_saving_of_orbit = 0.08;
 /// The native engine is given rows for this share of the wait, since a GPU that is kept waiting
-/// costs more than a processor that is.
-constexpr double filled_share_of_wait = 0.8;
+/// costs more than a processor that is, and pixels that straggle can double the rows' time.
+constexpr double filled_share_of_wait = 0.5;
+/// Threads share cores, and wait for each band's last block. Sixteen iterate as fast as ten or
+/// eleven would alone.
+constexpr double loss_to_more_threads = 0.15;
 
 // The nanoseconds of one thread with AVX-512.
 constexpr double typical_deep_pixel_ns = 130;
@@ -90,8 +94,9 @@ std::optional<std::vector<double>> Handover::row_times(const Goal& goal, const J
                2 * driver_start_ms_ / shared_ms(samples * goal.size.height));
   std::optional<std::vector<double>> rows = cpu::weigh_rows(job, goal.size, most_ns, stop);
   if (!rows) return std::nullopt;
+  const double crowding = std::pow(threads_, loss_to_more_threads);
   for (double& row : *rows)
-    row = shared_ms(samples * (row + (goal.want_pixels ? colouring_ns : 0)));
+    row = shared_ms(samples * (crowding * row + (goal.want_pixels ? colouring_ns : 0)));
   return rows;
 }
 

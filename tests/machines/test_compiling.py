@@ -26,7 +26,7 @@ def test_the_device_takes_over_and_a_slider_compiles_nothing(simulate, open_wind
     machine.simulation.set_faults("nvidia", [TYPED_BUILD | {"effect": "crash", "trigger": "armed"}])
     window = open_window(machine, FORMULA, "--device=cl:0.0", "--precision=f64", "--size=420x200", "--scale=0.5")
     window.keys("o")
-    window.done(lambda s: s["device"] == "cl:0.0" and s["dialog"])
+    window.done(lambda s: s["device"] == "cl:0.0" and "a slider" in s["widgets"])
     machine.simulation.trigger()
     window.drag(window.find("a slider", 0.7), window.find("a slider", 0.3))
     status = window.done(lambda s: s["view"]["parameters"]["a"].startswith("-"))
