@@ -61,11 +61,12 @@ def test_a_gpu_joins_at_the_same_row_however_late_it_is(machine):
     assert np.array_equal(draw(machine)[1], counts)
 
 
-@pytest.mark.parametrize("fault", [{"call": "clCreateContext"},
-                                   {"call": "clEnqueueNDRangeKernel", "effect": "crash"}])
-def test_the_native_engine_finishes_when_the_gpu_fails_to_join(machine, fault):
+@pytest.mark.parametrize("faults", [
+    [{"call": "clCreateContext"}], [{"call": "clEnqueueNDRangeKernel", "effect": "crash"}],
+    [{"call": "clEnqueueNDRangeKernel"}, {"call": "clReleaseContext", "effect": "hang"}]])
+def test_the_native_engine_finishes_when_the_gpu_fails_to_join(machine, faults):
     pretend_gpu_rate(machine, 1e13)
-    machine.simulation.set_faults("rusticl", [fault])
+    machine.simulation.set_faults("rusticl", faults)
     report, counts = draw(machine)
     assert report["device"] == "cpu" and machine.simulation.reports("fault")
     assert np.array_equal(counts, draw(machine, "--device=cpu")[1])
