@@ -232,8 +232,10 @@ def test_18_keeps_the_view_when_the_device_is_lost(simulate, open_window):
     assert after["device_name"] == "GeForce GTX 1060"
     assert float(after["view"]["re"]) == pytest.approx(float(before["view"]["re"]) + 0.2)
 
-    window.keys("Left", "Tab", "Tab")  # Hiding the panel clears the notice away.
-    back = window.done(lambda status: status["view"] != after["view"] and not status["moving"])
+    window.keys("Left")
+    window.done(lambda status: status["view"] != after["view"] and not status["moving"])
+    window.keys("Tab", "Tab")  # Hiding the controls clears the notice away.
+    back = window.done(lambda status: status["size"] == before["size"] and not status["notices"])
     assert (back["route"], back["fallbacks"]) == ("gl-sharing", [])
     assert_alike(pixels_on_screen(window), machine.native_picture)
     assert window.quit() == 0
