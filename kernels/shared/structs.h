@@ -36,8 +36,9 @@ typedef struct {
 typedef struct {
   int resumed, resumed_front;  // How many there are in all, and before the gap.
   int resumed_gap;
-  int last_place;   // In the list of paused pixels.
-  u32 back_before;  // As Launch::unfinished_before, for unfinished[1], which counts those at the back.
+  int last_place;  // In the list of paused pixels.
+  // As Launch::unfinished_before, for unfinished[1], which counts those at the back.
+  u32 back_before;
 } Lists;
 
 // A SkipNode with its QuadraticSkip, of src/fractal/skip/skip_tree.h.
