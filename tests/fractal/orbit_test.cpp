@@ -128,8 +128,9 @@ TEST(FixedPoint, IteratorsGiveTheSameDoublesForEveryOperation) {
     const std::vector<FloatExp> expected = values_of(*make_gmp_iterator(start), start, 100);
     for_each_iterator(start, [&](FixedPointIterator& iterator) {
       // The short iterator rounds twice, but alike on every processor.
-      const bool is_short = make_short_iterator(start) &&
-                            typeid(iterator) == typeid(*make_short_iterator(start).get());
+      const auto owner = make_short_iterator(start);
+      const FixedPointIterator* const short_one = owner.get();
+      const bool is_short = short_one != nullptr && typeid(iterator) == typeid(*short_one);
       const std::vector<FloatExp> found = values_of(iterator, start, 100);
       for (size_t i = 0; i < found.size(); ++i)
         ASSERT_LT((found[i] - expected[i]).exponent, is_short ? -49 : -bits) << bits << " " << i;
