@@ -383,9 +383,10 @@ class PerturbedIterator {
   HWY_INLINE void store_tested(int i, const Narrow& z, const Test& test) {
     pool_.store(z_x, i, z.x);
     pool_.store(z_y, i, z.y);
-    if (!test.applies) return;
+    if (!test.applies || i >= pool_.size()) return;
+    // The lanes past the end hold pixels that have left, which would be marked again at every step.
+    const Mask<T> leaving = hn::And(test.leaves(z), pool_.held(i));
     // After a single step, pixels leave so seldom that a branch is the cheaper.
-    const Mask<T> leaving = test.leaves(z);
     if (test.hands_off || !hn::AllFalse(Tag<T>(), leaving)) pool_.mark(i, leaving);
   }
 
