@@ -225,9 +225,12 @@ void Controls::draw_cards() {
       ui::progress(*works[0].job, "Cancel work", std::min(cards.width(), ui::em(22)));
     });
   }
-  inspector_.draw_card(cards);
-  // A benchmark stops the panes on purpose, which needs no explanation.
-  find_.draw_cards(cards, preferences_.panel_visible, !timer_.job.running());
+  // These would peep out from under a dialog.
+  if (*open_dialog() == '\0' || dialogs_.page_title() != nullptr) {
+    inspector_.draw_card(cards);
+    // A benchmark stops the panes on purpose, which needs no explanation.
+    find_.draw_cards(cards, preferences_.panel_visible, !timer_.job.running());
+  }
   notices_.draw(cards);
 }
 
