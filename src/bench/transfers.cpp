@@ -66,8 +66,8 @@ void measure_size(const ClSession& session, size_t bytes, std::vector<TransferRo
 }  // namespace
 
 std::vector<TransferRow> measure_transfers(const DeviceFacts& device, const std::stop_token& stop) {
-  const ClSession session(device);
   return with_driver(device, [&] {
+    const ClSession session(device);
     std::vector<TransferRow> rows;
     // 32 MiB is a 4K frame. 512 MiB exceeds any GPU's cache, and is skipped on a CPU to save time.
     for (const size_t mebibytes : {1, 8, 32, 512}) {

@@ -27,7 +27,9 @@ EscapeData compute_all(Engine& engine, const Job& job, Size size, const std::sto
 }
 
 std::unique_ptr<Engine> make_engine(const DeviceFacts& device) {
-  return device.is_native() ? make_cpu_engine(device) : make_opencl_engine(ClSession(device));
+  if (device.is_native()) return make_cpu_engine(device);
+  // This also covers the release of whatever a failed start leaves, in which a driver may hang.
+  return with_driver(device, [&] { return make_opencl_engine(ClSession(device)); });
 }
 
 DeviceFacts native_device() {

@@ -10,7 +10,6 @@
 #include "engine/orbit_stepper.h"
 #include "fractal/orbit/long_stepper.h"
 #include "render/handover.h"
-#include "supervisor/driver_call.h"
 
 namespace mscope {
 
@@ -176,9 +175,6 @@ Engine& StillRenderer::open(const Choice& choice) {
 
 void StillRenderer::close() {
   if (before_closing) before_closing();
-  if (!engine_) return;
-  // A driver that has just failed may well hang as it closes.
-  const DriverCall call(engine_->device());
   engine_.reset();
 }
 

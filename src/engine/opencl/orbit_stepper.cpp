@@ -78,25 +78,23 @@ std::vector<Multiplier> roots_for(int size_log) {
 class Stepper final : public LongStepper {
  public:
   Stepper(const DeviceFacts& device, size_t most_group_size) : session_(device) {
-    with_driver(device, [&] {
-      // Nothing reads the times of these launches, and taking them would slow each one.
-      queue_ = cl::CommandQueue(session_.context, session_.device);
-      const cl::Program program = build_program(session_, std::string(embedded::orbit_source()));
-      const DriverCall call(device, DriverCall::Activity::compiling);
-      const size_t most =
-          std::min(most_group_size, session_.device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0));
-      const auto make = [&](Launch& launch, const char* name) {
-        launch.kernel = cl::Kernel(program, name);
-        launch.most_group_size = std::bit_floor(std::min(
-            most, launch.kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(session_.device)));
-        if (launch.most_group_size < 2 * window_overlap) fail("its work-groups are too small");
-      };
-      make(split_columns_, "split_columns");
-      make(multiply_rows_, "multiply_rows");
-      make(join_columns_, "join_columns");
-      make(make_words_, "make_words");
-      make(note_last_words_, "note_last_words");
-    });
+    // Nothing reads the times of these launches, and taking them would slow each one.
+    queue_ = cl::CommandQueue(session_.context, session_.device);
+    const cl::Program program = build_program(session_, std::string(embedded::orbit_source()));
+    const DriverCall call(device, DriverCall::Activity::compiling);
+    const size_t most =
+        std::min(most_group_size, session_.device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0));
+    const auto make = [&](Launch& launch, const char* name) {
+      launch.kernel = cl::Kernel(program, name);
+      launch.most_group_size = std::bit_floor(std::min(
+          most, launch.kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(session_.device)));
+      if (launch.most_group_size < 2 * window_overlap) fail("its work-groups are too small");
+    };
+    make(split_columns_, "split_columns");
+    make(multiply_rows_, "multiply_rows");
+    make(join_columns_, "join_columns");
+    make(make_words_, "make_words");
+    make(note_last_words_, "note_last_words");
   }
   ~Stepper() override { closing_.emplace(session_.facts); }
 
@@ -263,7 +261,8 @@ class Stepper final : public LongStepper {
 }  // namespace orbit_stages
 
 std::unique_ptr<LongStepper> make_orbit_stepper(const DeviceFacts& device, size_t most_group_size) {
-  return std::make_unique<orbit_stages::Stepper>(device, most_group_size);
+  return with_driver(
+      device, [&] { return std::make_unique<orbit_stages::Stepper>(device, most_group_size); });
 }
 
 void offer_for_orbits(ReferenceCache& references, const DeviceFacts& device) {
