@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/files.h"
+#include "render/handover.h"
 #include "tests/io/support.h"
 
 namespace mscope {
@@ -34,6 +35,46 @@ TEST(Poster, ResumesAfterAnInterruptionToTheSameBytes) {
     EXPECT_EQ(bands, 1);
     EXPECT_TRUE(read_file(job.output, 1 << 30) == whole);
     EXPECT_FALSE(std::filesystem::exists(job.output.string() + ".parts"));
+  }
+}
+
+TEST(Poster, ResumesToTheSameBytesOnEitherSideOfAHandover) {
+  // With no doubles, it rounds otherwise than the native engine.
+  const DeviceFacts gpu{
+      .id = "cl:0.0", .type = DeviceType::gpu, .platform_index = 0, .device_index = 0};
+  try {
+    make_engine(gpu);
+  } catch (const DeviceError&) {
+    GTEST_SKIP() << "there is no OpenCL device";
+  }
+  const ScratchFolder folder;
+  const PictureJob job{.location = {{.re = Decimal::parse("-0.1011"),
+                                     .im = Decimal::parse("0.9563"),
+                                     .radius = Decimal::parse("1e-4"),
+                                     .iterations = 100}},
+                       .format = {{1100, 1100}},
+                       .output = folder / "a.npy",
+                       .save_band_after_ms = 0};
+  const auto draw = [&](int bands) {
+    auto handover = std::make_unique<Handover>(
+        [&](const std::stop_token&) { return std::vector<Choice>{{gpu}}; }, 10);
+    handover->assume_threads(1);
+    StillRenderer renderer(std::move(handover), {});
+    std::stop_source stop;
+    const auto count_down = [&](std::string_view stage, double done) {
+      if (stage == "picture" && done > 0 && --bands == 0) stop.request_stop();
+    };
+    return save_picture(renderer, job, count_down, stop.get_token());
+  };
+  const StillReport report = draw(-1);
+  ASSERT_EQ(report.device.id, gpu.id);
+  ASSERT_GT(report.native_rows, 0);
+  const std::string whole = read_file(job.output, 1 << 30);
+
+  for (const int bands : {1, 2}) {
+    EXPECT_THROW(draw(bands), Cancelled);
+    EXPECT_EQ(draw(-1).native_rows, report.native_rows);
+    EXPECT_TRUE(read_file(job.output, 1 << 30) == whole) << "after " << bands << " bands";
   }
 }
 
