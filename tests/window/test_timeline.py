@@ -65,3 +65,19 @@ def test_stops_are_added_dragged_scrubbed_played_and_undone(open_window, tmp_pat
     window.done(lambda s: s["timeline"]["stops"] == 2 and s["view"]["julia"])
     window.click("Undo edit")
     window.done(lambda s: s["timeline"]["stops"] == 3)
+
+
+def test_a_film_is_saved_with_a_shader_that_was_not_run(open_window, tmp_path):
+    source = "vec3 colour() { return vec3(0, 1, 0); }"
+    (tmp_path / "a.film.toml").write_text(f"""format = "mandelscope-film"
+        version = 2
+        colouring.shader.source = "{source}"
+        stop = [{{place = "home"}}, {{place = "seahorse-1e4"}}]""")
+    window = open_window(size="800x500")
+    window.command("Open film")
+    window.type("a.film.toml")
+    window.wait(lambda s: s["dialog"] == "shader")
+    window.click("Do not run it")
+    window.done(lambda s: not s["dialog"])
+    assert save(window, tmp_path / "b.film.toml")["colouring"]["shader"]["source"].strip() == source
+    assert window.status()["colouring"]["shader"] is None

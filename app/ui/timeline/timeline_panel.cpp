@@ -187,10 +187,13 @@ void TimelinePanel::ask_to_open() {
 }
 
 void TimelinePanel::ask_to_save() {
-  chooser_.ask_to_save(
-      "Save the film", {".film.toml"}, navigation_.view(), [this](const auto& path) {
-        write_file_atomically(path, film_to_text(draft_.ending_at(navigation_.location())), true);
-      });
+  const auto save = [this](const auto& path) {
+    Film film = draft_.ending_at(navigation_.location());
+    // A shader that the user has not run stays in the file, which asks again when it is opened.
+    film.accept_shaders();
+    write_file_atomically(path, film_to_text(film), true);
+  };
+  chooser_.ask_to_save("Save the film", {".film.toml"}, navigation_.view(), save);
 }
 
 void TimelinePanel::draw_stop_menu() {
