@@ -10,19 +10,20 @@ typedef real Chain;
 #define LANE_SEEDS 0
 #endif
 
-// Each round does 256 * LANES multiply-adds, in four independent chains.
+// A CPU's chains fill 12 of AVX2's 16 registers. With more, the spills would halve the rate.
+#define CHAINS (LANES == 16 && DOUBLES ? 3 : 6)
+#define ADVANCE(i) chains[i % CHAINS] = MULTIPLY_ADD(chains[i % CHAINS], factor, factor);
+
+// Each round does 384 * LANES multiply-adds, in independent chains.
 __kernel void fma_peak(LAUNCH_COUNTER, __global float* results, const int rounds, const float scale) {
   COUNT_LAUNCH;
   const Chain factor = (Chain)(scale);
-  Chain a = LANE_SEEDS + (Chain)((real)get_global_id(0));
-  Chain b = a + 1;
-  Chain c = a + 2;
-  Chain d = a + 3;
+  const Chain seed = LANE_SEEDS + (Chain)((real)get_global_id(0));
+  Chain chains[6] = {seed, seed + 1, seed + 2, seed + 3, seed + 4, seed + 5};
   for (int round = 0; round < rounds; ++round) {
-    TIMES_16(TIMES_4(a = MULTIPLY_ADD(a, factor, factor); b = MULTIPLY_ADD(b, factor, factor);
-                     c = MULTIPLY_ADD(c, factor, factor); d = MULTIPLY_ADD(d, factor, factor);))
+    TIMES_16(TIMES_4(ADVANCE(0) ADVANCE(1) ADVANCE(2) ADVANCE(3) ADVANCE(4) ADVANCE(5)))
   }
-  const Chain sum = a + b + c + d;
+  const Chain sum = chains[0] + chains[1] + chains[2] + chains[3] + chains[4] + chains[5];
   if (LANE_SUM(sum) < 0) results[0] = 1.0f;
 }
 

@@ -10,7 +10,7 @@ double measure_fma_rate(Launcher& launcher, bool doubles, double milliseconds) {
   const cl::Buffer results(session.context, CL_MEM_READ_WRITE, sizeof(float));
   const int units = static_cast<int>(session.device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>());
   const int items = units * (on_cpu ? 512 : 4096);
-  const double per_round = 256.0 * items * launcher.programs.abilities().lanes;
+  const double per_round = 384.0 * items * launcher.programs.abilities().lanes;
   const auto run = [&](int rounds) {
     launcher.start(kernel, {items, 1}, results, rounds, 0.5F);
     return launcher.wait();
