@@ -71,8 +71,9 @@ double Handover::early_start_ms(const Goal& goal, int64_t limit) const {
                                  samples_in_row(goal) * goal.size.height);
   if (orbit_ms(goal, limit) + guess < driver_start_ms_) return INFINITY;
   // The limit only bounds the orbit's length, and most orbits end within moments. The smaller the
-  // picture, the less likely it is to need a GPU afterwards.
-  return std::max(driver_start_ms_ - 3 * guess, driver_start_ms_ / 50);
+  // picture, the less likely it is to need a GPU afterwards, though the pixels of a long orbit can
+  // cost several times the guess.
+  return std::max(driver_start_ms_ - 4 * guess, driver_start_ms_ / 20);
 }
 
 std::jthread Handover::watch_orbit(const Goal& goal, int64_t limit) {
@@ -134,6 +135,8 @@ int Handover::first_row(const Goal& goal, const Job& job, const std::stop_token&
   if (!repays) return height;
 
   starter_.start();
+  // The wait after an orbit is the difference of two rough times, so rows could well outlast it.
+  if (head_start > 0) return 0;
   int row = 0;
   for (double filled = 0; row < height; ++row) {
     filled += (*rows)[row] + row_output;

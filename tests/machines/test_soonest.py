@@ -61,6 +61,14 @@ def test_a_gpu_joins_at_the_same_row_however_late_it_is(machine):
     assert np.array_equal(draw(machine)[1], counts)
 
 
+def test_a_gpu_that_started_during_the_orbit_draws_every_row(machine):
+    pretend_gpu_rate(machine, 1e13)
+    machine.environment["MANDELSCOPE_DRIVER_START_MS"] = "30"
+    report = json.loads(machine.run("render", "--location=5e113", "--size=800x450", "--threads=1", "--json",
+                                    "-o", "a.npy").stdout)
+    assert report["device"] != "cpu" and report["cpu_rows"] == 0
+
+
 @pytest.mark.parametrize("faults", [
     [{"call": "clCreateContext"}], [{"call": "clEnqueueNDRangeKernel", "effect": "crash"}],
     [{"call": "clEnqueueNDRangeKernel"}, {"call": "clReleaseContext", "effect": "hang"}]])
