@@ -2,12 +2,13 @@
 
 import re
 
+import pytest
 from measures import radius
 
 # These show something and take no input, or are dragged and have controls that do the same.
 NOT_CONTROLS = re.compile(r".* (thumbnail|pad)$|(Density|Offset|Edges|Lighting|Gloss|Tiles|Angle shift|Period tint|"
-                          r"Position|Cycle|Shutter) value|why this device|frame graph|panel edge|gradient|ruler|"
-                          r"hold \d|tooltip|(remark|estimate|card|bar|hint)\b.*")
+                          r"Position|Cycle|Shutter|Hold) value|why this device|frame graph|panel edge|gradient|ruler|"
+                          r"hold \d|result table|tooltip|(remark|estimate|card|bar|hint)\b.*")
 
 
 def palette(status):
@@ -101,6 +102,19 @@ def test_tab_reaches_every_control(open_window):
         window.keys("Escape")
     # Route's list and the precisions depend on the devices.
     assert controls_among(seen - reached - disabled) - {"lacks f64"} == set()
+
+
+@pytest.mark.parametrize("command, opener", [("Compare", "Details and longer tests"), ("Timeline", "Edit stop"),
+                                             ("Timeline", "Film")])
+def test_tab_reaches_the_controls_that_another_one_opens(open_window, command, opener):
+    window = open_window("--iterations", 20, "--zoom", 1e4, "--scale", 0.5, size="400x400")
+    window.done(lambda s: not s["probing"])
+    window.command(command)
+    before = set(window.wait(lambda s: opener in s["widgets"] and s["idle"])["widgets"])
+    window.click(opener)
+    window.wait(lambda s: set(s["widgets"]) - before)
+    reached, seen = tab_round(window)
+    assert reached - before and controls_among(seen - before - reached) == set()
 
 
 def test_the_menus_work_by_mouse_and_by_keys(open_window):
