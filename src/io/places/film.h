@@ -82,7 +82,8 @@ struct Film {
   /// Calls `visit` with the film's colours and then with each stop's own, and the shader that each
   /// offers.
   void for_each_colouring(const std::function<void(Colouring&, std::optional<UserShader>&)>& visit);
-  /// For when the user has agreed, and for text that this program stored for itself.
+  /// For when the user has agreed, for text that this program stored for itself, and for a copy
+  /// that is only written to the user's file.
   void accept_shaders();
 
   bool operator==(const Film&) const = default;
