@@ -58,10 +58,10 @@ TEST(FilmDraft, AnOfferedShaderIsNeitherRunNorStoredUntilItIsAccepted) {
   FilmDraft draft;
   draft.add_stop(0, {});
   draft.film.stops[1].offered_shader = shader;
-  draft.accept_shader({"b.glsl", "another"});
+  draft.film.accept_shader("another");
   EXPECT_FALSE(draft.has_shader());
   EXPECT_THAT(film_to_text(draft.film), testing::Not(testing::HasSubstr("vec3")));
-  draft.accept_shader(shader);
+  draft.film.accept_shader(shader.source);
   EXPECT_TRUE(draft.has_shader());
 }
 

@@ -81,3 +81,32 @@ def test_a_film_is_saved_with_a_shader_that_was_not_run(open_window, tmp_path):
     window.done(lambda s: not s["dialog"])
     assert save(window, tmp_path / "b.film.toml")["colouring"]["shader"]["source"].strip() == source
     assert window.status()["colouring"]["shader"] is None
+
+
+def test_the_next_window_has_every_shader_of_the_film_and_runs_only_the_accepted(open_window, tmp_path):
+    declined, accepted = (f"vec3 colour() {{\n  return vec3({rgb}); // é\n}}" for rgb in ("1, 0, 0", "0, 1, 0"))
+    (tmp_path / "a.film.toml").write_text(f"""format = "mandelscope-film"
+        version = 2
+        [[stop]]
+        place = "home"
+        colouring.shader.source = '''{declined}'''
+        [[stop]]
+        place = "seahorse-1e4"
+        colouring.shader.source = '''{accepted}'''""")
+    window = open_window(size="800x500")
+    window.command("Open film")
+    window.type("a.film.toml")
+    window.click("Run it")
+    window.done(lambda s: s["colouring"]["shader"])
+    window.click("stop 1", "Do not run it")
+    window.done(lambda s: not s["dialog"] and not s["colouring"]["shader"])
+    assert window.quit() == 0
+
+    window = open_window(size="800x500")
+    window.keys("v")
+    stops = save(window, tmp_path / "b.film.toml")["stop"]
+    assert [stop["colouring"]["shader"]["source"] for stop in stops] == [declined, accepted]
+    window.click("stop 2")
+    assert not window.done(lambda s: s["colouring"]["shader"])["dialog"]
+    window.click("stop 1")
+    assert not window.wait(lambda s: s["dialog"] == "shader")["colouring"]["shader"]

@@ -98,12 +98,6 @@ void FilmDraft::move_hold(const Timeline& timeline, size_t index, double departu
                     hold + max_film_seconds - timeline.seconds());
 }
 
-void FilmDraft::accept_shader(const UserShader& shader) {
-  film.for_each_colouring([&](Colouring& colouring, std::optional<UserShader>& offered) {
-    if (offered && offered->source == shader.source) colouring.shader = std::exchange(offered, {});
-  });
-}
-
 bool FilmDraft::has_shader() const {
   return film.colouring.shader || std::ranges::any_of(film.stops, [](const FilmStop& stop) {
            return stop.colouring && stop.colouring->shader;

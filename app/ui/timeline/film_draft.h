@@ -34,8 +34,6 @@ class FilmDraft {
   void move_stop(const Timeline& timeline, size_t index, double arrival);
   /// Changes when it leaves. The later stops move along.
   void move_hold(const Timeline& timeline, size_t index, double departure);
-  /// The user has agreed to run this shader, so the stops that offer it take it.
-  void accept_shader(const UserShader& shader);
   bool has_shader() const;
 
   void commit();

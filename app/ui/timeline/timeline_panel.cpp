@@ -102,7 +102,8 @@ bool TimelinePanel::pause() {
 }
 
 void TimelinePanel::update() {
-  if (const auto& shader = navigation_.colouring().shader) draft_.accept_shader(*shader);
+  if (const auto& shader = navigation_.colouring().shader)
+    draft_.film.accept_shader(shader->source);
   if (navigation_.preview && navigation_.view() != previewed_from_) {
     navigation_.preview.reset();
     playing_since_.reset();

@@ -1,6 +1,7 @@
 #include "app/ui/window/work_keeper.h"
 
 #include <ranges>
+#include <set>
 
 #include "base/system.h"
 #include "io/json.h"
@@ -36,10 +37,18 @@ std::string WorkKeeper::to_text() {
     }
     return list;
   };
+  // The film's text has all of its shaders, and only the listed ones run without a question.
+  Film film = draft_.film;
+  std::set<std::string> accepted;
+  film.for_each_colouring([&](const Colouring& colours, auto& /*offered*/) {
+    if (colours.shader) accepted.insert(colours.shader->source);
+  });
+  film.accept_shaders();
   return json_text(nlohmann::json{{"format", work_version},
                                   {"past", steps_of(navigation_.past())},
                                   {"future", steps_of(navigation_.future())},
-                                  {"film", film_to_text(draft_.film)}});
+                                  {"film", film_to_text(film)},
+                                  {"accepted_shaders", accepted}});
 }
 
 void WorkKeeper::restore() {
@@ -53,7 +62,8 @@ void WorkKeeper::restore() {
       return steps;
     };
     Film film = film_from_text(contents.at("film").get<std::string>(), "film", {});
-    film.accept_shaders();
+    for (const nlohmann::json& source : contents["accepted_shaders"])
+      film.accept_shader(source.get<std::string>());
     draft_.restore(std::move(film));
     navigation_.set_history(steps_in("past"), steps_in("future"));
   };

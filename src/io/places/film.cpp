@@ -114,6 +114,12 @@ void Film::for_each_colouring(
   }
 }
 
+void Film::accept_shader(std::string_view source) {
+  for_each_colouring([&](Colouring& colours, std::optional<UserShader>& offered) {
+    if (offered && offered->source == source) colours.shader = std::exchange(offered, {});
+  });
+}
+
 void Film::accept_shaders() {
   for_each_colouring([](Colouring& colours, std::optional<UserShader>& offered) {
     if (offered) colours.shader = std::exchange(offered, {});

@@ -82,8 +82,10 @@ struct Film {
   /// Calls `visit` with the film's colours and then with each stop's own, and the shader that each
   /// offers.
   void for_each_colouring(const std::function<void(Colouring&, std::optional<UserShader>&)>& visit);
-  /// For when the user has agreed, for text that this program stored for itself, and for a copy
-  /// that is only written to the user's file.
+  /// The user has agreed to run this source, so the stops that offer it take it.
+  void accept_shader(std::string_view source);
+  /// For a copy that is only written out, since the text of a film has no offered shaders, and for
+  /// text whose shaders the user has agreed to.
   void accept_shaders();
 
   bool operator==(const Film&) const = default;
