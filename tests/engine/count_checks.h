@@ -27,10 +27,12 @@ inline std::vector<CountSample> stable_samples(const View& view, size_t tries) {
 }
 
 /// About one in 20,000 of the samples that look stable does so by chance. A closer look tells.
-inline bool is_chaotic(const View& view, const CountSample& sample) {
+/// Doubles are excused only where a billionth of a pixel changes the exact count.
+inline bool is_chaotic(const View& view, const CountSample& sample, bool doubles) {
+  const double reach = doubles ? 1e-9 : 1.0 / 16;
   const auto [row, column] = std::div(static_cast<int>(sample.index), sampled_size.width);
   for (int turn = 0; turn < 12; ++turn) {
-    const std::complex nudge = std::polar(1.0 / (16 + 4 * turn), 2.4 * turn);
+    const std::complex nudge = std::polar(reach / (1 + turn / 4.0), 2.4 * turn);
     const Point point{column + 0.5 + nudge.real(), row + 0.5 + nudge.imag()};
     if (!counts_agree(exact_count(view, sampled_size, point, *view.iterations), sample.count))
       return true;
@@ -45,7 +47,7 @@ inline void expect_counts(Engine& engine, const View& view, const Job& job,
   for (const CountSample& sample : samples) {
     const int64_t count = data.counts[sample.index];
     EXPECT_TRUE(counts_agree(count, sample.count) ||
-                (!job.arithmetic.doubles && is_chaotic(view, sample)))
+                is_chaotic(view, sample, job.arithmetic.doubles))
         << count << " for " << sample.count << " at " << sample.index << " on "
         << describe(engine, job.arithmetic.doubles);
   }
